@@ -17,6 +17,7 @@ import edgelayout
 from bench import contestants
 from edgelayout import Document, Page, _core
 from edgelayout.models import load_model
+from edgelayout.models.glam import Glam
 from edgelayout.pdf import open_parser, read_content
 from edgelayout.pdf.source import read_source
 from edgelayout.structure.regions import make_regions
@@ -75,7 +76,8 @@ def time_stages(pages: dict[Path, int]) -> None:
         times[stage].append(1e3 * (time.process_time() - start))
         return result
 
-    model = load_model()
+    model = load_model().finder
+    assert isinstance(model, Glam)
     for file, count in pages.items():
         parser = timed("open (a file)", lambda path: open_parser(read_source(path), None), file)
         for index in range(count):

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import PdfError, _core
-from edgelayout.models.glam import page_image
-from edgelayout.pdf import open_parser, read_content
+from edgelayout.models.glam import IMAGE_SIZE, stretched
+from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
 from export.boxes import Boxes
 from export.metrics import boxes_of
@@ -34,7 +34,7 @@ def read_examples(folder: Path, pages: Iterable[LabelledPage] | None = None, vis
             parser = open_parser(read_source(folder / name), None)
             for page in same_file:
                 content, regions = read_content(parser, page["page"]), page["regions"]
-                image = page_image(parser, page["page"], content) if visual else None
+                image = stretched(render_page(parser, page["page"], content, IMAGE_SIZE[0])) if visual else None
                 yield Example(page, content, boxes_of(regions), [region["label"] for region in regions], image)
         except (PdfError, _core.Damaged, _core.OverLimit) as error:
             log.warning("Skipping %s: %s", name, error)

@@ -84,7 +84,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         example = {"labels": _example(dtype=torch.int64), "evidence": _example(_core.EVIDENCES)}
         rescorer = load_rescorer(options.rescorer, len(labels))
         _export(rescorer, example, ["scores"], options.out / RESCORER_FILE)
-    Manifest(labels, bool(options.rescorer), visual).write(options.out)
+    Manifest("glam", labels, {"rescorer": bool(options.rescorer), "visual": visual}).write(options.out)
 
 
 if __name__ == "__main__":

@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import CancelledError, DamagedPdfError, LimitError, PageRangeError
 from edgelayout.models import load_model
-from edgelayout.models.glam import page_image
-from edgelayout.pdf import open_parser, read_content
+from edgelayout.models.base import ParsedPage
+from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import Source, read_source
 from edgelayout.results import Document, Page
 from edgelayout.results.page import HEADINGS
+from edgelayout.runtime import Engine
 from edgelayout.structure.regions import make_regions
 
 POINTS_PER_INCH = 72
 
 Progress = Callable[[int, int], object]
+Outcome = tuple[Page, DamagedPdfError | LimitError | None]
 
 
 class Cancel(Protocol):
@@ -38,19 +40,20 @@ class Pdf:
         model: str | os.PathLike[str] = "glam",
         runtime: str = "onnxruntime",
         device: str = "cpu",
+        threads: int = 1,
         backend: str = "pdfium",
     ) -> None:
         file = read_source(source, backend)
         self._name, self._origin = file.name, file.origin
         self._parser = open_parser(file, password, backend)
-        self._model = load_model(model, runtime, device)
+        self._model = load_model(model, Engine(runtime, device, threads))
 
     def __len__(self) -> int:
         return self._parser.page_count
 
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
-        return self._analyze(self._position(index))[0]
+        return self._analyze([self._position(index)])[0][0]
 
     def __iter__(self) -> Iterator[Page]:
         return (self[index] for index in range(len(self)))
@@ -67,10 +70,7 @@ class Pdf:
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
         bookmarks = self._parser.bookmarks()
         found, errors, tags = [], [], []
-        for index in indices:
-            if cancel and cancel.is_set():
-                raise CancelledError(f"The analysis of {self._name} was cancelled.")
-            page, error = self._analyze(index)
+        for page, error in self._in_batches(indices, cancel):
             found.append(page)
             if error:
                 errors.append(error)
@@ -130,16 +130,40 @@ class Pdf:
         levels = {page.region_at((x0 + x1) / 2, (y0 + y1) / 2): level for level, (x0, y0, x1, y1) in tagged}
         return [(region.text, level, page.index) for region, level in levels.items() if region]
 
-    def _analyze(self, index: int) -> tuple[Page, DamagedPdfError | LimitError | None]:
-        try:
-            content = read_content(self._parser, index)
-            layout = _core.Layout(content)
-            image = page_image(self._parser, index, content) if self._model.visual else None
-        except (_core.Damaged, _core.OverLimit) as cause:
-            return Page(index, 0.0, 0.0, (), error=str(cause)), self._page_error(index, "read", cause)
-        regions = make_regions(self._model.find_regions(layout, image), self._model.label, content.links)
-        width, height = round(content.width, 2), round(content.height, 2)
-        return Page(index, width, height, regions, layout.needs_ocr, None, self._origin), None
+    def _in_batches(self, indices: Sequence[int], cancel: Cancel | None) -> Iterator[Outcome]:
+        size = max(part.batch_pages for part in self._model if part)
+        for first in range(0, len(indices), size):
+            self._check(cancel)
+            for number, outcome in enumerate(self._analyze(indices[first : first + size])):
+                if number:
+                    self._check(cancel)
+                yield outcome
+
+    def _check(self, cancel: Cancel | None) -> None:
+        if cancel and cancel.is_set():
+            raise CancelledError(f"The analysis of {self._name} was cancelled.")
+
+    def _parse(self, index: int) -> ParsedPage:
+        content, pixels = read_content(self._parser, index), self._model.finder.pixels
+        image = render_page(self._parser, index, content, pixels) if pixels else None
+        return ParsedPage(index, content, _core.Layout(content), image)
+
+    def _analyze(self, indices: Sequence[int]) -> list[Outcome]:
+        outcomes: dict[int, Outcome] = {}
+        parsed = []
+        for index in indices:
+            try:
+                parsed.append(self._parse(index))
+            except (_core.Damaged, _core.OverLimit) as cause:
+                outcomes[index] = Page(index, 0.0, 0.0, (), error=str(cause)), self._page_error(index, "read", cause)
+        finder, tagger = self._model
+        found = finder.find(parsed)
+        roles = tagger.tag(parsed, found, finder) if tagger else [[] for _ in parsed]
+        for (index, content, layout, _), raw, page_roles in zip(parsed, found, roles, strict=True):
+            regions = make_regions(raw, finder.label, content.links, page_roles)
+            width, height = round(content.width, 2), round(content.height, 2)
+            outcomes[index] = Page(index, width, height, regions, layout.needs_ocr, None, self._origin), None
+        return [outcomes[index] for index in indices]
 
 
 open = Pdf
@@ -153,6 +177,7 @@ def analyze(
     model: str | os.PathLike[str] = "glam",
     runtime: str = "onnxruntime",
     device: str = "cpu",
+    threads: int = 1,
     backend: str = "pdfium",
     progress: Progress | None = None,
     on_page: Callable[[Page], object] | None = None,
@@ -164,5 +189,7 @@ def analyze(
     Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
     A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
     """
-    with Pdf(source, password=password, model=model, runtime=runtime, device=device, backend=backend) as pdf:
+    with Pdf(
+        source, password=password, model=model, runtime=runtime, device=device, threads=threads, backend=backend
+    ) as pdf:
         return pdf.analyze(pages, progress=progress, on_page=on_page, cancel=cancel)

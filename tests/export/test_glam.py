@@ -97,7 +97,7 @@ def test_an_exported_model_finds_the_classes_that_it_was_taught(trained):
 def test_pytorch_and_onnx_agree(trained, data):
     inputs = _core.Layout(open_parser(read_source(data), None).read(0)).inputs()
     expected = as_model(load_network(trained / "run")).network(inputs)
-    for found, wanted in zip(load_model(trained / "model").network(inputs), expected, strict=True):
+    for found, wanted in zip(load_model(trained / "model").finder.network(inputs), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
@@ -130,7 +130,7 @@ def test_a_visual_model_trains_exports_and_agrees_with_pytorch(pages, trained, t
     to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--fp32"])
     example = next(read_examples(pages, visual=True))
     inputs = network_inputs(_core.Layout(example.content), example.image)
-    exported = load_model(tmp_path / "model").network
+    exported = load_model(tmp_path / "model").finder.network
     np.testing.assert_allclose(
         exported(inputs)[2], as_model(load_network(tmp_path / "run")).network(inputs)[2], atol=1e-4
     )
@@ -159,7 +159,7 @@ def test_an_ensemble_labels_new_pages(pages, trained, tmp_path):
 def test_the_shipped_model_is_the_kept_run_in_int8():
     inputs = _core.Layout(open_parser(read_source(SAMPLE), None).read(0)).inputs()
     kept = as_model(load_network(Path(train.__file__).parent / "runs" / "final"))
-    for shipped, exact in zip(load_model().network(inputs), kept.network(inputs), strict=True):
+    for shipped, exact in zip(load_model().finder.network(inputs), kept.network(inputs), strict=True):
         assert 0 < np.abs(shipped - exact).mean() < 0.02
 
 

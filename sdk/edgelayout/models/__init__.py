@@ -5,33 +5,44 @@ from functools import lru_cache
 from pathlib import Path
 
 from edgelayout.errors import ModelError
+from edgelayout.models.base import Model
 from edgelayout.models.glam import Glam
 from edgelayout.models.manifest import MANIFEST_FILE, Manifest
+from edgelayout.runtime import Engine
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
-SHIPPED = ("glam",)
+NAMES = ("glam", "h-vila", "i-vila", "vgt", "ensemble")
+DEFAULT_ENGINE = Engine()
 
 
-def load_model(model: str | os.PathLike[str] = "glam", runtime: str = "onnxruntime", device: str = "cpu") -> Glam:
+def load_model(model: str | os.PathLike[str] = "glam", engine: Engine = DEFAULT_ENGINE) -> Model:
     """A shipped model by name, or a model folder. Each is loaded once, and again if its manifest is rewritten."""
-    if runtime != "onnxruntime":
-        raise ModelError(f"The runtime {runtime!r} is not available. Use 'onnxruntime'.")
-    if device != "cpu":
-        raise ModelError(f"The device {device!r} is not available. Use 'cpu'.")
-    if isinstance(model, str) and model in SHIPPED:
-        return _load_shipped(model)
+    if isinstance(model, str) and model in NAMES:
+        return _load_shipped(model, engine)
     manifest = Path(model).absolute() / MANIFEST_FILE
     if not manifest.is_file():
-        names = ", ".join(map(repr, SHIPPED))
+        names = ", ".join(map(repr, NAMES))
         raise ModelError(f"There is no model {str(model)!r}. Use {names}, or a folder that holds {MANIFEST_FILE}.")
-    return _load(manifest.parent, manifest.stat().st_mtime_ns)
+    return _load(manifest.parent, manifest.stat().st_mtime_ns, engine)
 
 
-@lru_cache(len(SHIPPED))
-def _load_shipped(name: str) -> Glam:
-    return _load(WEIGHTS / name, 0)
+@lru_cache(16)
+def _load_shipped(name: str, engine: Engine) -> Model:
+    if not (WEIGHTS / name / MANIFEST_FILE).is_file():
+        raise ModelError(f"The model {name!r} was left out of this installation: there is no {WEIGHTS / name}.")
+    return _load(WEIGHTS / name, 0, engine)
 
 
 @lru_cache(8)
-def _load(folder: Path, version: int) -> Glam:
-    return Glam.load(folder, Manifest.read(folder))
+def _load(folder: Path, version: int, engine: Engine) -> Model:
+    """The modules of the larger models are imported here, since they need extras."""
+    manifest = Manifest.read(folder)
+    if manifest.architecture == "glam":
+        return Model(Glam.load(folder, manifest, engine))
+    if manifest.architecture == "vila":
+        from edgelayout.models.vila import Vila
+
+        return Model(_load_shipped("glam", engine.on_cpu()).finder, Vila.load(folder, manifest, engine))
+    from edgelayout.models.vgt import Vgt
+
+    return Model(Vgt.load(folder, manifest, engine))

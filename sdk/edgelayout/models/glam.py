@@ -10,37 +10,22 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.errors import ModelError
+from edgelayout.models.base import ROLES, Finder, ParsedPage
 from edgelayout.models.manifest import Manifest
-from edgelayout.pdf import Parser
-from edgelayout.results import Label, as_label
-from edgelayout.runtime.ort import Network
+from edgelayout.runtime import Engine
 
 NETWORK_FILE, RESCORER_FILE = "model.onnx", "rescorer.onnx"
 IMAGE_SIZE = 384, 288  # rows and columns
 # The runtime takes some 25 kB for each node, so a very dense page goes through it in parts.
 WINDOW_NODES = 2048
 
-# What decoding and reading order need to know of a label. Any other label is running text to them.
-ROLES: dict[str, _core.Role] = {
-    Label.TITLE: _core.Role.HEADING,
-    Label.SECTION_HEADER: _core.Role.HEADING,
-    Label.LIST_ITEM: _core.Role.LIST_ITEM,
-    Label.FORMULA: _core.Role.FORMULA,
-    Label.TABLE: _core.Role.FIGURE,
-    Label.PICTURE: _core.Role.FIGURE,
-    "figure": _core.Role.FIGURE,  # PubLayNet's name for a picture
-    Label.PAGE_HEADER: _core.Role.HEADER,
-    Label.PAGE_FOOTER: _core.Role.FOOTER,
-}
-
 Inputs = Mapping[str, NDArray[Any]]
 Outputs = Sequence[NDArray[np.float32]]
 Run = Callable[[Inputs], Outputs]
 
 
-def page_image(parser: Parser, index: int, content: _core.Content) -> NDArray[np.uint8]:
-    """The page as the visual branch takes it: grey, and stretched to one size."""
-    pixels = parser.render(index, IMAGE_SIZE[0] / max(content.width, content.height))
+def stretched(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A rendered page as the visual branch takes it: grey, and of one size."""
     rows, columns = (
         np.linspace(0, size - 1, n).round().astype(int) for size, n in zip(pixels.shape, IMAGE_SIZE, strict=False)
     )
@@ -64,26 +49,25 @@ def run_in_windows(network: Run, inputs: Inputs) -> Outputs:
     return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
 
 
-class Glam:
+class Glam(Finder):
     def __init__(self, labels: Sequence[str], network: Run, rescorer: Run | None = None, visual: bool = False) -> None:
-        self.labels = tuple(map(as_label, labels))
+        super().__init__(labels)
         self.network, self.rescorer, self.visual = network, rescorer, visual
-        self.roles = [ROLES.get(label, _core.Role.TEXT) for label in labels]
+        self.pixels = IMAGE_SIZE[0] if visual else 0
 
     @classmethod
-    def load(cls, folder: Path, manifest: Manifest) -> "Glam":
-        network = Network(folder / NETWORK_FILE)
-        if network.output_shapes.get("classes", [])[1:] != [len(manifest.labels) + 1]:
+    def load(cls, folder: Path, manifest: Manifest, engine: Engine) -> "Glam":
+        network = engine.load(folder / NETWORK_FILE)
+        if list(network.output_shapes.get("classes", []))[1:] != [len(manifest.labels) + 1]:
             raise ModelError(f"The network in {folder} does not fit the labels in its manifest.")
-        rescorer = Network(folder / RESCORER_FILE) if manifest.rescorer else None
-        return cls(manifest.labels, network, rescorer, manifest.visual)
+        rescorer = engine.load(folder / RESCORER_FILE) if manifest.settings["rescorer"] else None
+        return cls(manifest.labels, network, rescorer, bool(manifest.settings["visual"]))
 
-    def label(self, index: int) -> Label | str:
-        # Watermarks and line numbers are page furniture, for which DocLayNet has only this name.
-        return Label.PAGE_HEADER if index == _core.ASIDE else self.labels[index]
+    def find(self, pages: Sequence[ParsedPage]) -> "list[list[_core.RawRegion]]":
+        return [self.find_regions(page.layout, None if page.image is None else stretched(page.image)) for page in pages]
 
     def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> "list[_core.RawRegion]":
-        """A visual model needs the `page_image`."""
+        """A visual model needs the `stretched` image."""
         regions = self.rescore(self.decode(layout, self.predict(network_inputs(layout, image)))).finish()
         if layout.inset and (inset := self.find_regions(layout.inset, image)):
             # It is read where it stands: before the first region that begins under its top and is not to its left.

@@ -73,5 +73,10 @@ def read_content(parser: Parser, index: int) -> _core.Content:
     """What the model is shown of a page. Only what may be a scan, and has some text, is rendered for that."""
     content = parser.read(index)
     if content.may_be_scan:
-        content.add_ink(parser.render(index, _core.INK_PIXELS / max(content.width, content.height)))
+        content.add_ink(render_page(parser, index, content, _core.INK_PIXELS))
     return content
+
+
+def render_page(parser: Parser, index: int, content: _core.Content, pixels: int) -> NDArray[np.uint8]:
+    """With that many pixels along its longer side."""
+    return parser.render(index, pixels / max(content.width, content.height))

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple, overload
 
 BOX = struct.Struct("4d")
@@ -61,6 +62,7 @@ class Words(Sequence[Word]):
 
     _texts: str  # joined by single spaces
     _boxes: bytes
+    roles: tuple[str, ...] = ()  # one for each word, or none
 
     @classmethod
     def pack(cls, words: Iterable[Word]) -> "Words":
@@ -69,7 +71,10 @@ class Words(Sequence[Word]):
         words = list(words)
         if any(" " in word.text for word in words):
             raise ValueError("A word cannot hold a space.")
-        return cls(" ".join(word.text for word in words), b"".join(BOX.pack(*word.bbox) for word in words))
+        roles = tuple(word.role for word in words if word.role)
+        if 0 < len(roles) < len(words):
+            raise ValueError("Either all of a region's words have a role, or none has.")
+        return cls(" ".join(word.text for word in words), b"".join(BOX.pack(*word.bbox) for word in words), roles)
 
     def pairs(self) -> Iterator[tuple[str, tuple[float, ...]]]:
         """Each word's text and box, without the cost of a `Word`."""
@@ -83,7 +88,8 @@ class Words(Sequence[Word]):
         return len(self._boxes) // BOX.size
 
     def __iter__(self) -> Iterator[Word]:
-        return (Word(text, Box._make(box)) for text, box in self.pairs())
+        roles = self.roles or repeat(None)
+        return (Word(text, Box._make(box), role) for (text, box), role in zip(self.pairs(), roles, strict=False))
 
     def __reversed__(self) -> Iterator[Word]:
         return reversed(tuple(self))
@@ -96,7 +102,9 @@ class Words(Sequence[Word]):
         if isinstance(index, slice):
             return tuple(self)[index]
         index = range(len(self))[index]
-        return Word(self._texts.split(" ", index + 1)[index], self.box(index))
+        return Word(
+            self._texts.split(" ", index + 1)[index], self.box(index), self.roles[index] if self.roles else None
+        )
 
     def __repr__(self) -> str:
         return f"<{len(self)} words>"

@@ -1,6 +1,6 @@
 """ONNX Runtime, set up for small networks inside someone else's program."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,9 @@ class Network:
             )
         except Exception as error:  # the runtime's errors have no common base
             raise ModelError(f"{path} cannot be loaded: {error}") from error
-        self.output_shapes = {output.name: output.shape for output in self._session.get_outputs()}
+        self.output_shapes: Mapping[str, Sequence[object]] = {
+            output.name: output.shape for output in self._session.get_outputs()
+        }
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
         outputs: list[NDArray[np.float32]] = self._session.run(list(self.output_shapes), inputs)

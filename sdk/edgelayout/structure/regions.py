@@ -45,15 +45,18 @@ def _find_cells(lines: str, word_boxes: bytes, rules: bytes, angle: int, font_si
 
 
 def make_regions(
-    found: "Sequence[_core.RawRegion]", label_of: Callable[[int], Label | str], addresses: Sequence[bytes]
+    found: "Sequence[_core.RawRegion]",
+    label_of: Callable[[int], Label | str],
+    addresses: Sequence[bytes],
+    roles: Sequence[tuple[str, ...]] = (),
 ) -> tuple[Region, ...]:
     styled = [_normalised_with_styles(region[3], region[5]) for region in found]
     joiner, links = LineJoiner([lines for lines, _ in styled]), tuple(map(safe_address, addresses))
     is_typewritten = code.is_typewritten([styles for _, styles in styled])
-    regions = []
+    regions: list[Region] = []
     for (index, score, box, _, boxes, _, size, angle, rules, font), (lines, styles) in zip(found, styled, strict=True):
         label, text = label_of(index), lines.replace("\t", " ")
-        words = Words(text.replace("\n", " "), boxes)
+        words = Words(text.replace("\n", " "), boxes, roles[len(regions)] if roles else ())
         table = Table(partial(_find_cells, lines, boxes, rules, angle, size)) if label == Label.TABLE and text else None
         if label == Label.TEXT and not angle and code.is_code(text, styles, is_typewritten):
             text = code.with_spacing(text, words)
