@@ -61,7 +61,9 @@ class Region:
 class Page:
     """One page. `index` counts from 0, and `regions` are in reading order.
 
-    A page that could not be read has no regions and no size, and `error` says why.
+    A page that could not be read has no regions and no size, and `error` says why. `notice` is a sentence for
+    the user about a page that needs OCR and did not get it, such as which extra to install. `angle` says by how many
+    degrees clockwise the print lies turned on a page that went through OCR; boxes are on the displayed page regardless.
     """
 
     index: int
@@ -71,6 +73,8 @@ class Page:
     needs_ocr: bool = False
     error: str | None = None
     _origin: Origin | None = field(default=None, repr=False, compare=False)
+    notice: str | None = None
+    angle: float = 0.0
 
     @property
     def words(self) -> tuple[Word, ...]:
