@@ -14,7 +14,7 @@ import numpy as np
 
 import edgelayout
 from edgelayout import Document, Heading
-from export.boxes import ious
+from edgelayout.boxes import ious
 from export.pageset import TRUTH_FILE, read_pages
 
 LEAST_SIMILARITY = 0.8

@@ -20,7 +20,7 @@ from apted import APTED, Config
 from rapidfuzz.distance import Levenshtein
 
 import edgelayout
-from export.boxes import ious
+from edgelayout.boxes import ious
 from export.metrics import MATCH_IOU
 from export.pageset import read_pages
 

@@ -86,6 +86,33 @@ struct Draft {
   std::vector<Group> groups;
 };
 
+Prediction to_prediction(const Graph& graph, size_t labels, const Array<float>& classes, const Array<float>& links,
+                         const Array<float>& margins, const Array<float>& extents) {
+  const size_t count = graph.nodes.size();
+  return {checked(classes, count * (labels + 1)), checked(links, count * kSlots), checked(margins, count * 4),
+          checked(extents, count * 4)};
+}
+
+// `owners` has each node's group, or -1.
+Draft gather(const Layout& layout, const Array<int>& owners, const Array<float>& boxes, const Array<int>& labels,
+             const Array<float>& scores, const std::vector<Role>& roles) {
+  const size_t count = labels.size();
+  const float *box = checked(boxes, 4 * count).data(), *score = checked(scores, count).data();
+  if (static_cast<size_t>(owners.size()) != layout.graph.nodes.size())
+    throw py::value_error("the owners do not fit the graph");
+  Draft draft{layout, roles, std::vector<Group>(count)};
+  for (size_t i = 0; i < count; ++i, box += 4) {
+    Group& group = draft.groups[i];
+    group.box = {box[0], box[1], box[2], box[3]}, group.label = labels.data()[i], group.score = score[i];
+    if (static_cast<size_t>(group.label) >= roles.size() || !group.box.valid())
+      throw py::value_error("a group has no label or no box");
+    group.shares.assign(roles.size() + 1, 0);
+  }
+  for (int node = 0; node < owners.size(); ++node)
+    if (owners.data()[node] >= 0) draft.groups.at(owners.data()[node]).nodes.push_back(node);
+  return draft;
+}
+
 // A row of floats for each item.
 template <class Items, class MakeRow>
 Array<float> table_of(const Items& items, size_t columns, MakeRow make_row) {
@@ -286,14 +313,31 @@ void bind_layout(py::module_& m) {
           "decode",
           [](const Layout& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
              const Array<float>& extents, const std::vector<Role>& roles) {
-            const size_t count = self.graph.nodes.size();
             if (roles.empty()) throw py::value_error("a model needs at least one label");
-            const Prediction prediction{checked(classes, count * (roles.size() + 1)), checked(links, count * kSlots),
-                                        checked(margins, count * 4), checked(extents, count * 4)};
+            const Prediction prediction = to_prediction(self.graph, roles.size(), classes, links, margins, extents);
             return released([&] { return Draft{self, roles, decode(self.graph, prediction, roles)}; });
           },
-          py::keep_alive<0, 1>());
+          py::keep_alive<0, 1>())
+      .def("gather", &gather, py::keep_alive<0, 1>());
   py::class_<Draft>(m, "Draft")
+      .def("assess",
+           [](Draft& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
+              const Array<float>& extents) {
+             const Graph& graph = self.layout.graph;
+             assess(self.groups, graph, to_prediction(graph, self.roles.size(), classes, links, margins, extents),
+                    self.roles);
+           })
+      .def("owners",
+           [](const Draft& self) {
+             std::vector<int> owners(self.layout.graph.nodes.size(), -1);
+             for (size_t i = 0; i < self.groups.size(); ++i)
+               for (const int node : self.groups[i].nodes) owners[node] = static_cast<int>(i);
+             return to_array(owners);
+           })
+      .def("shares",
+           [](const Draft& self) {
+             return table_of(self.groups, self.roles.size() + 1, [](const Group& group) { return group.shares; });
+           })
       .def("__len__", [](const Draft& self) { return self.groups.size(); })
       .def("inputs", &rescorer_inputs)
       .def("boxes",

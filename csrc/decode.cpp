@@ -80,6 +80,18 @@ class Decoder {
     return groups;
   }
 
+  void assess(std::vector<Group>& groups) const {
+    for (Group& group : groups) {
+      group.shares.assign(labels_ + 1, 0);
+      if (group.nodes.empty()) continue;
+      const int label = group.label;
+      vote(group);
+      group.label = label, group.score = group.shares[label];
+    }
+    weigh_edges(groups);
+    for (Group& group : groups) weigh_members(group);
+  }
+
  private:
   float share(int node, int label) const { return probability(prediction_.classes[node * (labels_ + 1) + label]); }
   bool is_kept(int node) const { return graph_.nodes[node].is_text() || share(node, labels_) < 0.5f; }
@@ -181,7 +193,8 @@ class Decoder {
     }
     for (Group& group : groups) {
       auto& evidence = group.evidence;
-      evidence[kInnerDoubt] = 1 - std::exp(-evidence[kInnerDoubt] / std::sqrt(4.0f * group.nodes.size()));
+      evidence[kInnerDoubt] =
+          1 - std::exp(-evidence[kInnerDoubt] / std::sqrt(4.0f * std::max<size_t>(group.nodes.size(), 1)));
       group.score *= (1 - 0.8f * evidence[kLeak]) * (1 - evidence[kInnerDoubt]);
     }
   }
@@ -225,10 +238,15 @@ Point margin_units(const Node& node) {
   return {node.style.size + part * node.box.width(), node.style.size + part * node.box.height()};
 }
 
+void assess(std::vector<Group>& groups, const Graph& graph, const Prediction& prediction,
+            const std::vector<Role>& roles) {
+  Decoder(graph, prediction, roles).assess(groups);
+}
+
 void rescore(std::vector<Group>& groups, std::span<const float> scores, const Graph& graph) {
   for (size_t i = 0; i < groups.size(); ++i) groups[i].score = probability(scores[i]);
   std::erase_if(groups, [&](const Group& group) {
-    return !graph.nodes[group.nodes[0]].is_text() && group.score < kLeastTextlessScore;
+    return (group.nodes.empty() || !graph.nodes[group.nodes[0]].is_text()) && group.score < kLeastTextlessScore;
   });
 }
 

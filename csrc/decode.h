@@ -33,7 +33,7 @@ enum Evidence {
   kEvidences = kExtentError + 4,
 };
 
-// Some nodes that make up a region.
+// Some nodes that make up a region. One that was found in pixels may have none.
 struct Group {
   std::vector<int> nodes;  // ascending, so text comes first
   Box box;
@@ -48,6 +48,10 @@ Point margin_units(const Node& node);
 
 // Every text node is in exactly one group, whatever the prediction. `roles` has one entry for each label.
 std::vector<Group> decode(const Graph& graph, const Prediction& prediction, const std::vector<Role>& roles);
+
+// What the prediction says of groups that another model made: their boxes, votes and evidence. Labels stay.
+void assess(std::vector<Group>& groups, const Graph& graph, const Prediction& prediction,
+            const std::vector<Role>& roles);
 
 // Replaces the scores. Drops pictures without text that then score too low.
 void rescore(std::vector<Group>& groups, std::span<const float> scores, const Graph& graph);

@@ -10,7 +10,7 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from export.boxes import Boxes, ious
+from edgelayout.boxes import Boxes, ious
 from export.pageset import LabelledPage, LabelledRegion
 
 MATCH_IOU = 0.5

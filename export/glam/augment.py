@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
 from edgelayout import _core
-from export.boxes import Boxes, grown, intersections, turned
+from edgelayout.boxes import Boxes, grown, intersections, turned
 from export.glam.draft import Draft, contents
 from export.glam.examples import Example
 

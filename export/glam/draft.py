@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 
+from edgelayout.boxes import Boxes, grown
 from edgelayout.models.glam import IMAGE_SIZE
-from export.boxes import Boxes, grown
 from export.glam.examples import Example
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import PdfError, _core
+from edgelayout.boxes import Boxes
 from edgelayout.models.glam import IMAGE_SIZE, stretched
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
-from export.boxes import Boxes
 from export.metrics import boxes_of
 from export.pageset import LabelledPage, read_pages
 

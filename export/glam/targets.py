@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
 from edgelayout.models.glam import ROLES, network_inputs
-from export.boxes import Boxes, areas, grown, intersections, ious, turned
 from export.glam.examples import Example
 
 Sample = dict[str, NDArray[Any]]

@@ -14,8 +14,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from edgelayout import _core
+from edgelayout.boxes import ious
 from edgelayout.models.glam import Glam, network_inputs
-from export.boxes import ious
 from export.glam.augment import augment
 from export.glam.checkpoint import as_model, as_run, load_network, predict
 from export.glam.examples import Example, read_examples, split_into_folds

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypedDict, cast
 import numpy as np
 
 from edgelayout import _core
-from export.boxes import turned
+from edgelayout.boxes import turned
 from export.glam.examples import Example, read_examples
 from export.glam.targets import assign
 from export.pageset import read_pages

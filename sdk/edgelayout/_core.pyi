@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 # The records and flags of csrc/content.h.
 GLYPH: np.dtype[np.void]
@@ -124,9 +124,16 @@ class Layout:
         roles: Sequence[Role],
         /,
     ) -> Draft: ...
+    # Groups that were made elsewhere. `owners` has each node's group or -1; boxes are in the graph's coordinates.
+    def gather(
+        self, owners: ArrayLike, boxes: ArrayLike, labels: ArrayLike, scores: ArrayLike, roles: Sequence[Role], /
+    ) -> Draft: ...
 
 class Draft:
     def __len__(self) -> int: ...
+    def assess(self, *prediction: NDArray[np.float32]) -> None: ...  # the four arrays that `decode` takes
+    def owners(self) -> NDArray[np.int32]: ...
+    def shares(self) -> NDArray[np.float32]: ...  # each group's vote for each label, and for "in no region"
     def inputs(self) -> dict[str, NDArray[Any]]: ...
     def boxes(self) -> NDArray[np.float32]: ...  # on the displayed page
     def rescore(self, scores: NDArray[np.float32], /) -> None: ...
