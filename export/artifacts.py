@@ -124,4 +124,6 @@ def _forget_origin(graph: onnx.GraphProto) -> None:
 def _write_ir(path: Path) -> None:
     import openvino
 
-    openvino.save_model(openvino.Core().read_model(path), path.with_suffix(".xml"), compress_to_fp16=False)
+    from edgelayout.runtime.ov import read_onnx
+
+    openvino.save_model(read_onnx(path), path.with_suffix(".xml"), compress_to_fp16=False)

@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_dynamic, quantize_static
 
+from edgelayout.runtime.graph import set_nodes, to_float
+
 Inputs = Mapping[str, NDArray[Any]]
 
 # For a smaller matrix, converting its input takes longer than int8 saves, and its bytes do not count.
@@ -102,21 +104,15 @@ def weights(model: onnx.ModelProto, spared: Collection[str]) -> None:
             # An embedding table stays small in memory too: only the rows that are looked up become float.
             rows = [f"{node.output[0]}.int8", f"{node.output[0]}.scale"]
             nodes += [helper.make_node("Gather", [a, node.input[1]], [b], b) for a, b in zip(parts, rows, strict=True)]
-            nodes += _to_float(rows[0], rows[1], node.output[0])
+            nodes += to_float(rows[0], rows[1], node.output[0])
             continue
         if name not in restored:
             restored.add(name)
-            nodes += _to_float(parts[0], parts[1], name)
+            nodes += to_float(parts[0], parts[1], name)
         node.input[slot] = name
         nodes.append(node)
-    graph.ClearField("node")
-    graph.node.extend(nodes)
-    used = {name for node in nodes for name in node.input}
-    for at in reversed(range(len(graph.initializer))):
-        if graph.initializer[at].name in large.keys() - used:
-            del graph.initializer[at]
     graph.initializer.extend(stored.values())
-    del graph.value_info[:]
+    set_nodes(graph, nodes)
 
 
 def _weight_of(node: onnx.NodeProto) -> tuple[int | None, int]:
@@ -141,15 +137,6 @@ def _in_int8(values: NDArray[np.float32], axis: int) -> tuple[NDArray[np.int8], 
     largest = np.abs(values).max(axis=others, keepdims=True)
     scale = np.where(largest > 0, largest / INT8_MAX, 1).astype(np.float32)
     return (values / scale).round().astype(np.int8), scale
-
-
-def _to_float(values: str, scale: str, output: str) -> list[onnx.NodeProto]:
-    """ONNX Runtime folds these two on loading, whereas it would run a DequantizeLinear on every call."""
-    unscaled = f"{output}.unscaled"
-    return [
-        helper.make_node("Cast", [values], [unscaled], unscaled, to=onnx.TensorProto.FLOAT),
-        helper.make_node("Mul", [unscaled, scale], [output], f"{output}.scaled"),
-    ]
 
 
 def _large(model: onnx.ModelProto) -> dict[str, onnx.TensorProto]:

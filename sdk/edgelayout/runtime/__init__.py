@@ -8,12 +8,17 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout.errors import ModelError
+from edgelayout.errors import EdgeLayoutError, MissingExtraError, ModelError
 
 # Both runtimes report telemetry unless these are set before they load. This runs on `import edgelayout`, so that it
 # also comes before an import of a runtime by the host.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+
+RUNTIMES = ("onnxruntime", "openvino")
+DEVICES = ("cpu", "cuda")
+# A network in a smaller file, such as GLAM, is done with a page in about the time that it takes to wake other threads.
+LEAST_SHARED_BYTES = 2_000_000
 
 
 class Network(Protocol):
@@ -27,17 +32,61 @@ class Engine(NamedTuple):
 
     runtime: str = "onnxruntime"
     device: str = "cpu"
-    threads: int = 1
+    threads: int = 1  # at most this many work on one call of a network
 
     def on_cpu(self) -> "Engine":
         return self._replace(device="cpu")
 
-    def load(self, path: Path) -> Network:
-        """`path` is an ONNX file in a model folder."""
-        if self.runtime != "onnxruntime":
-            raise ModelError(f"The runtime {self.runtime!r} is not available. Use 'onnxruntime'.")
-        if self.device != "cpu":
-            raise ModelError(f"The device {self.device!r} is not available. Use 'cpu'.")
-        from edgelayout.runtime import ort
+    def check(self) -> None:
+        for kind, name, known in ("runtime", self.runtime, RUNTIMES), ("device", self.device, DEVICES):
+            if name not in known:
+                raise ModelError(f"There is no {kind} {name!r}. Use {' or '.join(map(repr, known))}.")
+        if self.device == "cuda" and self.runtime != "onnxruntime":
+            raise ModelError(f"The device 'cuda' is not available on {self.runtime!r}. Use runtime='onnxruntime'.")
+        if not isinstance(self.threads, int | np.integer) or self.threads < 1:
+            raise ValueError(f"threads must be a whole number from 1, not {self.threads!r}.")
 
-        return ort.Network(path)
+    def load(self, path: Path) -> Network:
+        """`path` is an ONNX file in a model folder. Threads may share the network, and forked processes inherit it."""
+        self.check()
+        return _Loaded(self, path)
+
+
+class _Loaded:
+    """A runtime's network, with errors of ours."""
+
+    def __init__(self, engine: Engine, path: Path) -> None:
+        self._engine, self._path = engine, path
+        self._network = self._open()
+        self.output_shapes = self._network.output_shapes
+
+    def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
+        try:
+            return self._network(inputs)
+        except Exception as error:  # the runtimes' errors have no common base
+            raise ModelError(f"{self._path} failed to run: {error}") from error
+
+    def _open(self) -> Network:
+        runtime, device, threads = self._engine
+        try:
+            threads = min(int(threads), os.cpu_count() or 1) if self._path.stat().st_size >= LEAST_SHARED_BYTES else 1
+            if runtime == "openvino":
+                from edgelayout.runtime import ov
+
+                return ov.Network(self._path, threads)
+            if device == "cuda":
+                from edgelayout.runtime import cuda
+
+                return cuda.Network(self._path, threads)
+            from edgelayout.runtime import ort
+
+            return ort.Network(self._path, threads)
+        except EdgeLayoutError:
+            raise
+        except Exception as error:
+            if isinstance(error, ModuleNotFoundError) and error.name in ("openvino", "onnx"):
+                extra = "cuda" if device == "cuda" else runtime
+                raise MissingExtraError(
+                    f"Running on {extra!r} needs {error.name}. Install edgelayout[{extra}]."
+                ) from error
+            raise ModelError(f"{self._path} cannot be loaded: {error}") from error

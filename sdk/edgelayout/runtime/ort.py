@@ -1,39 +1,37 @@
-"""ONNX Runtime, set up for small networks inside someone else's program."""
+"""ONNX Runtime on the CPU, set up for networks inside someone else's program."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
-
-from edgelayout.errors import ModelError
 
 LOG_FATAL_ONLY = 4
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
-        import onnxruntime
-
-        # For a host that imported the runtime before us, when the environment variable came too late.
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # A page is too little work to share. With no pool, no thread spins, and none is missing after fork().
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # The arena would keep the memory of the largest page for good, and every page has other shapes.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        options.log_severity_level = LOG_FATAL_ONLY
-        try:
-            self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"], enable_fallback=False
-            )
-        except Exception as error:  # the runtime's errors have no common base
-            raise ModelError(f"{path} cannot be loaded: {error}") from error
-        self.output_shapes: Mapping[str, Sequence[object]] = {
-            output.name: output.shape for output in self._session.get_outputs()
-        }
+    def __init__(self, path: Path, threads: int) -> None:
+        self._open(path.read_bytes(), threads, ("CPUExecutionProvider", {}))
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
         outputs: list[NDArray[np.float32]] = self._session.run(list(self.output_shapes), inputs)
         return outputs
+
+    def _open(self, graph: bytes, threads: int, provider: tuple[str, Mapping[str, str]]) -> None:
+        # For a host that imported the runtime before us, when the environment variable came too late.
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # The caller's thread is one of these, so with one there is no pool.
+        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+        # By default the pool's threads spin while they wait for work.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The arena would keep the memory of the largest page for good, and every page has other shapes.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.log_severity_level = LOG_FATAL_ONLY
+        self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
+        self._session._model_bytes = None  # a second copy of the weights, which only a change of providers would need
+        self.output_shapes: Mapping[str, Sequence[object]] = {
+            output.name: output.shape for output in self._session.get_outputs()
+        }

@@ -1,0 +1,49 @@
+"""ONNX Runtime on an NVIDIA GPU, in fp16."""
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from edgelayout.errors import ModelError
+from edgelayout.runtime import ort
+
+PROVIDER = "CUDAExecutionProvider"
+SETTINGS = {
+    # Timing every algorithm for each new batch size would take longer than the pages do, and gigabytes.
+    "cudnn_conv_algo_search": "HEURISTIC",
+    "cudnn_conv_use_max_workspace": "0",
+    "use_tf32": "0",  # it is no finer than fp16, and what stays in fp32 does so for a reason
+}
+
+
+class Network(ort.Network):
+    def __init__(self, path: Path, threads: int) -> None:
+        if PROVIDER not in onnxruntime.get_available_providers():
+            raise ModelError(
+                "The device 'cuda' is not available: this ONNX Runtime has no CUDA support. Use device='cpu', or run "
+                "`pip uninstall onnxruntime onnxruntime-gpu` and then `pip install 'onnxruntime-gpu[cuda,cudnn]'`."
+            )
+        import onnx
+
+        from edgelayout.runtime.half import in_half_precision
+
+        onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
+        graph = in_half_precision(onnx.load_from_string(path.read_bytes())).SerializeToString()
+        self._open(graph, threads, (PROVIDER, SETTINGS))
+        # ONNX Runtime takes the CPU, with no more than a warning, if the provider's libraries do not load.
+        if PROVIDER not in self._session.get_providers():
+            raise ModelError(
+                "The device 'cuda' is not available: ONNX Runtime could not start it. It needs an NVIDIA GPU with its "
+                "driver, and `pip install 'onnxruntime-gpu[cuda,cudnn]'`. Otherwise use device='cpu'."
+            )
+        self._turn = threading.Lock()
+
+    def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
+        # One batch at a time, so that the memory on the GPU does not grow with the host's threads.
+        with self._turn:
+            return super().__call__(inputs)
