@@ -1,9 +1,11 @@
+import errno
 import io
 import json
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pdfs import CASES, SAMPLE
@@ -107,3 +109,30 @@ def test_a_pipe_carries_the_pdf_in_and_utf8_out_whatever_the_locale(monkeypatch)
     data = (CASES / "rtl_hebrew.pdf").read_bytes()
     done = subprocess.run([sys.executable, "-m", "edgelayout", "-"], input=data, capture_output=True, check=True)
     assert done.stdout.decode() == edgelayout.analyze(data).to_markdown()
+
+
+def test_a_failed_write_leaves_the_old_output_and_nothing_else(run, tmp_path, monkeypatch):
+    def fill_disk(path, data):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    (tmp_path / "out.md").write_text("old")
+    monkeypatch.setattr(Path, "write_bytes", fill_disk)
+    assert run(SAMPLE, "-o", "out.md") == (1, "", "edgelayout: out.md: No space left on device.\n")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.md", "old")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_an_output_that_is_replaced_keeps_its_mode_and_a_link_stays_a_link(run, tmp_path):
+    (private := tmp_path / "private.md").touch(0o600)
+    (link := tmp_path / "link.md").symlink_to(private)
+    assert run(SAMPLE, "-o", private)[0] == run(THREE_PAGES, "-o", link)[0] == 0
+    assert (private.stat().st_mode & 0o777, link.is_symlink()) == (0o600, True)
+    assert private.read_text(encoding="utf-8") == edgelayout.analyze(THREE_PAGES).to_markdown()
+
+
+def test_runtime_device_and_threads_reach_the_model(run, monkeypatch):
+    engines, load = [], edgelayout.reader.load_model
+    monkeypatch.setattr(edgelayout.reader, "load_model", lambda name, engine: engines.append(engine) or load(name))
+    assert run(SAMPLE, "--runtime", "openvino", "--device", "cuda", "--threads", "3")[0] == 0
+    assert [(engine.runtime, engine.device, engine.threads) for engine in engines] == [("openvino", "cuda", 3)]

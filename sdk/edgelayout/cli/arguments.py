@@ -1,5 +1,6 @@
 """The command line's options."""
 
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -7,9 +8,14 @@ from pathlib import Path
 from typing import NoReturn
 
 from edgelayout import _core
+from edgelayout.cli.outputs import STANDARD_STREAM
 from edgelayout.pdf import BACKENDS
 
 SUFFIXES = {"markdown": ".md", "json": ".json", "text": ".txt", "html": ".html", "coco": ".coco.json", "svg": ".svg"}
+# The slowest page that is within the limits takes some seconds, also with OCR. This leaves room for a busy machine.
+TIMEOUT_SECONDS = 120
+# A container sees all of its host's cores, but may have the memory for only a few workers.
+MOST_DEFAULT_JOBS = 8
 
 
 class _Parser(ArgumentParser):
@@ -28,8 +34,19 @@ def page_ranges(text: str) -> list[tuple[int, int | None]]:
     return ranges
 
 
-def parse_arguments(arguments: Sequence[str]) -> Namespace:
-    drawing = list(arguments[:1]) == ["draw"]
+def _count(text: str) -> int:
+    if not re.fullmatch(r"0*[1-9][0-9]{0,3}", text):
+        raise ArgumentTypeError(f"{text!r} is not a number from 1 to 9999")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text):
+        raise ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return float(text)
+
+
+def _make_parser(drawing: bool) -> _Parser:
     if drawing:
         parser = _Parser("edgelayout draw", description="Draw regions, labels and reading order on each page, as SVG.")
     else:
@@ -39,29 +56,66 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
             epilog="To see the regions drawn on the pages: edgelayout draw FILE...",
         )
     add = parser.add_argument
-    add("files", metavar="FILE", type=Path, nargs="+", help="a PDF, or - for standard input")
+    add("files", metavar="FILE", type=Path, nargs="+", help="a PDF or an image, a folder, or - for standard input")
     if drawing:
         add("-o", "--output", metavar="FOLDER", default="./", help="for NAME-PAGE.svg (default: the current folder)")
     else:
         add(
             "-f",
             "--format",
-            choices=("markdown", "html", "text", "json", "coco"),
+            choices=[name for name in SUFFIXES if name != "svg"],
             help="default: by the suffix of -o, else markdown",
         )
         add("-o", "--output", metavar="PATH", help="a file, or a folder for several inputs (default: standard output)")
         add("--images", metavar="FOLDER", type=Path, help="write pictures and formulas there; for coco, the pages")
     add("-p", "--pages", type=page_ranges, help="such as 1-3,7 or 10-, counted from 1 (default: all)")
     add("--password", help="for an encrypted file")
-    add("--model", default="glam", help="a model's name or folder (default: glam)")
+    add("--model", default="glam", help="glam, h-vila, i-vila, vgt, ensemble or a model's folder (default: glam)")
+    add("--runtime", choices=("onnxruntime", "openvino"), default="onnxruntime", help="default: onnxruntime")
+    add("--device", default="cpu", help="cpu or cuda (default: cpu)")
+    add("--threads", metavar="N", type=_count, default=1, help="for the networks, in each process (default: 1)")
     add("--backend", choices=BACKENDS, default="pdfium", help="the PDF parser (default: pdfium)")
     add("--version", action="version", version=f"edgelayout {_core.VERSION}")
+    add = parser.add_argument_group(
+        "corpora", "With a folder or one of these options, worker processes convert what is not finished in -o."
+    ).add_argument
+    add("-j", "--jobs", metavar="N", type=_count, help=f"workers (default: one a core, at most {MOST_DEFAULT_JOBS})")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        help=f"give a file up when one page takes longer (default: {TIMEOUT_SECONDS}; 0 for never)",
+    )
+    add("--force", action="store_true", help="convert finished files again")
+    add("--pdf-only", action="store_true", help="leave out the PNG, JPEG and TIFF files in folders")
+    return parser
+
+
+def _check_corpus(parser: _Parser, options: Namespace) -> None:
+    if STANDARD_STREAM in options.files:
+        parser.error("standard input cannot be part of a corpus")
+    if options.output in (None, "-"):
+        parser.error("a folder, --jobs, --timeout, --force and --pdf-only need -o FOLDER")
+    place = Path(options.output)
+    is_named_like_file = options.output.lower().endswith((".pdf", *SUFFIXES.values()))
+    if not place.is_dir() and (place.exists() or is_named_like_file):
+        parser.error(f"for a corpus, -o needs a folder, not {place}")
+
+
+def parse_arguments(arguments: Sequence[str]) -> Namespace:
+    drawing = list(arguments[:1]) == ["draw"]
+    parser = _make_parser(drawing)
     options = parser.parse_intermixed_args(arguments[drawing:])
     if drawing:
-        options.format, options.output = "svg", f"{options.output or '.'}/"
+        options.format, options.output, options.images = "svg", f"{options.output or '.'}/", None
     elif not options.format:
         name = re.sub(r"\.htm$", ".html", (options.output or "").lower())
         options.format = next((f for f in ("coco", "json", "text", "html") if name.endswith(SUFFIXES[f])), "markdown")
-    if not drawing and options.images and options.format in ("text", "json"):
+    if options.images and options.format in ("text", "json"):
         parser.error(f"--images has no use with {options.format}")
+    asks_for_workers = options.jobs or options.timeout is not None or options.force or options.pdf_only
+    # Path.is_dir would raise for a path that may not be read, which is that one file's fault.
+    options.is_corpus = bool(asks_for_workers) or any(os.path.isdir(file) for file in options.files)  # noqa: PTH112
+    if options.is_corpus:
+        _check_corpus(parser, options)
     return options

@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, for work that takes long enough to need one."""
+"""What the command says on standard error: faults, and a progress bar for work that takes long enough to need one."""
 
 import sys
 import time
@@ -7,6 +7,10 @@ from typing import Self
 QUIET_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
 BAR_WIDTH, NAME_WIDTH = 24, 30
+
+
+def report(message: str) -> None:
+    print("edgelayout:", *message.splitlines(), file=sys.stderr)
 
 
 class ProgressBar:
@@ -19,12 +23,19 @@ class ProgressBar:
         self._name = name[:NAME_WIDTH]
 
     def __call__(self, done: int, total: int) -> None:
+        if done == total:
+            return self.clear()  # the result may be about to go to the same terminal
         if time.monotonic() < self._due:
-            return
+            return None
         self._due = time.monotonic() + REDRAW_SECONDS
         share = (self._begun - 1 + done / total) / self._files
         line = f"[{'#' * round(share * BAR_WIDTH):-<{BAR_WIDTH}}] {share:4.0%} {self._name} {done}/{total}"
-        self._show(line.ljust(self._shown))
+        return self._show(line.ljust(self._shown))
+
+    def report(self, *messages: str) -> None:
+        for message in messages:
+            self.clear()
+            report(message)
 
     def clear(self) -> None:
         if self._shown:
