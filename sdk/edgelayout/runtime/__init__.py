@@ -1,9 +1,11 @@
 """Running an exported network."""
 
+import ctypes
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,18 +55,30 @@ class Engine(NamedTuple):
 
 
 class _Loaded:
-    """A runtime's network, with errors of ours."""
+    """A runtime's network, with errors of ours, and with threads of its own in each process."""
 
     def __init__(self, engine: Engine, path: Path) -> None:
         self._engine, self._path = engine, path
         self._network = self._open()
+        self._inherited = False
         self.output_shapes = self._network.output_shapes
+        _loaded.add(self)
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
+        if self._inherited:
+            if self._engine.device == "cuda":
+                raise ModelError("CUDA does not survive a fork. Start worker processes with the 'spawn' method.")
+            self._network, self._inherited = self._open(), False
         try:
             return self._network(inputs)
         except Exception as error:  # the runtimes' errors have no common base
             raise ModelError(f"{self._path} failed to run: {error}") from error
+
+    def after_fork(self) -> None:
+        """The runtime's threads are gone, and freeing the network would wait for them for ever, so it is leaked."""
+        if self._engine != Engine():
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._network))
+            self._inherited = True
 
     def _open(self) -> Network:
         runtime, device, threads = self._engine
@@ -90,3 +104,13 @@ class _Loaded:
                     f"Running on {extra!r} needs {error.name}. Install edgelayout[{extra}]."
                 ) from error
             raise ModelError(f"{self._path} cannot be loaded: {error}") from error
+
+
+def _after_fork() -> None:
+    for network in _loaded:
+        network.after_fork()
+
+
+_loaded: WeakSet[_Loaded] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -1,6 +1,7 @@
 """OpenVINO on the CPU, set up for networks inside someone else's program."""
 
-from collections import deque
+import os
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,12 @@ from numpy.typing import NDArray
 
 # What the ONNX reader appends to an output's name. The tensor itself may have several names.
 RESULT_SUFFIX = "/sink_port_0"
+
+# A compiled network serves one caller at a time, and a fork in the middle of a call would leave the child waiting on
+# OpenVINO's own locks. So calls, loading and forks take turns.
+_turn = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release)
 
 
 def read_onnx(path: Path) -> openvino.Model:
@@ -26,29 +33,23 @@ def read_onnx(path: Path) -> openvino.Model:
 
 class Network:
     def __init__(self, path: Path, threads: int) -> None:
-        core, ir = openvino.Core(), path.with_suffix(".xml")
-        model = core.read_model(ir) if ir.is_file() else read_onnx(path)
-        self.output_shapes: Mapping[str, Sequence[object]] = {
-            result.friendly_name.removesuffix(RESULT_SUFFIX): [
-                size.get_length() if size.is_static else None for size in result.get_output_partial_shape(0)
-            ]
-            for result in model.get_results()
-        }
         settings = {
             "INFERENCE_PRECISION_HINT": "f32",  # the default is bf16 or fp16 where the processor has them
             "INFERENCE_NUM_THREADS": threads,
             "NUM_STREAMS": 1,
             "ENABLE_CPU_PINNING": False,  # it would tie the host's thread, and every worker process, to the first core
         }
-        self._compiled = core.compile_model(model, "CPU", settings)
-        # A request serves one caller at a time. Taking one and putting it back are atomic.
-        self._idle: deque[openvino.InferRequest] = deque()
+        with _turn:
+            core, ir = openvino.Core(), path.with_suffix(".xml")
+            model = core.read_model(ir) if ir.is_file() else read_onnx(path)
+            self._request = core.compile_model(model, "CPU", settings).create_infer_request()
+        self.output_shapes: Mapping[str, Sequence[object]] = {
+            result.friendly_name.removesuffix(RESULT_SUFFIX): [
+                size.get_length() if size.is_static else None for size in result.get_output_partial_shape(0)
+            ]
+            for result in model.get_results()
+        }
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
-        try:
-            request = self._idle.pop()
-        except IndexError:
-            request = self._compiled.create_infer_request()
-        outputs = list(request.infer(dict(inputs)).to_tuple())
-        self._idle.append(request)
-        return outputs
+        with _turn:
+            return list(self._request.infer(dict(inputs)).to_tuple())
