@@ -1,0 +1,1 @@
+"""Building the package, and trying what was built."""
