@@ -52,4 +52,5 @@ class Network:
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
         with _turn:
-            return list(self._request.infer(dict(inputs)).to_tuple())
+            # Shared inputs are not copied, and only they have their shapes checked.
+            return list(self._request.infer(dict(inputs), share_inputs=True).to_tuple())
