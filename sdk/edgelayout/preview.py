@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from edgelayout.errors import PdfError
+from edgelayout.errors import MissingExtraError, PdfError
 from edgelayout.formats.svg import to_svg
 from edgelayout.pdf.source import Origin
 from edgelayout.reader import POINTS_PER_INCH, Pdf
@@ -16,7 +16,7 @@ def reopen(page: Page) -> Pdf | None:
     origin = page._origin
     try:
         return Pdf(origin.path) if origin and Origin.of(Path(origin.path)) == origin else None
-    except (OSError, PdfError):
+    except (OSError, PdfError, MissingExtraError):
         return None
 
 

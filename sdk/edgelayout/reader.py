@@ -3,7 +3,8 @@
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,10 @@ from edgelayout.results import Document, Page
 from edgelayout.results.page import HEADINGS
 from edgelayout.runtime import Engine
 from edgelayout.structure.regions import make_regions
+
+if TYPE_CHECKING:
+    from edgelayout.scans import Ocr
+    from edgelayout.scans.scanner import Scanner
 
 POINTS_PER_INCH = 72
 
@@ -42,18 +47,22 @@ class Pdf:
         device: str = "cpu",
         threads: int = 1,
         backend: str = "pdfium",
+        ocr: "Ocr | bool" = True,
     ) -> None:
+        if not (isinstance(ocr, bool) or callable(ocr)):
+            raise TypeError(f"ocr must be True, False or an OCR engine that can be called, not {ocr!r}.")
         file = read_source(source, backend)
         self._name, self._origin = file.name, file.origin
         self._parser = open_parser(file, password, backend)
-        self._model = load_model(model, Engine(runtime, device, threads))
+        self._engine, self._ocr = Engine(runtime, device, threads), ocr
+        self._model = load_model(model, self._engine)
 
     def __len__(self) -> int:
         return self._parser.page_count
 
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
-        return self._analyze([self._position(index)])[0][0]
+        return next(self._analyze([self._position(index)]))[0]
 
     def __iter__(self) -> Iterator[Page]:
         return (self[index] for index in range(len(self)))
@@ -133,37 +142,59 @@ class Pdf:
     def _in_batches(self, indices: Sequence[int], cancel: Cancel | None) -> Iterator[Outcome]:
         size = max(part.batch_pages for part in self._model if part)
         for first in range(0, len(indices), size):
-            self._check(cancel)
-            for number, outcome in enumerate(self._analyze(indices[first : first + size])):
-                if number:
-                    self._check(cancel)
-                yield outcome
+            outcomes = self._analyze(batch := indices[first : first + size])
+            for _ in batch:
+                self._check(cancel)
+                yield next(outcomes)
 
     def _check(self, cancel: Cancel | None) -> None:
         if cancel and cancel.is_set():
             raise CancelledError(f"The analysis of {self._name} was cancelled.")
 
-    def _parse(self, index: int) -> ParsedPage:
-        content, pixels = read_content(self._parser, index), self._model.finder.pixels
-        image = render_page(self._parser, index, content, pixels) if pixels else None
-        return ParsedPage(index, content, _core.Layout(content), image)
+    @cached_property
+    def _scanner(self) -> "Scanner":
+        from edgelayout.scans.scanner import Scanner
 
-    def _analyze(self, indices: Sequence[int]) -> list[Outcome]:
+        return Scanner(self._model, self._engine, self._ocr)
+
+    def _analyze(self, indices: Sequence[int]) -> Iterator[Outcome]:
+        """Pages with text go through the model together. A scan takes seconds, so it waits for its turn."""
+        (finder, tagger), parsed = self._model, []
         outcomes: dict[int, Outcome] = {}
-        parsed = []
+        scans: dict[int, _core.Content] = {}
         for index in indices:
             try:
-                parsed.append(self._parse(index))
+                layout = _core.Layout(content := read_content(self._parser, index))
+                if layout.needs_ocr and self._scanner.is_useful:
+                    scans[index] = content
+                    continue
+                image = render_page(self._parser, index, content, finder.pixels) if finder.pixels else None
+                parsed.append(ParsedPage(index, content, layout, image))
             except (_core.Damaged, _core.OverLimit) as cause:
-                outcomes[index] = Page(index, 0.0, 0.0, (), error=str(cause)), self._page_error(index, "read", cause)
-        finder, tagger = self._model
-        found = finder.find(parsed)
-        roles = tagger.tag(parsed, found, finder) if tagger else [[] for _ in parsed]
+                outcomes[index] = self._failure(index, cause)
+        found = finder.find(parsed) if parsed else []
+        roles = tagger.tag(parsed, found, finder) if tagger and parsed else [[] for _ in parsed]
         for (index, content, layout, _), raw, page_roles in zip(parsed, found, roles, strict=True):
             regions = make_regions(raw, finder.label, content.links, page_roles)
-            width, height = round(content.width, 2), round(content.height, 2)
-            outcomes[index] = Page(index, width, height, regions, layout.needs_ocr, None, self._origin), None
-        return [outcomes[index] for index in indices]
+            size, needs_ocr = _size(content), layout.needs_ocr
+            notice = self._scanner.notice if needs_ocr else None
+            outcomes[index] = Page(index, *size, regions, needs_ocr, None, self._origin, notice), None
+        for index in indices:
+            yield outcomes.get(index) or self._scan(index, scans[index])
+
+    def _scan(self, index: int, content: _core.Content) -> Outcome:
+        try:
+            regions, notice, angle = self._scanner.scan(self._parser, index, content)
+        except (_core.Damaged, _core.OverLimit) as cause:
+            return self._failure(index, cause)
+        return Page(index, *_size(content), regions, True, None, self._origin, notice, angle), None
+
+    def _failure(self, index: int, cause: Exception) -> Outcome:
+        return Page(index, 0.0, 0.0, (), error=str(cause)), self._page_error(index, "read", cause)
+
+
+def _size(content: _core.Content) -> tuple[float, float]:
+    return round(content.width, 2), round(content.height, 2)
 
 
 open = Pdf
@@ -179,17 +210,26 @@ def analyze(
     device: str = "cpu",
     threads: int = 1,
     backend: str = "pdfium",
+    ocr: "Ocr | bool" = True,
     progress: Progress | None = None,
     on_page: Callable[[Page], object] | None = None,
     cancel: Cancel | None = None,
 ) -> Document:
-    """Find the regions of a PDF, given as a path, as bytes or as a binary file, which stays open.
+    """Find the regions of a PDF, PNG, JPEG or TIFF, given as a path, as bytes or as a binary file, which stays open.
 
     `pages` count from 0. After each page, `on_page(page)` and `progress(done, total)` are called.
     Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
     A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
+    A page without usable text gets OCR if the `ocr` extra is installed. `ocr` may be an engine of your own, or `False`.
     """
     with Pdf(
-        source, password=password, model=model, runtime=runtime, device=device, threads=threads, backend=backend
+        source,
+        password=password,
+        model=model,
+        runtime=runtime,
+        device=device,
+        threads=threads,
+        backend=backend,
+        ocr=ocr,
     ) as pdf:
         return pdf.analyze(pages, progress=progress, on_page=on_page, cancel=cancel)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.errors import DamagedPdfError, MissingExtraError, PasswordError
+from edgelayout.errors import DamagedPdfError, LimitError, MissingExtraError, PasswordError
 from edgelayout.pdf import syntax
 from edgelayout.pdf.source import File
 
@@ -45,9 +45,26 @@ def _open(kind: Callable[[File, str], Parser], file: File, password: str) -> Par
         return kind(file._replace(data=file.data + trailer), password)
 
 
+def _open_image(file: File) -> Parser:
+    try:
+        from edgelayout.pdf import image
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{file.name} is a {file.image_format} image. Install edgelayout[ocr], which includes edgelayout[vgt]."
+        ) from error
+    try:
+        return image.Parser(file)
+    except _core.Damaged as reason:
+        raise DamagedPdfError(f"{file.name} is damaged: {reason}.") from None
+    except _core.OverLimit as reason:
+        raise LimitError(f"{file.name} cannot be read: {reason}.") from None
+
+
 def open_parser(file: File, password: str | None, backend: str = "pdfium") -> Parser:
     if backend not in BACKENDS:
         raise ValueError(f"There is no back end {backend!r}. Choose one of {', '.join(BACKENDS)}.")
+    if file.image_format:
+        return _open_image(file)
     try:
         module = import_module(f"edgelayout.pdf.{backend}")
     except ModuleNotFoundError as error:

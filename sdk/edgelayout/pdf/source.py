@@ -1,4 +1,4 @@
-"""From whatever the caller passed to the bytes of a PDF."""
+"""From whatever the caller passed to the bytes of a PDF or an image."""
 
 import io
 import os
@@ -11,6 +11,11 @@ from edgelayout.errors import NotPdfError
 # Downloads and mail gateways leave their own headers in front of the file's.
 HEADER_REACH = 65_536
 _HEADER = re.compile(rb"\A\s*%PDF-|%PDF-\d\.\d[^\r\n]{0,32}[\r\n]")
+_IMAGE_HEADERS = {
+    "PNG": (b"\x89PNG\r\n\x1a\n",),
+    "JPEG": (b"\xff\xd8\xff",),
+    "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+}
 
 
 class BinaryFile(Protocol):
@@ -42,6 +47,7 @@ class File(NamedTuple):
     data: bytes
     origin: Origin | None = None
     document: Any = None  # the caller's open PyMuPDF document, in place of `data`
+    image_format: str = ""  # of a file that is not a PDF
 
 
 def read_source(source: Source, backend: str = "pdfium") -> File:
@@ -62,9 +68,12 @@ def read_source(source: Source, backend: str = "pdfium") -> File:
         raise TypeError(f"Expected a path, bytes or a file opened in binary mode, not {type(source).__name__}.")
     if not file.data:
         raise NotPdfError(f"{file.name} is empty.")
+    for image_format, headers in _IMAGE_HEADERS.items():
+        if file.data.startswith(headers):
+            return file._replace(image_format=image_format)
     header = _HEADER.search(file.data, 0, HEADER_REACH)
     if not header or file.data.startswith(b"PK\x03\x04"):  # an archive can hold a PDF uncompressed
-        raise NotPdfError(f"{file.name} is not a PDF: it begins with {file.data[:16]!r}.")
+        raise NotPdfError(f"{file.name} is not a PDF, or a PNG, JPEG or TIFF image: it begins with {file.data[:16]!r}.")
     return file._replace(data=file.data[header.start() :])
 
 

@@ -62,8 +62,8 @@ class Page:
     """One page. `index` counts from 0, and `regions` are in reading order.
 
     A page that could not be read has no regions and no size, and `error` says why. `notice` is a sentence for
-    the user about a page that needs OCR and did not get it, such as which extra to install. `angle` says by how many
-    degrees clockwise the print lies turned on a page that went through OCR; boxes are on the displayed page regardless.
+    the user about a page whose text needs OCR and did not get it, or defeated it, such as which extra to install.
+    The print of a scan lies turned by `angle` degrees clockwise; boxes are on the displayed page regardless.
     """
 
     index: int
@@ -93,9 +93,10 @@ class Page:
 
     def caption_of(self, figure: Region) -> Region | None:
         """The caption of one of this page's pictures or tables."""
+        from edgelayout.scans.turning import upright
         from edgelayout.structure.captions import link_captions
 
-        caption = link_captions(self.regions).get(self.regions.index(figure))
+        caption = link_captions(upright(self).regions).get(self.regions.index(figure))
         return None if caption is None else self.regions[caption]
 
     def _repr_svg_(self) -> str:

@@ -25,8 +25,8 @@ def notice(page: Page) -> str | None:
     """What every format shows in place of a page whose text is missing."""
     if page.error:
         return f"[Page {page.index + 1} cannot be read: {page.error}.]"
-    if page.needs_ocr:
-        return f"[Page {page.index + 1} has no usable text layer and needs OCR.]"
+    if page.notice:
+        return f"[Page {page.index + 1} has no usable text layer. {page.notice}]"
     return None
 
 
@@ -136,6 +136,13 @@ class _Flow:
 
 
 def reflow(pages: Sequence[Page], furniture: frozenset[Place], outline: Sequence[Heading]) -> tuple[Block, ...]:
+    if any(page.angle for page in pages):
+        from edgelayout.scans.turning import Straightened
+
+        # Indents, columns and captions are told by position, which needs the print level.
+        level = Straightened(pages)
+        blocks = reflow(level.pages, level.places(furniture), level.headings(outline))
+        return tuple(map(level.displayed_block, blocks))
     flow = _Flow(outline)
     for page in pages:
         flow.add_page(page, [region for region in page.regions if (page.index, region.bbox) not in furniture])

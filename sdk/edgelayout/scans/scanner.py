@@ -1,0 +1,89 @@
+"""Which model and which OCR a page without text gets, with whatever is installed."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from edgelayout import _core
+from edgelayout.errors import ModelError
+from edgelayout.models import load_model
+from edgelayout.models.base import Finder, Model
+from edgelayout.models.glam import Glam
+from edgelayout.pdf import Parser
+from edgelayout.results import Label, Region
+from edgelayout.runtime import Engine
+from edgelayout.scans import Ocr
+from edgelayout.scans.turning import displayed
+from edgelayout.structure.regions import make_regions
+
+if TYPE_CHECKING:
+    from edgelayout.scans.upright import ReadImage
+
+SCAN_MODEL = "glam"
+
+INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
+INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."
+OCR_IS_OFF = "The text needs OCR, which is turned off."
+DOUBTFUL = "OCR could not read much of the text: the print is poor, or its script needs another OCR engine."
+
+
+class Scan(NamedTuple):
+    regions: tuple[Region, ...]
+    notice: str | None
+    angle: float
+
+
+class Scanner:
+    """Nothing is loaded before the first page that needs it."""
+
+    def __init__(self, model: Model, engine: Engine, ocr: Ocr | bool) -> None:
+        self._model, self._engine, self._ocr = model, engine, ocr
+
+    @property
+    def is_useful(self) -> bool:
+        """Whether `scan` gives more than the chosen model would."""
+        return self._ocr is not False and (self._reader[0] is not None or self._finder is not self._model.finder)
+
+    @property
+    def notice(self) -> str | None:
+        """Why there is no OCR."""
+        return self._reader[1]
+
+    def scan(self, parser: Parser, index: int, content: _core.Content) -> Scan:
+        from edgelayout.scans.upright import make_upright
+
+        finder, tagger, (read, notice) = self._finder, self._model.tagger, self._reader
+        page, motion, is_doubtful = make_upright(parser, index, content, read, finder.pixels)
+        found = finder.find([page])
+        regions = make_regions(found[0], finder.label, [], tagger.tag([page], found, finder)[0] if tagger else [])
+        width, height = round(content.width, 2), round(content.height, 2)
+        regions = tuple(displayed(region, motion, width, height) for region in regions)
+        return Scan(regions, DOUBTFUL if is_doubtful else notice, float(motion.angle))
+
+    @cached_property
+    def _finder(self) -> Finder:
+        """A model with classes of its own is kept, so that all pages of a document have the same ones."""
+        chosen = self._model.finder
+        if not isinstance(chosen, Glam) or set(chosen.labels) != set(Label):
+            return chosen
+        try:
+            return load_model(SCAN_MODEL, self._engine).finder
+        except (ImportError, ModelError):  # an app may leave out the extra, or the weights
+            return chosen
+
+    @cached_property
+    def _reader(self) -> "tuple[ReadImage | None, str | None]":
+        """The OCR, or why there is none."""
+        if self._ocr is False:
+            return None, OCR_IS_OFF
+        try:
+            if self._ocr is True:
+                from edgelayout.scans.rapid import load_rapid_ocr
+
+                return load_rapid_ocr(self._engine), None
+            from edgelayout.scans.own_engine import OwnEngine
+
+            return OwnEngine(self._ocr), None
+        except ImportError:
+            return None, INSTALL_OCR if self._ocr is True else INSTALL_VGT
+        except ModelError as error:
+            return None, f"{error} {INSTALL_OCR}"

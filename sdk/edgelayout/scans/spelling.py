@@ -1,0 +1,43 @@
+"""What can be told of a word's looks from its characters."""
+
+import re
+import unicodedata
+
+_RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_BACKWARD = re.compile(f"[{_RIGHT_TO_LEFT}]")
+_FORWARD_LETTER = rf"[^\W_{_RIGHT_TO_LEFT}]"
+# Words, with the spaces between them, and numbers, which a space ends.
+_FORWARD_RUN = re.compile(rf"{_FORWARD_LETTER}(?:[-.,:/]?{_FORWARD_LETTER}|(?<!\d) (?!\d){_FORWARD_LETTER})*")
+_NARROW, _BROAD = frozenset("fijlrtI.,:;'!|()[]-/’‘"), frozenset("mwMW@%—")
+
+
+def is_wide(character: str) -> bool:
+    return character >= "\u1100" and unicodedata.east_asian_width(character) in "WF"
+
+
+def width_of(text: str) -> float:
+    """In em, for an average text face."""
+    return sum(
+        0.3 if c in _NARROW else 0.85 if c in _BROAD else 0.68 if c.isupper() else 1.0 if is_wide(c) else 0.5
+        for c, *_ in clusters(text)
+    )
+
+
+def clusters(text: str) -> list[str]:
+    """Each character with the marks that follow it."""
+    if text.isascii():
+        return list(text)
+    found: list[str] = []
+    for character in text:
+        if found and unicodedata.category(character).startswith("M"):
+            found[-1] += character
+        else:
+            found.append(character)
+    return found
+
+
+def in_visual_order(text: str) -> str:
+    """Engines give Hebrew and Arabic in logical order, but a page holds glyphs as they are seen."""
+    if not _BACKWARD.search(text):
+        return text
+    return "".join(reversed(clusters(_FORWARD_RUN.sub(lambda run: run[0][::-1], text))))
