@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 import edgelayout
-from export.pageset import LabelledRegion
+from export.pageset import LabelledRegion, LabelledWord
 
 
 class Box(edgelayout.Box):
@@ -35,3 +35,6 @@ class Box(edgelayout.Box):
 
     def labelled(self, label: str) -> LabelledRegion:
         return {"label": label, "bbox": [round(value, 2) for value in self]}
+
+    def with_role(self, text: str, role: str | None) -> LabelledWord:
+        return text, round(self.x0, 1), round(self.y0, 1), round(self.x1, 1), round(self.y1, 1), role

@@ -2,13 +2,14 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from export.pageset import LabelledPage, write_pages
+from export.pageset import LabelledPage, WordPage, write_pages
 
 
-def run(convert: Callable[[Path], Iterable[LabelledPage]], description: str | None) -> None:
+def run(convert: Callable[[Path], Iterable[LabelledPage | WordPage]], description: str | None) -> None:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("source", metavar="IN", type=Path, help="what to read, as described above")
     parser.add_argument("out", metavar="OUT", type=Path, help="the folder for the page set")
@@ -21,5 +22,11 @@ def run(convert: Callable[[Path], Iterable[LabelledPage]], description: str | No
     if not pages:
         parser.error(f"found no labelled pages in {arguments.source}. See --help for what IN must be.")
     write_pages(arguments.out, pages)
-    counts = Counter(region["label"] for page in pages for region in page["regions"])
+    counts = Counter(label for page in pages for label in _labels(page))
     print(f"{len(pages)} pages:", ", ".join(f"{count} {label}" for label, count in sorted(counts.items())))
+
+
+def _labels(page: Mapping[str, Any]) -> list[str]:
+    if "words" in page:
+        return [role or "unknown" for *_, role in page["words"]]
+    return [region["label"] for region in page["regions"]]

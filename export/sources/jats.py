@@ -41,10 +41,7 @@ def convert(folder: Path) -> Iterator[LabelledPage]:
 
 def find_regions(blocks: Sequence[Block], contents: Sequence[PageContent]) -> list[Region]:
     furniture, lines = split_furniture(contents, [line for page in contents for line in join_words(page.words)])
-    owners = align(blocks, lines)
-    for block in blocks:
-        if block.label == "table":
-            _claim_table(block, lines, owners)
+    owners = align_with_tables(blocks, lines)
     lines_of = defaultdict(list)
     for line in lines:
         lines_of[owners.get(line)].append(line)
@@ -57,6 +54,14 @@ def find_regions(blocks: Sequence[Block], contents: Sequence[PageContent]) -> li
                 region.label = "footnote" if NOTE_MARK.match(block.text) or block.text[0].isdigit() else None
     captions = [found[0] for block, found in regions_of.items() if block.is_figure_caption and found]
     return with_pictures(contents, with_ruling(contents, regions), captions)
+
+
+def align_with_tables(blocks: Sequence[Block], lines: Sequence[Line]) -> Owners:
+    owners = align(blocks, lines)
+    for block in blocks:
+        if block.label == "table":
+            _claim_table(block, lines, owners)
+    return owners
 
 
 def _claim_table(table: Block, lines: Sequence[Line], owners: Owners) -> None:

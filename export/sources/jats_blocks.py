@@ -31,6 +31,7 @@ class Block:
     extra: dict[str, object] = field(default_factory=dict)
     is_figure_caption: bool = False
     is_note: bool = False  # a footnote if it is printed at the foot of a page
+    path: list[etree._Element] = field(default_factory=list)  # the elements that hold it, the innermost first
 
     @property
     def letters(self) -> str:
@@ -51,6 +52,12 @@ def _text(*elements: etree._Element | None, separator: str = "") -> str:
 
 
 def _blocks(element: etree._Element, depth: int) -> Iterator[Block]:
+    for block in _split(element, depth):
+        block.path.append(element)
+        yield block
+
+
+def _split(element: etree._Element, depth: int) -> Iterator[Block]:
     match element.tag:
         case "title-group":
             yield Block("title", _text(element.find("article-title"), element.find("subtitle")))
@@ -58,7 +65,7 @@ def _blocks(element: etree._Element, depth: int) -> Iterator[Block]:
             yield Block("section-header", _text(element.find("../label"), element), {"level": max(depth, 1)})
         case "contrib-group":
             yield Block("text", " ".join(map(_author, element.iter("contrib"))))
-            yield from (Block("text", _text(aff)) for aff in element.iter("aff"))
+            yield from (Block("text", _text(aff), path=[aff]) for aff in element.iter("aff"))
         case "ref":
             yield Block("list-item", _text(element, separator=" "))
         case "list-item":

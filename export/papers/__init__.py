@@ -1,0 +1,1 @@
+"""Generated papers with exact word roles. See docs/paper-generator.md."""
