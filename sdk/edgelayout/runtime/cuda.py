@@ -19,6 +19,10 @@ SETTINGS = {
     "cudnn_conv_use_max_workspace": "0",
     "use_tf32": "0",  # it is no finer than fp16, and what stays in fp32 does so for a reason
 }
+NOT_STARTED = (
+    "The device 'cuda' is not available: ONNX Runtime could not start it. It needs an NVIDIA GPU with its driver, and "
+    "`pip install 'onnxruntime-gpu[cuda,cudnn]'`. Otherwise use device='cpu'."
+)
 
 
 class Network(ort.Network):
@@ -34,13 +38,13 @@ class Network(ort.Network):
 
         onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
         graph = in_half_precision(onnx.load_from_string(path.read_bytes())).SerializeToString()
-        self._open(graph, threads, (PROVIDER, SETTINGS))
+        try:
+            self._open(graph, threads, (PROVIDER, SETTINGS))
+        except RuntimeError as error:  # from the provider, when it finds no GPU; faults in a graph have other types
+            raise ModelError(NOT_STARTED) from error
         # ONNX Runtime takes the CPU, with no more than a warning, if the provider's libraries do not load.
         if PROVIDER not in self._session.get_providers():
-            raise ModelError(
-                "The device 'cuda' is not available: ONNX Runtime could not start it. It needs an NVIDIA GPU with its "
-                "driver, and `pip install 'onnxruntime-gpu[cuda,cudnn]'`. Otherwise use device='cpu'."
-            )
+            raise ModelError(NOT_STARTED)
         self._turn = threading.Lock()
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
