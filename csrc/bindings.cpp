@@ -318,6 +318,10 @@ void bind_layout(py::module_& m) {
             return released([&] { return Draft{self, roles, decode(self.graph, prediction, roles)}; });
           },
           py::keep_alive<0, 1>())
+      .def("may_be_furniture",
+           [](const Layout& self, std::array<float, 4> box) {
+             return self.graph.has_margins && may_be_furniture(to_box(box), self.graph);
+           })
       .def("gather", &gather, py::keep_alive<0, 1>());
   py::class_<Draft>(m, "Draft")
       .def("assess",

@@ -25,13 +25,6 @@ constexpr float kFurnitureReachEm = 2;
 // Also turns NaN into 0.
 float probability(float value) { return value > 0 ? std::min(value, 1.0f) : 0; }
 
-bool may_be_furniture(const Box& box, const Graph& graph) {
-  const Box body = graph.page.grown(-kFurnitureZone * graph.page.x1, -kFurnitureZone * graph.page.y1);
-  const float reach = kFurnitureReachEm * graph.body_size;
-  return !(box & body).valid() || box.y1 < graph.text.y0 + reach || box.y0 > graph.text.y1 - reach ||
-         box.center().y < body.y0 || box.center().y > body.y1;
-}
-
 Box with_margins(const Box& box, const float* margins, Point unit) {
   const auto margin = [&](int side, float length, float extent) {
     const float limit = std::min(kMaxShrink * extent, kMaxMargin * length);
@@ -231,6 +224,13 @@ class Decoder {
 };
 
 }  // namespace
+
+bool may_be_furniture(const Box& box, const Graph& graph) {
+  const Box body = graph.page.grown(-kFurnitureZone * graph.page.x1, -kFurnitureZone * graph.page.y1);
+  const float reach = kFurnitureReachEm * graph.body_size;
+  return !(box & body).valid() || box.y1 < graph.text.y0 + reach || box.y0 > graph.text.y1 - reach ||
+         box.center().y < body.y0 || box.center().y > body.y1;
+}
 
 Point margin_units(const Node& node) {
   // The white border of an image grows with the image.

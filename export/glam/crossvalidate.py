@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from export.glam.checkpoint import as_model, predict
-from export.glam.examples import Example, read_examples, split_into_folds
+from export.glam.examples import Example, read_folds
 from export.glam.train import load_data, make_parser, train
 from export.metrics import FoundRegion, evaluate
 
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     templates, loaded = options.replay, None
     tested: list[Example] = []
     found: list[list[FoundRegion]] = []
-    folds = split_into_folds(read_examples(options.data[0], visual=bool(options.visual)), options.folds)
+    folds = read_folds(options.data[0], options.folds, bool(options.visual))
     for number, fold in enumerate(folds, 1):
         # Pages that a model has labelled must come from one that never saw this fold.
         options.replay = [Path(str(folder).replace("{fold}", str(number))) for folder in templates]

@@ -14,6 +14,7 @@ from edgelayout.boxes import Boxes
 from edgelayout.models.glam import IMAGE_SIZE, stretched
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
+from export.folds import split_into_folds
 from export.metrics import boxes_of
 from export.pageset import LabelledPage, read_pages
 
@@ -40,12 +41,5 @@ def read_examples(folder: Path, pages: Iterable[LabelledPage] | None = None, vis
             log.warning("Skipping %s: %s", name, error)
 
 
-def split_into_folds(examples: Iterable[Example], count: int) -> list[list[Example]]:
-    """Folds of about one size. Pages of one document look alike, so they share a fold."""
-    documents: dict[str, list[Example]] = {}
-    for example in examples:
-        documents.setdefault(example.page.get("document", example.page["pdf"]), []).append(example)
-    folds: list[list[Example]] = [[] for _ in range(count)]
-    for pages in sorted(documents.values(), key=len, reverse=True):
-        min(folds, key=len).extend(pages)
-    return folds
+def read_folds(folder: Path, count: int, visual: bool = False) -> list[list[Example]]:
+    return [list(read_examples(folder, fold, visual)) for fold in split_into_folds(read_pages(folder), count)]

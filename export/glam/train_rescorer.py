@@ -18,7 +18,7 @@ from edgelayout.boxes import ious
 from edgelayout.models.glam import Glam, network_inputs
 from export.glam.augment import augment
 from export.glam.checkpoint import as_model, as_run, load_network, predict
-from export.glam.examples import Example, read_examples, split_into_folds
+from export.glam.examples import Example, read_folds
 from export.glam.rescorer import RESCORER_CHECKPOINT, Rescorer
 from export.metrics import MATCH_IOU, evaluate
 
@@ -62,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     torch.set_num_threads(1)
     models = [as_model(load_network(run)) for run in sorted(options.run.glob("fold-?"))]
-    folds = split_into_folds(read_examples(options.data, visual=models[0].visual), len(models))
+    folds = read_folds(options.data, len(models), models[0].visual)
     rng, label_count = np.random.default_rng(0), len(models[0].labels)
     samples = [
         [

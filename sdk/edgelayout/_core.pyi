@@ -124,6 +124,7 @@ class Layout:
         roles: Sequence[Role],
         /,
     ) -> Draft: ...
+    def may_be_furniture(self, box: Sequence[float], /) -> bool: ...
     # Groups that were made elsewhere. `owners` has each node's group or -1; boxes are in the graph's coordinates.
     def gather(
         self, owners: ArrayLike, boxes: ArrayLike, labels: ArrayLike, scores: ArrayLike, roles: Sequence[Role], /

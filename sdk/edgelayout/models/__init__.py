@@ -4,7 +4,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from edgelayout.errors import ModelError
+from edgelayout.errors import MissingExtraError, ModelError
 from edgelayout.models.base import Model
 from edgelayout.models.glam import Glam
 from edgelayout.models.manifest import MANIFEST_FILE, Manifest
@@ -43,6 +43,13 @@ def _load(folder: Path, version: int, engine: Engine) -> Model:
         from edgelayout.models.vila import Vila
 
         return Model(_load_shipped("glam", engine.on_cpu()).finder, Vila.load(folder, manifest, engine))
-    from edgelayout.models.vgt import Vgt
-
-    return Model(Vgt.load(folder, manifest, engine))
+    try:
+        from edgelayout.models.ensemble import Ensemble
+        from edgelayout.models.vgt import Vgt
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(f"VGT needs {error.name}. Install edgelayout[vgt].") from error
+    if manifest.architecture == "vgt":
+        return Model(Vgt.load(folder, manifest, engine))
+    glam, vgt = _load_shipped("glam", engine.on_cpu()).finder, _load_shipped("vgt", engine).finder
+    assert isinstance(glam, Glam) and isinstance(vgt, Vgt)
+    return Model(Ensemble.load(folder, manifest, engine.on_cpu(), glam, vgt))

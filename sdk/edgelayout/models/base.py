@@ -48,6 +48,19 @@ class Finder:
         """Each page's regions, in reading order."""
         raise NotImplementedError
 
+    def with_inset(self, regions: "list[_core.RawRegion]", inset: "list[_core.RawRegion]") -> "list[_core.RawRegion]":
+        """A sideways part of a page is read before the first region that begins under its top, not to its left."""
+        if not inset:
+            return regions
+        left, top = (min(region[2][side] for region in inset) for side in (0, 1))
+        follows = (
+            role == _core.Role.FOOTER or (role != _core.Role.HEADER and box[1] >= top and box[2] > left)
+            for label, _, box, *_ in regions
+            for role in [ROLES.get(self.label(label))]
+        )
+        at = next((at for at, is_later in enumerate(follows) if is_later), len(regions))
+        return [*regions[:at], *inset, *regions[at:]]
+
 
 class Tagger(Protocol):
     """A model that gives each word a role."""

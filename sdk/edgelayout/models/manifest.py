@@ -11,7 +11,7 @@ from edgelayout.errors import ModelError
 MANIFEST_FILE = "manifest.json"
 FORMAT_VERSION = 1
 # For each architecture, the version of the inputs that this release computes.
-FEATURE_VERSIONS = {"glam": _core.FEATURE_VERSION, "vila": 1, "vgt": 1}
+FEATURE_VERSIONS = {"glam": _core.FEATURE_VERSION, "vila": 1, "vgt": 1, "ensemble": 1}
 
 
 class _Settings(dict[str, Any]):

@@ -1,0 +1,1 @@
+"""VGT: preparing pages, pre-training the grid stream, training, and export."""

@@ -1,0 +1,29 @@
+"""A finished run on disk."""
+
+import dataclasses
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from export.vgt.network import Config, Network
+
+CHECKPOINT_FILE = "checkpoint.pt"
+
+
+def save_weights(run: Path, config: Config, module: nn.Module) -> None:
+    """Matrices are kept in fp16, which halves the file and changes no result."""
+    weights = {name: (t.half() if t.ndim > 1 else t).cpu().contiguous() for name, t in module.state_dict().items()}
+    torch.save({"config": dataclasses.asdict(config), "weights": weights}, run / CHECKPOINT_FILE)
+
+
+def load_weights(run: Path) -> tuple[Config, dict[str, Tensor]]:
+    state = torch.load(run / CHECKPOINT_FILE)
+    return Config(**state["config"]), state["weights"]
+
+
+def load_network(run: Path) -> Network:
+    config, weights = load_weights(run)
+    network = Network(config)
+    network.load_state_dict(weights)
+    return network.eval()

@@ -1,0 +1,69 @@
+"""Boxes that were found in pixels take the nodes in them, and snap to those."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edgelayout import _core
+from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
+from edgelayout.models.candidates import Candidate, Nodes
+
+# A node is in a box if this part of it is. A shape that reaches far past a box is its backdrop.
+TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
+# A side of a figure or formula snaps to what it holds from this near, in points. Further off, the parser has missed
+# some of it, or the box is rightly smaller than an image with a white border.
+SNAP_REACH = 4.0
+SIDES = np.array([-1, -1, 1, 1], np.float32)
+FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
+DRAWN = _core.Role.FIGURE, _core.Role.FORMULA
+
+
+class Detections(NamedTuple):
+    boxes: Boxes
+    chances: NDArray[np.float32]  # for each box and label
+
+    def split(self, layout: _core.Layout) -> "list[tuple[_core.Layout, Detections]]":
+        """Of a page's detections, those of its layout and those of its inset, each in that graph's coordinates."""
+        if not (inset := layout.inset):
+            return [(layout, self)]
+        a, b, c, d, e, f = layout.turn
+        boxes = turned(turned(self.boxes - np.tile([e, f], 2), (a, c, b, d, 0, 0)), inset.turn)
+        nodes = Nodes.of(inset)
+        own = (
+            _share_inside(nodes, boxes) @ nodes.glyphs
+            > _share_inside(nodes := Nodes.of(layout), self.boxes) @ nodes.glyphs
+        )
+        rest = Detections(self.boxes[~own], self.chances[~own])
+        return [(layout, rest), (inset, Detections(boxes[own], self.chances[own]))]
+
+
+def _share_inside(nodes: Nodes, boxes: Boxes) -> Boxes:
+    padded = grown(nodes.boxes, 0.5)  # a rule has no area
+    return intersections(boxes, padded) / areas(padded)
+
+
+def possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Role]) -> NDArray[np.bool_]:
+    """For each box and label. Headers and footers are left out of the text, so they are believed only near an edge."""
+    near_edge = np.array([layout.may_be_furniture(box) for box in boxes.tolist()], bool)
+    return near_edge[:, None] | np.array([role not in FURNITURE for role in roles])
+
+
+def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[_core.Role]) -> list[Candidate]:
+    """One candidate for each detection."""
+    is_text = nodes.glyphs > 0
+    inside = _share_inside(nodes, found.boxes) > np.where(is_text, TEXT_INSIDE, SHAPE_INSIDE)
+    chances = found.chances * possible_labels(layout, found.boxes, roles)
+    candidates = []
+    for box, holds, label, score in zip(found.boxes, inside, chances.argmax(1), chances.max(1).tolist(), strict=True):
+        is_drawn = roles[label] in DRAWN
+        members, snapped = np.flatnonzero(holds if is_drawn else holds & is_text), box
+        if is_drawn and len(members):
+            hull = nodes.hull(members)
+            snapped = np.where((box - hull) * SIDES < SNAP_REACH, hull, box)
+        elif len(members):
+            snapped = nodes.hull(members)
+        fit = float(ious(box[None], snapped[None])[0, 0])
+        candidates.append(Candidate(members, snapped, int(label), score * fit**0.3))
+    return candidates
