@@ -29,6 +29,7 @@ class Shape:
     width: int
     inner: int
     heads: int
+    head_width: int
     layers: int
     epsilon: float
     grid: int  # rows of each of LayoutLM's tables of 2D positions, or 0 for another encoder
@@ -38,7 +39,8 @@ class Layer(nn.Module):
     def __init__(self, shape: Shape, dropout: float) -> None:
         super().__init__()
         self.heads, self.dropout = shape.heads, nn.Dropout(dropout)
-        self.qkv, self.mix = nn.Linear(shape.width, 3 * shape.width), nn.Linear(shape.width, shape.width)
+        attended = shape.heads * shape.head_width
+        self.qkv, self.mix = nn.Linear(shape.width, 3 * attended), nn.Linear(attended, shape.width)
         self.up, self.down = nn.Linear(shape.width, shape.inner), nn.Linear(shape.inner, shape.width)
         self.mix_norm, self.down_norm = (nn.LayerNorm(shape.width, shape.epsilon) for _ in range(2))
 
@@ -48,8 +50,10 @@ class Layer(nn.Module):
         )
         bias = (~present).to(query.dtype)[:, None, None] * MASKED
         if torch.compiler.is_exporting():
-            # The exporter's own translation makes two more passes over the scores, in search of NaNs.
-            seen = ((query * query.shape[-1] ** -0.5) @ key.transpose(2, 3) + bias).softmax(-1) @ value
+            # Each pass over the scores costs a tenth of the time, so the product adds the bias, as one more channel.
+            query = functional.pad(query * query.shape[-1] ** -0.5, (0, 1), value=1)
+            key = torch.cat([key.transpose(2, 3), bias.expand(-1, self.heads, -1, -1)], dim=2)
+            seen = (query @ key).softmax(-1) @ value
         else:
             seen = functional.scaled_dot_product_attention(query, key, value, bias)
         attended: Tensor = seen.transpose(1, 2).flatten(2)
@@ -151,5 +155,6 @@ class Network(nn.Module):
 def _silent(layer: nn.Linear) -> nn.Linear:
     """Starting from nearly nothing, a new input does not upset the pretrained encoder."""
     nn.init.normal_(layer.weight, std=0.002)
-    nn.init.zeros_(layer.bias)
+    # Biases that began equal would stay so, and the exporter would keep only one of their names.
+    nn.init.normal_(layer.bias, std=0.002)
     return layer

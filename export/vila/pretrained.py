@@ -59,21 +59,31 @@ class Encoder(NamedTuple):
     @property
     def shape(self) -> Shape:
         rows, width = self.weights[WORD_TABLE].shape
+        heads = self.config["n_heads" if self.is_distilbert else "num_attention_heads"]
         return Shape(
             vocabulary=rows + RESERVED,
             width=width,
             inner=len(self.weights[f"{self.key(0, 'up')}.bias"]),
-            heads=self.config["n_heads" if self.is_distilbert else "num_attention_heads"],
+            heads=heads,
+            head_width=width // heads,
             layers=self.config["n_layers" if self.is_distilbert else "num_hidden_layers"],
             epsilon=self.config.get("layer_norm_eps", 1e-12),
             grid=len(self.weights.get("embeddings.x_position_embeddings.weight", ())),
         )
 
-    def start(self, scheme: Scheme, families: tuple[str, ...], layers: int | None, dropout: float) -> Network:
+    def start(
+        self,
+        scheme: Scheme,
+        families: tuple[str, ...],
+        layers: int | None = None,
+        heads: int | None = None,
+        dropout: float = 0.0,
+    ) -> Network:
         """A network with the first `layers` of this encoder. As in the paper, a group encoder copies the first."""
-        if layers is not None and not 0 < layers <= self.shape.layers:
-            raise ValueError(f"The encoder has {self.shape.layers} layers, so {layers} cannot be kept.")
-        shape = dataclasses.replace(self.shape, layers=layers or self.shape.layers)
+        for name, kept, most in ("layers", layers, self.shape.layers), ("heads", heads, self.shape.heads):
+            if kept is not None and not 0 < kept <= most:
+                raise ValueError(f"The encoder has {most} {name}, so {kept} cannot be kept.")
+        shape = dataclasses.replace(self.shape, layers=layers or self.shape.layers, heads=heads or self.shape.heads)
         network = Network(shape, scheme, families, dropout)
         state = {"pieces.weight": self._pieces(), "positions.weight": self._positions(network.positions.num_embeddings)}
         for axis in network.boxes.tables:
@@ -86,10 +96,20 @@ class Encoder(NamedTuple):
             state |= {f"{norm}.{kind}": self.weights[f"embeddings.LayerNorm.{kind}"] for norm in norms}
             for ours, number in sources.items():
                 parts = {part: self.weights[f"{self.key(number, part)}.{kind}"] for part in PARTS}
-                parts["qkv"] = torch.cat([parts.pop(part) for part in "qkv"])
+                channels = self._strongest_heads(number, shape.heads)
+                parts["qkv"] = torch.cat([parts.pop(part)[channels] for part in "qkv"])
+                if kind == "weight":
+                    parts["mix"] = parts["mix"][:, channels]
                 state |= {f"{ours}.{part}.{kind}": value for part, value in parts.items()}
         network.load_state_dict(network.state_dict() | state)
         return network
+
+    def _strongest_heads(self, layer: int, count: int) -> Tensor:
+        """The channels of the heads that have the largest weights in and out."""
+        values, mix = (self.weights[f"{self.key(layer, part)}.weight"] for part in ("v", "mix"))
+        strengths = (values.norm(dim=1) * mix.norm(dim=0)).view(self.shape.heads, -1)
+        kept = strengths.sum(dim=1).topk(count).indices.sort().values
+        return torch.arange(strengths.numel()).view_as(strengths)[kept].flatten()
 
     def _pieces(self) -> Tensor:
         table, tokenizer = self.weights[WORD_TABLE], Tokenizer.from_str(self.tokenizer_json)

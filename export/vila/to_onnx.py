@@ -33,12 +33,12 @@ def export(checkpoint: Checkpoint, folder: Path, artifacts: Artifacts = INT8) ->
         network, example, ["roles"], folder / NETWORK_FILE, dynamic=dynamic, keep_float=["boxes.waves", "hints"]
     )
     (folder / TOKENIZER_FILE).write_text(checkpoint.tokenizer_json, encoding="utf-8")
-    Manifest("vila", ROLES, scheme._asdict()).write(folder)
+    Manifest("vila", ROLES, checkpoint.settings).write(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="the folder that training wrote")
+    parser.add_argument("run", type=Path, help="the folder that training wrote, or any VILA model folder")
     parser.add_argument("out", type=Path, help="model folder to write")
     Artifacts.add_options(parser)
     options = parser.parse_args()

@@ -53,7 +53,8 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add("--encoder", default="sentence-transformers/all-MiniLM-L6-v2", help="a Hugging Face name or folder")
     add("--layers", type=int, help="keep only the encoder's first layers")
-    add("--init", type=Path, help="model folder to go on from, in place of the five options above")
+    add("--heads", type=int, help="keep only this many of each layer's attention heads")
+    add("--init", type=Path, help="model folder to go on from, in place of the six options above")
     add("--no-mending", dest="mend", action="store_false", help="teach coarse labels as they are; see targets.py")
     add("--steps", type=int, default=4000, help="number of batches")
     add("--seconds", type=float, help="fit the run into this time, if the steps would take longer")
@@ -78,7 +79,9 @@ def start(options: argparse.Namespace) -> Checkpoint:
     window = GROUP_WINDOW if options.method == "h-vila" else WORD_WINDOW
     scheme = Scheme(options.method, options.groups, window, GROUP_WORDS[options.groups])
     encoder = Encoder.read(options.encoder)
-    return Checkpoint(encoder.start(scheme, families, options.layers, options.dropout), encoder.tokenizer_json)
+    return Checkpoint(
+        encoder.start(scheme, families, options.layers, options.heads, options.dropout), encoder.tokenizer_json
+    )
 
 
 def make_optimiser(network: Network, options: argparse.Namespace) -> torch.optim.Optimizer:
@@ -168,6 +171,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     torch.set_num_threads(options.threads)
+    # cuDNN's attention would make a new plan for every length of batch.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     checkpoint = start(options)
     network = checkpoint.network.to(options.device)
     sets, held = ([read_examples(path) for path in paths] for paths in (options.data, options.held))

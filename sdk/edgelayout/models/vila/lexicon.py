@@ -43,7 +43,7 @@ class Lexicon:
         try:
             from tokenizers import Tokenizer
         except ImportError as error:
-            raise MissingExtraError("VILA models need the extra 'vila': pip install 'edgelayout[vila]'.") from error
+            raise MissingExtraError("VILA needs tokenizers. Install edgelayout[vila].") from error
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
