@@ -10,7 +10,9 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
+from edgelayout import _core
 from edgelayout.boxes import Boxes, ious
+from edgelayout.models.base import Finder
 from export.pageset import LabelledPage, LabelledRegion
 
 MATCH_IOU = 0.5
@@ -19,6 +21,10 @@ SCORE_BINS = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 1.01)
 
 class FoundRegion(LabelledRegion):
     score: float
+
+
+def found_regions(finder: Finder, regions: "Sequence[_core.RawRegion]") -> list[FoundRegion]:
+    return [{"label": str(finder.label(label)), "bbox": box, "score": score} for label, score, box, *_ in regions]
 
 
 def boxes_of(regions: Sequence[LabelledRegion]) -> Boxes:

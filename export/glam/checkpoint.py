@@ -12,7 +12,7 @@ from edgelayout import _core
 from edgelayout.models.glam import Glam, Inputs, Outputs, Run
 from export.glam.examples import Example
 from export.glam.network import Config, Inference, Network
-from export.metrics import FoundRegion
+from export.metrics import FoundRegion, found_regions
 
 CHECKPOINT_FILE = "checkpoint.pt"
 
@@ -61,10 +61,4 @@ def as_model(*networks: Network) -> Glam:
 
 
 def predict(model: Glam, examples: Iterable[Example]) -> list[list[FoundRegion]]:
-    return [
-        [
-            {"label": str(model.label(label)), "bbox": box, "score": score}
-            for label, score, box, *_ in model.find_regions(_core.Layout(example.content), example.image)
-        ]
-        for example in examples
-    ]
+    return [found_regions(model, model.find_regions(_core.Layout(e.content), e.image)) for e in examples]

@@ -6,9 +6,15 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from edgelayout.models import WEIGHTS
+from edgelayout.models.vgt import Vgt
+from edgelayout.models.vgt.inputs import TOKENIZER_FILE, Splitter
+from export.glam.checkpoint import as_run
+from export.vgt.inference import Body, Refiner
 from export.vgt.network import Config, Network
 
 CHECKPOINT_FILE = "checkpoint.pt"
+TOKENIZER = WEIGHTS / "vgt" / TOKENIZER_FILE  # LayoutLM's
 
 
 def save_weights(run: Path, config: Config, module: nn.Module) -> None:
@@ -27,3 +33,9 @@ def load_network(run: Path) -> Network:
     network = Network(config)
     network.load_state_dict(weights)
     return network.eval()
+
+
+def as_model(network: Network) -> Vgt:
+    """The SDK's model, with PyTorch in the place of the runtime."""
+    stages = [as_run(Refiner(network, number)) for number in range(network.config.stages)]
+    return Vgt(network.config.labels, network.config.size, Splitter(TOKENIZER), as_run(Body(network)), stages)

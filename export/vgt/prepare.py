@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
 from edgelayout import PdfError, _core
-from edgelayout.models import WEIGHTS
-from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE, Splitter
+from edgelayout.models.vgt.inputs import GRID_STRIDE, Splitter
 from edgelayout.models.vgt.kernels import rasterise
 from export.folds import split_into_folds
 from export.pageset import LabelledPage, read_pages
+from export.vgt.checkpoint import TOKENIZER
 from export.vgt.sheets import Picture, Sheet, cut_pictures, read_sheets, swap_pictures
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def as_arrays(sheet: Sheet, labels: Sequence[str], rng: np.random.Generator) -> 
 def _sheets(
     options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage], scanned: float
 ) -> Iterator[Sheet]:
-    splitter = Splitter(options.tokenizer)
+    splitter = Splitter(TOKENIZER)
     for page in pages:
         try:
             yield from read_sheets(folder, [page], splitter, options.size, scanned, options.seed)
@@ -105,7 +105,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--size", type=int, nargs=2, default=(640, 512), metavar=("ROWS", "COLUMNS"), help="as the network takes it")
     add("--scanned", type=float, default=0.2, help="part of the pages that are damaged as by a scanner")
     add("--pictures", type=Path, nargs="+", default=[], help="page sets that lend their pictures to these pages")
-    add("--tokenizer", type=Path, default=WEIGHTS / "vgt" / TOKENIZER_FILE, help="LayoutLM's")
     add("--seed", type=int, default=0, help="of the damage")
     add("--jobs", type=int, default=1, help="worker processes")
     options = parser.parse_args(arguments)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import torch
 
-from edgelayout.models import WEIGHTS
 from edgelayout.models.glam import NETWORK_FILE
 from edgelayout.models.manifest import Manifest
 from edgelayout.models.vgt import STAGE_FILE
 from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE
 from export.artifacts import Artifacts, Precision
 from export.vgt.augment import as_inputs
-from export.vgt.checkpoint import load_network
+from export.vgt.checkpoint import TOKENIZER, load_network
 from export.vgt.geometry import pool
 from export.vgt.inference import BODY_OUTPUTS, STAGE_OUTPUTS, Body, Refiner
 from export.vgt.network import Network
@@ -35,7 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("run", type=Path, help="folder of a training run")
     parser.add_argument("out", type=Path, help="model folder to write")
     parser.add_argument("--calibrate", type=Share.parse, nargs="+", help="prepared pages; int8 needs some")
-    parser.add_argument("--tokenizer", type=Path, default=WEIGHTS / "vgt" / TOKENIZER_FILE, help="as for prepare")
     Artifacts.add_options(parser)
     options = parser.parse_args(arguments)
     artifacts = Artifacts.from_options(options)
@@ -71,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             dynamic=dict.fromkeys(inputs, (0,)),
             keep_float=["stage.describe", "stage.move", "sample"],
         )
-    (options.out / TOKENIZER_FILE).write_bytes(options.tokenizer.read_bytes())
+    (options.out / TOKENIZER_FILE).write_bytes(TOKENIZER.read_bytes())
     Manifest("vgt", config.labels, {"size": config.size, "stages": config.stages}).write(options.out)
 
 

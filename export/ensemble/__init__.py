@@ -1,0 +1,1 @@
+"""Training the network that weighs GLAM against VGT."""

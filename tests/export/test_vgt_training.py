@@ -1,0 +1,147 @@
+"""Prepare pages, then pre-train, train, export and run tiny VGTs of both kinds."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from pdfs import Maker, first_page, image, one_page, paragraph, text
+from PIL import Image
+from safetensors.torch import save_file
+from transformers import LayoutLMConfig, LayoutLMModel
+
+from edgelayout.models.vgt import kernels
+from export.pageset import write_pages
+from export.vgt import geometry, prepare, pretrain, to_onnx, train
+from export.vgt.augment import augment
+from export.vgt.checkpoint import load_network, load_weights
+from export.vgt.damage import damage
+from export.vgt.network import CONFIGS, Config
+from export.vgt.pretrained import start_from_vit
+from export.vgt.store import Share, Store
+from export.vgt.streams import TransformerStream
+
+SIZE = 160, 128
+TINY = {
+    "compact": Config(SIZE, (16, 32, 32), 1, (16, 16, 32), 1, 16, 4, 32, 2, 16),
+    "paper": Config(SIZE, (64,), 3, (64,), 3, 16, 4, 32, 3, 16),
+}
+LABELS = "picture", "prose"  # the second is no class of DocLayNet's
+
+
+def content_at(top):
+    regions = [
+        {"label": "prose", "bbox": [72, top - 10, 500, top + 45]},
+        {"label": "picture", "bbox": [200, top + 100, 420, top + 260]},
+    ]
+    return paragraph(72, top) + image(*regions[1]["bbox"]), regions
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Holds `prepared` pages and a small `layoutlm`."""
+    folder, maker, truth = tmp_path_factory.mktemp("vgt"), Maker(), []
+    for index in range(6):
+        content, regions = content_at(80 + 70 * index)
+        maker.page(content)
+        sizes = {"width": 612, "height": 792, "document": str(index)}
+        truth.append({"id": str(index), "pdf": "pages.pdf", "page": index, "regions": regions} | sizes)
+    write_pages(folder, truth)
+    (folder / "pages.pdf").write_bytes(maker.save())
+    prepare.main([str(folder), str(folder / "prepared"), "--size", *map(str, SIZE), "--scanned", "0"])
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 72, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    LayoutLMModel(LayoutLMConfig(**sizes)).save_pretrained(folder / "layoutlm")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def tiny(monkeypatch):
+    for name, config in TINY.items():
+        monkeypatch.setitem(CONFIGS, name, config)
+
+
+def run(command, folder, out, *options):
+    common = "--out", str(out), "--layoutlm", str(folder / "layoutlm"), "--batch", "4", "--fp32"
+    command.main([str(folder / "prepared"), *common, *map(str, options)])
+
+
+def test_the_pooling_kernel_agrees_with_the_pooling_of_training():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(10, 8, 3)).astype(np.float32)
+    xs, ys = rng.uniform(-0.2, 1.2, (2, 6, 9)).astype(np.float32)
+    wanted = geometry.pool(
+        torch.tensor(features).permute(2, 0, 1)[None], torch.tensor(xs)[None], torch.tensor(ys)[None]
+    )
+    np.testing.assert_allclose(kernels.pool(features, xs, ys).reshape(6, -1), wanted[0], atol=1e-5)
+
+
+def test_varied_pages_keep_their_ink_and_their_words_inside_their_regions(folder):
+    torch.manual_seed(0)
+    pages = Store([Share(folder / "prepared", 1)], LABELS, torch.device("cpu")).draw(40)
+    images, grids, truth = augment(pages, SIZE, 30_522)
+    assert 4 <= sum(not grid.any() for grid in grids) <= 25
+    for pixels, grid, boxes, labels in zip(images, grids, truth.boxes, truth.labels, strict=True):
+        for marked in (pixels - pixels.median()).abs() > 40, grid > 0:
+            points = (marked.nonzero().flip(1) + 0.5) / torch.tensor(marked.shape[::-1])
+            near = boxes[labels >= 0, None] + torch.tensor([-0.03, -0.03, 0.03, 0.03])
+            assert ((points >= near[..., :2]) & (points <= near[..., 2:])).all(2).any(0).all()
+
+
+def test_held_pages_are_never_drawn(folder):
+    pages = Store([Share(folder / "prepared", 1)], LABELS, torch.device("cpu"), held=2)
+    assert set(pages.draw(200)["fold"].tolist()) == {1, 3}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_print_survives_scan_damage(seed):
+    pixels = np.full((400, 300), 255, np.uint8)
+    pixels[100:104, 50:250] = 0
+    damaged = np.asarray(damage(Image.fromarray(pixels), np.random.default_rng(seed)))
+    assert damaged[101:103, 60:240].mean() < damaged[200:300, 60:240].mean() - 80
+
+
+def test_pre_training_lowers_both_losses_and_starts_the_grid_stream(folder, tmp_path, caplog):
+    with caplog.at_level("INFO"):
+        for steps in 1, 40:
+            run(pretrain, folder, tmp_path / str(steps), "--steps", steps, "--rate", 0.02)
+    reports = [record.args[1] for record in caplog.records if record.msg.startswith("step")]
+    before, after = ([float(term.split()[-1]) for term in report.split(",")] for report in (reports[0], reports[-1]))
+    assert after[0] < before[0] and after[1] < before[1]
+    run(train, folder, tmp_path / "run", "--steps", 1, "--rate", 0, "--grid", tmp_path / "40")
+    started = load_network(tmp_path / "run").grid.stream.position
+    assert torch.equal(started.half(), load_weights(tmp_path / "40")[1]["stream.position"])
+
+
+def test_a_compact_model_learns_its_own_labels_and_runs_in_int8(folder, tmp_path, capsys):
+    run(train, folder, tmp_path / "run", "--steps", 160, "--rate", 0.01, "--hold", 1)
+    assert json.loads(capsys.readouterr().out.splitlines()[-2])["micro_f1"] > 70
+    to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--calibrate", str(folder / "prepared")])
+    regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
+    assert [region.label for region in regions] == ["prose", "picture"]
+    assert regions[0].text.startswith("The orchard") and regions[0].text.endswith("overnight.")
+
+
+def test_the_papers_kind_takes_steps_exports_and_runs(folder, tmp_path):
+    run(train, folder, tmp_path / "run", "--steps", 2, "--config", "paper")
+    to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--fp32"])
+    assert len(list((tmp_path / "model").glob("stage-*.onnx"))) == 3
+    page = first_page(one_page(text(72, 100, "Every word is kept")), model=tmp_path / "model")
+    assert [word.text for word in page.words] == ["Every", "word", "is", "kept"]
+
+
+def test_a_vit_gives_the_image_stream_its_blocks_and_its_view_of_grey(tmp_path):
+    torch.manual_seed(0)
+    shapes = {"layernorm_before": (64,), "layernorm_after": (64,), "intermediate.dense": (256, 64)}
+    shapes |= {"output.dense": (64, 256), "attention.output.dense": (64, 64)}
+    shapes |= {f"attention.attention.{part}": (64, 64) for part in ("query", "key", "value")}
+    shapes = {f"encoder.layer.{n}.{name}": shape for n in range(3) for name, shape in shapes.items()}
+    shapes["embeddings.patch_embeddings.projection"] = 64, 3, 16, 16
+    vit = {f"vit.{name}.weight": torch.randn(shape) for name, shape in shapes.items()}
+    vit |= {f"vit.{name}.bias": torch.randn(shape[0]) for name, shape in shapes.items()}
+    save_file(vit | {"vit.embeddings.position_embeddings": torch.randn(1, 17, 64)}, tmp_path / "model.safetensors")
+    start_from_vit(stream := TransformerStream(1, 1, 64, 3, SIZE), str(tmp_path), is_image=True)
+    assert torch.equal(stream.blocks[2].qkv.weight[64:128], vit["vit.encoder.layer.2.attention.attention.key.weight"])
+    ink, patches = torch.rand(1, 1, 16, 16), "vit.embeddings.patch_embeddings.projection"
+    wanted = torch.conv2d((1 - 2 * ink).expand(1, 3, 16, 16), vit[f"{patches}.weight"], vit[f"{patches}.bias"])
+    torch.testing.assert_close(stream.patches(ink), wanted, atol=1e-3, rtol=1e-3)
