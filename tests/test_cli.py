@@ -134,5 +134,6 @@ def test_an_output_that_is_replaced_keeps_its_mode_and_a_link_stays_a_link(run, 
 def test_runtime_device_and_threads_reach_the_model(run, monkeypatch):
     engines, load = [], edgelayout.reader.load_model
     monkeypatch.setattr(edgelayout.reader, "load_model", lambda name, engine: engines.append(engine) or load(name))
+    monkeypatch.setattr("edgelayout.cli.convert.check_model", lambda options: None)
     assert run(SAMPLE, "--runtime", "openvino", "--device", "cuda", "--threads", "3")[0] == 0
     assert [(engine.runtime, engine.device, engine.threads) for engine in engines] == [("openvino", "cuda", 3)]

@@ -25,17 +25,18 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, 
 FAULTY_COMMAND = """
 import dataclasses, os, sys, time
 from pathlib import Path
-from edgelayout import Pdf
+from edgelayout import Document, Pdf
 from edgelayout.cli import main
+from edgelayout.scans.scanner import INSTALL_OCR
 
-real_analyze, real_replace = Pdf._analyze, Path.replace
+real_analyze, real_replace = Pdf.analyze, Path.replace
 
 def stall():
     Path("draft").write_text(str(os.getpid()))
     os.replace("draft", "stalled")
     time.sleep(60)
 
-def analyze(pdf, indices):
+def analyze(pdf, indices, progress):
     name = Path(pdf._name).stem
     if name == "crash" or (name == "unlucky" and not Path("died").exists()):
         Path("died").touch()
@@ -44,16 +45,16 @@ def analyze(pdf, indices):
         stall()
     if name == "bug":
         raise KeyError("oops")
-    time.sleep(0.4 * (name == "slow"))
-    changes = {"torn": {"error": "it is torn"}, "scan": {"notice": "Install the extra."}}.get(name, {})
-    return [(dataclasses.replace(page, **changes), error) for page, error in real_analyze(pdf, indices)]
+    pages = real_analyze(pdf, indices, progress=progress, on_page=lambda page: time.sleep(0.5 * (name == "slow"))).pages
+    changes = {"torn": {"error": "it is torn"}, "scan": {"notice": INSTALL_OCR}}.get(name, {})
+    return Document(tuple(dataclasses.replace(page, **changes) for page in pages))
 
 def replace(path, target):
     if Path(target).name == "halfway.md":
         stall()
     return real_replace(path, target)
 
-Pdf._analyze, Path.replace = analyze, replace
+Pdf.analyze, Path.replace = analyze, replace
 if __name__ == "__main__":
     sys.exit(main())
 elif Path("no-start").exists():
@@ -185,7 +186,9 @@ def test_a_rerun_converts_only_what_changed_or_is_missing(run):
     assert "0 converted, 5 already finished" in run(Path("in").absolute(), "-o", "out", "--threads", 2)[1]
 
 
-@pytest.mark.parametrize("other", [["--pages", "1"], ["--images", "figures"], ["--force"], ["--model", "mine"]])
+@pytest.mark.parametrize(
+    "other", [["--pages", "1"], ["--images", "figures"], ["--force"], ["--no-ocr"], ["--model", "mine"]]
+)
 def test_other_options_convert_again(other, run):
     put("in/a.pdf")
     shutil.copytree(Path(__file__).parent / "stored" / "model-1", "mine")
@@ -236,7 +239,7 @@ def test_unreadable_pages_and_missing_ocr_are_reported_once_a_file_on_every_run(
     put("in/scan.pdf", source=THREE_PAGES)
     for finished in (0, 1):
         status, errors = run_faulty("in", "-o", "out", "-j", "1")
-        assert (status, errors.count("it is torn"), errors.count("Install the extra.")) == (1, 1, 1)
+        assert (status, errors.count("it is torn"), errors.count("edgelayout[ocr]")) == (1, 1, 1)
         assert f"{finished} already finished" in errors
     assert files_in("out") == ["fine.md", "scan.md", "torn.md"]
 
@@ -265,7 +268,7 @@ def test_a_file_whose_worker_dies_once_is_converted():
 
 def test_a_long_file_that_makes_progress_is_not_given_up():
     put("in/slow.pdf", source=THREE_PAGES)
-    assert run_faulty("in", "-o", "out", "--timeout", "1.1")[0] == 0
+    assert run_faulty("in", "-o", "out", "--timeout", "1.4")[0] == 0
 
 
 def test_workers_that_cannot_start_end_the_run():

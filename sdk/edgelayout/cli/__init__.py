@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from edgelayout.cli.arguments import SUFFIXES, parse_arguments
-from edgelayout.cli.convert import Task, convert
+from edgelayout.cli.convert import Task, convert_file
 from edgelayout.cli.outputs import STANDARD_STREAM, Writer, plan_outputs
 from edgelayout.cli.progress import ProgressBar, report
 
@@ -26,7 +26,7 @@ def _convert_in_turn(options: Namespace) -> int:
             bar.begin(path.name)
             if written and target == STANDARD_STREAM and not suffix.endswith(".json"):
                 writer.write(target, "\n")
-            outcome = convert(Task(path, target, path.stem), options, writer, bar)
+            outcome = convert_file(Task(path, target, path.stem), options, writer, bar)
             bar.report(*outcome.faults, *outcome.notices)
             failed, written = failed or bool(outcome.faults), written or bool(outcome.written)
     return int(failed)

@@ -9,9 +9,20 @@ from typing import NoReturn
 
 from edgelayout import _core
 from edgelayout.cli.outputs import STANDARD_STREAM
+from edgelayout.models import NAMES
 from edgelayout.pdf import BACKENDS
 
-SUFFIXES = {"markdown": ".md", "json": ".json", "text": ".txt", "html": ".html", "coco": ".coco.json", "svg": ".svg"}
+SUFFIXES = {
+    "markdown": ".md",
+    "json": ".json",
+    "text": ".txt",
+    "html": ".html",
+    "coco": ".coco.json",
+    "paper": ".paper.json",
+    "svg": ".svg",
+}
+# For the format `paper`, which needs the roles of words.
+PAPER_MODEL = "h-vila"
 # The slowest page that is within the limits takes some seconds, also with OCR. This leaves room for a busy machine.
 TIMEOUT_SECONDS = 120
 # A container sees all of its host's cores, but may have the memory for only a few workers.
@@ -70,7 +81,8 @@ def _make_parser(drawing: bool) -> _Parser:
         add("--images", metavar="FOLDER", type=Path, help="write pictures and formulas there; for coco, the pages")
     add("-p", "--pages", type=page_ranges, help="such as 1-3,7 or 10-, counted from 1 (default: all)")
     add("--password", help="for an encrypted file")
-    add("--model", default="glam", help="glam, h-vila, i-vila, vgt, ensemble or a model's folder (default: glam)")
+    add("--model", help=f"{', '.join(NAMES)} or a folder (default: glam; for paper, {PAPER_MODEL})")
+    add("--no-ocr", dest="ocr", action="store_false", help="leave scanned pages unread")
     add("--runtime", choices=("onnxruntime", "openvino"), default="onnxruntime", help="default: onnxruntime")
     add("--device", default="cpu", help="cpu or cuda (default: cpu)")
     add("--threads", metavar="N", type=_count, default=1, help="for the networks, in each process (default: 1)")
@@ -110,9 +122,13 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
         options.format, options.output, options.images = "svg", f"{options.output or '.'}/", None
     elif not options.format:
         name = re.sub(r"\.htm$", ".html", (options.output or "").lower())
-        options.format = next((f for f in ("coco", "json", "text", "html") if name.endswith(SUFFIXES[f])), "markdown")
-    if options.images and options.format in ("text", "json"):
+        options.format = next(
+            (f for f in ("coco", "paper", "json", "text", "html") if name.endswith(SUFFIXES[f])), "markdown"
+        )
+    if options.images and options.format in ("text", "json", "paper"):
         parser.error(f"--images has no use with {options.format}")
+    if options.model is None:
+        options.model = PAPER_MODEL if options.format == "paper" else "glam"
     asks_for_workers = options.jobs or options.timeout is not None or options.force or options.pdf_only
     # Path.is_dir would raise for a path that may not be read, which is that one file's fault.
     options.is_corpus = bool(asks_for_workers) or any(os.path.isdir(file) for file in options.files)  # noqa: PTH112

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from edgelayout import Document, EdgeLayoutError, Page, PageRangeError, PasswordError, Pdf
+from edgelayout import Document, EdgeLayoutError, ModelError, Page, PageRangeError, Paper, PasswordError, Pdf
 from edgelayout.cli.outputs import STANDARD_STREAM, Writer
+from edgelayout.models import load_model
 from edgelayout.reader import Progress
+from edgelayout.runtime import Engine
 
 COCO_DPI = 144
 
@@ -33,6 +35,13 @@ def describe(error: Exception) -> str:
     if isinstance(error, PasswordError):
         return str(error).replace("password=...", "--password")
     return str(error)
+
+
+def check_model(options: Namespace) -> None:
+    """Loads it, once for a process."""
+    model = load_model(options.model, Engine(options.runtime, options.device, options.threads))
+    if options.format == "paper" and not model.tagger:
+        raise ModelError(f"The format paper needs roles, which {options.model} does not give. Use h-vila or i-vila.")
 
 
 class _WatchedPdf(Pdf):
@@ -95,6 +104,10 @@ class _Conversion:
                 return document.to_text()
             case "json":
                 return document.to_json()
+            case "paper":
+                from edgelayout.formats.json import paper_to_json
+
+                return paper_to_json(document.paper or Paper()) + "\n"
             case "coco":
                 return self._coco(document)
         is_html = self._options.format == "html"
@@ -114,13 +127,14 @@ class _Conversion:
         return document.to_coco(COCO_DPI, self._task.name)
 
 
-def convert(task: Task, options: Namespace, writer: Writer, progress: Progress) -> Outcome:
+def convert_file(task: Task, options: Namespace, writer: Writer, progress: Progress) -> Outcome:
     source = sys.stdin.buffer if task.source == STANDARD_STREAM else task.source
     settings = {
-        name: getattr(options, name) for name in ("password", "model", "runtime", "device", "threads", "backend")
+        name: getattr(options, name) for name in ("password", "model", "runtime", "device", "threads", "backend", "ocr")
     }
     try:
         with _WatchedPdf(source, **settings) as pdf:
+            check_model(options)
             return _Conversion(task, options, writer, pdf).run(progress)
     except BrokenPipeError:
         raise

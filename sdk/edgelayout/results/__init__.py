@@ -2,6 +2,7 @@
 
 from edgelayout.results.document import Block, BlockKind, Chunk, Document, Heading, Place
 from edgelayout.results.page import Label, Page, Region, as_label
+from edgelayout.results.paper import Paper, Reference, Section
 from edgelayout.results.table import Cell, Table
 from edgelayout.results.text import Box, Run, Runs, Word, Words
 
@@ -15,10 +16,13 @@ __all__ = [
     "Heading",
     "Label",
     "Page",
+    "Paper",
     "Place",
+    "Reference",
     "Region",
     "Run",
     "Runs",
+    "Section",
     "Table",
     "Word",
     "Words",

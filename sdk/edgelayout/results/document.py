@@ -12,6 +12,7 @@ from edgelayout.results.text import Box, Run
 
 if TYPE_CHECKING:
     from edgelayout.reader import Pdf
+    from edgelayout.results.paper import Paper
 
 Folder = str | os.PathLike[str]
 
@@ -95,6 +96,15 @@ class Document:
         from edgelayout.structure.reflow import reflow
 
         return reflow(self.pages, self._furniture, self.outline)
+
+    @cached_property
+    def paper(self) -> "Paper | None":
+        """Title, authors, abstract, sections and references. `None` unless a VILA model gave the words their roles."""
+        if not any(region.words.roles for page in self.pages for region in page.regions):
+            return None
+        from edgelayout.structure.paper import find_paper
+
+        return find_paper(self.pages, self._furniture, self._bookmarks)
 
     @cached_property
     def _furniture(self) -> frozenset[Place]:

@@ -13,10 +13,11 @@ from edgelayout.cli.convert import Outcome, Task
 from edgelayout.cli.corpus.inputs import Input
 from edgelayout.cli.outputs import Writer
 from edgelayout.models import NAMES
+from edgelayout.scans.scanner import INSTALL_OCR
 
 JOURNAL_FILE = ".edgelayout-journal"
 # The options that change what is written. The password does not, and must not be stored.
-SETTINGS = ("format", "pages", "model", "runtime", "device", "backend")
+SETTINGS = ("format", "pages", "model", "runtime", "device", "backend", "ocr")
 
 
 class _Entry(NamedTuple):
@@ -77,10 +78,11 @@ class Journal:
         self._path.touch()
 
     def record(self, task: Task, file: Input, outcome: Outcome) -> None:
-        """A file with a page that could not be read, or that waits for OCR, keeps its name but is not finished."""
+        """A file that has an unreadable page, or waits for the OCR extra, keeps its name but is not finished."""
         if not outcome.written:
             return
-        fingerprint = "" if outcome.faults or outcome.notices else self._fingerprint(task, file, [*outcome.written])
+        is_incomplete = outcome.faults or any(INSTALL_OCR in notice for notice in outcome.notices)
+        fingerprint = "" if is_incomplete else self._fingerprint(task, file, [*outcome.written])
         written = [os.fspath(self._stored(path)) for path in outcome.written]
         with self._path.open("a", encoding="ascii") as journal:
             journal.write(_line(_Entry(self._format, task.name, file.real_path, fingerprint, written)))

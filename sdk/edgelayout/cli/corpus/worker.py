@@ -13,10 +13,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
 from edgelayout import EdgeLayoutError
-from edgelayout.cli.convert import Outcome, Task, convert
+from edgelayout.cli.convert import Outcome, Task, check_model, convert_file
 from edgelayout.cli.outputs import Writer
-from edgelayout.models import load_model
-from edgelayout.runtime import Engine
 
 # Often enough for any timeout, and seldom enough that the parent takes no time from the workers.
 ALIVE_SECONDS = 0.05
@@ -54,9 +52,8 @@ class _Service:
 
     def run(self) -> None:
         threading.Thread(target=self._end_with_parent, daemon=True).start()
-        options = self._options
         try:
-            load_model(options.model, Engine(options.runtime, options.device, options.threads))
+            check_model(self._options)
         except EdgeLayoutError as error:
             return self._channel.send(Refusal(str(error)))
         self._channel.send(Ready())
@@ -64,7 +61,7 @@ class _Service:
             self._task = task = self._channel.recv()
             self._due = time.monotonic() + ALIVE_SECONDS
             try:
-                outcome = convert(task, options, self._writer, self._show_life)
+                outcome = convert_file(task, self._options, self._writer, self._show_life)
             except Exception as error:  # a bug of ours, or no memory: either way it is this one file's fault
                 outcome = Outcome((f"{task.source} could not be converted: {error!r}.",))
             self._channel.send(outcome)

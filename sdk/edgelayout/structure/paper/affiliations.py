@@ -1,0 +1,98 @@
+"""The affiliations, one by one, without the marks that tie them to authors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from edgelayout.results.text import SUPERSCRIPT
+from edgelayout.structure.lines import LineJoiner
+from edgelayout.structure.paper.lines import Line, by_region, is_below, joined, role_of, same_size
+
+INSTITUTION = re.compile(
+    r"univers|\binstit|\bistitut|\bd[eé]part[ae]?ment|\bdept\b|dipartiment|\blaborat|\bschool\b|college|facult|hospital"
+    r"|\bcent(?:er|re|ro)\b|\bacadem|\bdivision\b|\bresearch\b|\bobservato|\b(?:inc|ltd|gmbh|corp)\b|大学|研究",
+    re.IGNORECASE,
+)
+# Between the lines of one address.
+MOST_GAP_EM = 1.1
+LEAST_CHARACTERS = 3
+# A longer region that names an institution is prose.
+MOST_WORDS = 40
+
+_SIGNS = r"[*∗⋆†‡§¶#]+"
+_PLAIN_MARK = re.compile(rf"(?:^|(?<=[\s;,.]))(?:\(?(?P<number>\d{{1,2}})[.)]?\s?|{_SIGNS}\s?)(?=[^\W\d_a-z]|$)")
+_CONTACT = re.compile(
+    r"\(?\b(?:e-?mails?(?: address(?:es)?)?|tel(?:ephone)?|phone|fax|orcid)\s?[:.].*|\(?(?:[{\[][^}\]]*[}\]])?\S*@\S*"
+    r"|(?:https?://|www\.)\S+|\b(?:correspond(?:ence|ing author)|full list of author|these authors).*"
+    r"|^author (?:details|affiliations?)|^affiliations?\b",
+    re.IGNORECASE,
+)
+_EDGES = re.compile(r"^[\s,;.:)]+|(?:[\s,;:(]|\band$|(?<!Inc)(?<!Ltd)(?<!\.\w)\.)+$")
+
+
+def _passages(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Runs of lines that one address, or one list of them, could fill."""
+    passage: list[Line] = []
+    for line in lines:
+        if passage and not (line.region is passage[-1].region or is_below(line, passage[-1], MOST_GAP_EM)):
+            yield passage
+            passage = []
+        passage.append(line)
+    yield from [passage] if passage else []
+
+
+def _marks(text: str, styles: str, number: int) -> tuple[list[tuple[int, int]], int]:
+    """The spans of raised marks, of signs, and of numbers that count on from `number`; and the last number."""
+    raised = "".join("^" if ord(style) & SUPERSCRIPT else " " for style in styles)
+    spans = [found.span() for found in re.finditer(r"\^+", raised) if not text[: found.start()][-1:].isalnum()]
+    for found in _PLAIN_MARK.finditer(text):
+        if not found["number"] or int(found["number"]) == number + 1:
+            number += bool(found["number"])
+            spans.append(found.span())
+    return sorted(spans), number
+
+
+def _unmarked(passage: Sequence[Line], joiner: LineJoiner) -> Iterator[str]:
+    """Without marks, an address ends with its region, or where the next line opens like the first."""
+    regions = by_region(passage)
+    for at in reversed(range(1, len(regions))):  # centred or double-spaced lines come one to a region
+        if regions[at - 1][-1].text.endswith((",", " and", " of")) or not any(
+            INSTITUTION.search(line.text) for line in regions[at]
+        ):
+            regions[at - 1] += regions.pop(at)
+    for region in regions:
+        opening, first = region[0].text.partition(" ")[0], 0
+        for at, (above, line) in enumerate(pairwise(region), 1):
+            if line.text.partition(" ")[0] == opening and not above.text.endswith(","):
+                yield joined(region[first:at], joiner)[0]
+                first = at
+        yield joined(region[first:], joiner)[0]
+
+
+def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> list[Line]:
+    """A line that the tagger missed goes with its region, or names an institution right under the authors."""
+    found: list[Line] = []
+    for above, line in pairwise([*lines[:1], *lines]):
+        is_inside = found[-1:] == [above] and above.region is line.region and same_size(above.size, line.size)
+        is_placed = (above in byline or found[-1:] == [above]) and is_below(line, above, 2)
+        is_named = INSTITUTION.search(line.text) and (
+            line.role == "author" or (is_placed and len(line.region.words) < MOST_WORDS)
+        )
+        goes_on = is_inside and (role_of(line.region) in ("affiliation", "author") or line.role == above.role)
+        if line not in byline and (line.role == "affiliation" or is_named or goes_on):
+            found.append(line)
+    return found
+
+
+def split_affiliations(lines: Sequence[Line], joiner: LineJoiner) -> tuple[str, ...]:
+    pieces: list[str] = []
+    number = 0
+    for passage in _passages(lines):
+        text, styles = joined(passage, joiner)
+        spans, number = _marks(text, styles, number)
+        ends = [0, *(at for span in spans for at in span), len(text)]
+        own = [text[begin:end] for begin, end in zip(ends[::2], ends[1::2], strict=True)]
+        pieces += own if spans else _unmarked(passage, joiner)
+    cleaned = (_EDGES.sub("", " ".join(_CONTACT.sub("", piece).split())) for piece in pieces)
+    addresses = (text for text in cleaned if len(text) >= LEAST_CHARACTERS and any(map(str.isalpha, text)))
+    return tuple(dict.fromkeys(addresses))

@@ -1,0 +1,151 @@
+"""The authors' names, without marks, degrees and addresses."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from edgelayout.structure.lines import HYPHENS
+from edgelayout.structure.paper.affiliations import INSTITUTION
+from edgelayout.structure.paper.lines import Line, is_below, same_size
+
+# Names that only white space divides are this far apart, and this many times as far as the words of a name.
+LEAST_GAP_EM, LEAST_GAP_RATIO = 0.7, 1.8
+MAX_NAME_WORDS = 7
+# A byline is this near to the title, if the tagger found none.
+MOST_GAP_EM = 3
+
+_DEGREE = re.compile(
+    r"(?:Ph\.? ?D|D\.?Phil|Pharm\.?D|Psy\.?D|Ed\.?D|Sc\.?D|D\.?Sc|Dr\.?PH|[BM]\.?(?:Sc|Eng|Phil|Med|Tech|Ed)|M\.?D"
+    r"|[BM]\.?[AS]|MM|MB|MPH|MBA|MBBS|MBChB|MHS|MSN|BSN|RN|DDS|DMD|DVM|[FM](?:RC|AC|AH|ES)[A-Z]{1,3})\.?"
+)
+_SEPARATOR = re.compile(
+    r"[,;，、&|·•∙⋅\t*∗⋆†‡§¶#‖✉\d\ufffd\ue000-\uf8ff\u2600-\u27bf]"
+    r"|\s\.(?:\s|$)|(?<!\S)(?:and|AND|And|und|et(?! al))(?!\S)"
+)
+_NOISE = re.compile(
+    r"(?:[{\[][^}\]]*[}\]])?\S*@\S*|(?:https?://|www\.|orcid\.)\S+|\bet\.? al\b\.?|\([^()]*\)"
+    r"|\b(?:on behalf of|for)(?= the )"
+    r"|\b(?:(?:Life|Senior|Student|Graduate|Associate) )*(?:Member|Fellow),? IEEE|\b(?:Prof|Dr|Mrs?|Ms)\.(?= )"
+    r"|^(?:[Bb]y|BY|Authors?|AUTHORS?)\b:?|\biD\b|\bID\b|\bORCID\b:?"
+)
+_NOT_BYLINE = re.compile(
+    r"(?<!\d)(?:19|20)\d\d(?![\d-])|\bdoi\b|correspond|\bedit(?:or|ed)|reviewe[dr]|citation|contributed|communicated",
+    re.IGNORECASE,
+)
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+")
+_SUFFIX = re.compile(r"(?:Jr|Sr|JR)\.?|I{2,3}|IV")
+_GROUP = re.compile(r"collaborat|consortium|\bgroup\b|\bteam\b|investigators|\bnetwork\b", re.IGNORECASE)
+_PARTICLES = frozenset(
+    "van von der den de del della di da das dos do du la le el al bin binti ben ter ten zu y e i".split()
+)
+
+
+def _marked(line: Line) -> str:
+    """The line with a tab for each raised mark, each wide gap and each word that is about something else."""
+    words = line.text.split(" ")
+    gaps = [right[0] - left[2] for left, right in pairwise(line.boxes)]
+    wide = max(LEAST_GAP_EM * line.size, LEAST_GAP_RATIO * min(gaps, default=0))
+    text, at = "", 0
+    for word, gap, role in zip(words, [0, *gaps], line.roles, strict=True):
+        # The c of McKay can be raised too.
+        letters = (
+            "\t" if line.is_raised(at + n) and word[: n + 1] != "Mc" else letter for n, letter in enumerate(word)
+        )
+        text += ("\t" if gap > wide else " ") + ("\t" if role == "affiliation" != line.role else "".join(letters))
+        at += len(word) + 1
+    return _NOISE.sub("\t", text[1:])
+
+
+def _is_broken(rest: str, first: str, above: Line, line: Line) -> bool:
+    """A name goes on in the next line where its list does, or where either half could not stand alone."""
+    if not (rest and first and is_below(line, above, 1.5)) or (rest + first).upper() == (rest + first).lower():
+        return False
+    is_list = above.region is line.region and "," in above.text and above.box.width > 0.8 * line.region.bbox.width
+    return is_list or " " not in rest or " " not in first or rest.endswith(".")
+
+
+def _pieces(lines: Sequence[Line]) -> list[str]:
+    pieces = [""]
+    for above, line in pairwise([*lines[:1], *lines]):
+        first, *others = (piece.strip() for piece in _SEPARATOR.split(_marked(line)))
+        if not _is_broken(rest := pieces[-1], first, above, line):
+            pieces.append(first)
+        elif rest[-1] in HYPHENS:
+            pieces[-1] = (rest[:-1] if first[0].islower() else rest) + first
+        else:
+            pieces[-1] = f"{rest} {first}"
+        pieces += others
+    return pieces
+
+
+def _name(piece: str) -> str | None:
+    words = piece.strip(" :()[]{}+~^-–—").split()
+    while len(words) > 2 and (_DEGREE.fullmatch(words[-1]) or (len(words[-1]) == 1 and words[-1].islower())):
+        words.pop()
+    name = re.sub(r"(?<=[a-z]{3})\.$", "", " ".join(words))
+    if _GROUP.search(name) and len(words) > 1 and not INSTITUTION.search(name):
+        return name.removeprefix("the ")
+    if not name[:1].isalpha() or ":" in name or INSTITUTION.search(name) or len(words) > MAX_NAME_WORDS:
+        return None
+    if name.upper() == name.lower():  # a script without case, which may have no spaces either
+        return name if len(name) > 1 else None
+    small = [word for word in words if word.islower() and word not in _PARTICLES]
+    is_degrees = all(_DEGREE.fullmatch(word) for word in words)
+    return (
+        name
+        if (len(words) > 1 or re.match(r"\w\.\w", name)) and 2 * len(small) < len(words) and not is_degrees
+        else None
+    )
+
+
+def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
+    pieces: list[str] = []
+    for piece in filter(None, _pieces(lines)):
+        is_given = (
+            bool(pieces) and _INITIALS.fullmatch(piece) and " " not in pieces[-1] and not _DEGREE.match(pieces[-1])
+        )
+        if is_given or (pieces and _SUFFIX.fullmatch(piece)):
+            pieces[-1] += f", {piece}"
+        else:
+            pieces.append(piece)
+    return tuple(filter(None, map(_name, pieces)))
+
+
+def _is_only_names(line: Line) -> bool:
+    names = split_names([line])
+    is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
+    is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, line.text))
+    return is_capitalised and is_most and not INSTITUTION.search(line.text) and line.role != "section"
+
+
+def find_byline(lines: Sequence[Line], title: Sequence[Line]) -> list[Line]:
+    """The tagged lines that are set like the one nearest to the title. Others cite the paper, or name its editors."""
+    lines = [line for line in lines if line not in title]
+    named = [line for line in lines if line.page <= lines[0].page + 1 and not _NOT_BYLINE.search(line.text)]
+    tagged = [line for line in named if line.role == "author" and split_names([line])]
+    under = [line for line in named if title and is_below(line, title[-1], MOST_GAP_EM)][:1]
+    is_missed = under and not any(is_below(line, title[-1], 3 * MOST_GAP_EM) for line in tagged)
+    if is_missed and _is_only_names(under[0]):
+        tagged += under
+    if not tagged:
+        return []
+    anchor = title[-1] if title else tagged[0]
+
+    def distance(line: Line) -> tuple[int, bool, float]:
+        is_aside = line.box.x1 < anchor.region.bbox.x0 or line.box.x0 > anchor.region.bbox.x1
+        return abs(line.page - anchor.page), is_aside, abs(line.box.y0 - anchor.box.y1)
+
+    nearest = min(tagged, key=distance)
+    # A long list goes on at the top of the next page.
+    ends_page = not any(line.page == nearest.page and line.role in ("abstract", "section") for line in lines)
+    found: list[Line] = []
+    is_listing = False
+    for line in lines:
+        is_alike = same_size(line.size, nearest.size) and 0 <= line.page - nearest.page <= ends_page
+        is_close = line.region is nearest.region or (bool(found) and is_below(line, found[-1], 0.6))
+        is_untagged = is_close and line in named and _is_only_names(line)
+        goes_on = bool(found) and line.region is found[-1].region and line.role == "author" and line in named
+        if (is_alike and (line in tagged or (is_untagged and (is_listing or line.role != "affiliation")))) or goes_on:
+            found.append(line)
+            is_listing = line.text.endswith((",", " and"))
+    return found

@@ -1,0 +1,74 @@
+"""The words that announce the parts of a paper, in the languages that journals print most."""
+
+import re
+
+from edgelayout.structure.paper.lines import Line
+
+
+def _label(names: str) -> re.Pattern[str]:
+    """One of the names at the start of a text, also letter-spaced, with the punctuation that follows it."""
+    longest_first = sorted(names.replace(" ", "").split("|"), key=len, reverse=True)
+    spaced = "|".join(r"[\s-]?".join(name) for name in longest_first)
+    return re.compile(rf"\W{{0,2}}(?P<name>{spaced})(?![a-zß-ÿа-я])\s*(?P<stop>[:.：—–|\]】]|-+\s)?\s*", re.IGNORECASE)
+
+
+ABSTRACT = _label(
+    "abstract|structured abstract|summary|résumé|resume|resumen|resumo|resum|zusammenfassung|kurzfassung|riassunto|"
+    "sommario|samenvatting|streszczenie|abstrakt|abstrak|özet|öz|sažetak|rezumat|аннотация|резюме|анотація|περίληψη|"
+    "摘要|要旨|概要|초록|요약"
+)
+# Texts beside the abstract that a tagger takes for it.
+DIGEST = _label(
+    "highlights|graphical abstract|video abstract|author summary|authors summary|plain language summary|"
+    "plain english summary|lay summary|lay abstract|simple summary|significance|significance statement|"
+    "impact statement|key points|key messages|in brief|research in context|what is already known|what this study adds|"
+    "strengths and limitations of this study|ccs concepts|acm reference format|contents|table of contents"
+)
+KEYWORDS = _label(
+    "keywords|keyword|keywords and phrases|additional keywords and phrases|index terms|indexing terms|key terms|"
+    "author keywords|mots clés|mots clefs|palabras clave|palabras claves|palavras chave|schlüsselwörter|schlagwörter|"
+    "parole chiave|trefwoorden|słowa kluczowe|kata kunci|anahtar kelimeler|anahtar sözcükler|ключевые слова|"
+    "ключові слова|关键词|關鍵詞|キーワード|주제어"
+)
+REFERENCES = _label(
+    "references|reference|references and notes|notes and references|references cited|reference list|"
+    "list of references|bibliography|literature|literature cited|cited literature|works cited|références|"
+    "références bibliographiques|bibliographie|referencias|referencias bibliográficas|bibliografía|referências|"
+    "referências bibliográficas|bibliografia|literatur|literaturverzeichnis|literatura|literatuur|kaynaklar|kaynakça|"
+    "piśmiennictwo|daftar pustaka|литература|список литературы|参考文献|參考文獻|참고문헌"
+)
+# What a publisher prints about the article, beside its abstract and its keywords.
+NOTE = re.compile(
+    r"\W{0,2}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)\b:? .{0,20}\d|citation:|(?:how )?to cite"
+    r"|cite this|please cite|(?:address for )?correspond(?:ence|ing author)|copyright\b|doi\b|https?://(?:dx\.)?doi"
+    r"|pacs\b|jel\b|msc\b|ams (?:\(?\d{4}\)? )?(?:subject|class)|(?:\d{4} )?mathematics subject class|e-?mail\b"
+    r"|abbreviations?:|article (?:history|info)|subjects?(?: areas?)?:|this is an open access"
+    r"|(?:academic |handling )?editor:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?")
+
+
+def label_end(label: re.Pattern[str], line: Line) -> int:
+    """Where the line goes on after the label, or 0. "Abstract art is" and "summary of" have no label."""
+    found = label.match(line.text)
+    if not found:
+        return 0
+    name, end = found["name"], found.end()
+    if end == len(line.text):
+        return end if not name.islower() or found["stop"] != "." else 0
+    stands_out = line.styles[found.start("name")] != line.styles[end] or name.isupper() or not name.isascii()
+    stands_out = stands_out or (label is KEYWORDS and line.role == "keywords")
+    return end if not name[0].islower() and (found["stop"] or stands_out or line.text[end].isupper()) else 0
+
+
+def opens_with(label: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """Perhaps after a section's number."""
+    number = _NUMBER.match(text)
+    return label.match(text, number.end() if number else 0)
+
+
+def is_heading(label: re.Pattern[str], text: str) -> bool:
+    """Whether the text is that label alone, and not the last word of a sentence."""
+    found = opens_with(label, text)
+    return found is not None and found.end() == len(text) and not (found["name"].islower() and found["stop"] == ".")

@@ -1,0 +1,82 @@
+"""The body in sections. Roles correct the regions' labels; the outline's rules and the reflow then do the rest."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from itertools import takewhile
+
+from edgelayout.results import Block, BlockKind, Label, Page, Region, Run, Section
+from edgelayout.results.page import HEADINGS
+from edgelayout.structure import runs
+from edgelayout.structure.outline import MAX_MISSED_CHARACTERS, Bookmark, find_outline
+from edgelayout.structure.paper import labels
+from edgelayout.structure.paper.lines import role_of
+from edgelayout.structure.reflow import reflow
+
+_FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION, Label.FOOTNOTE})
+_BODY_ROLES = frozenset({"section", "paragraph", "list", "equation"})
+_TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
+# A stray role does not take a paragraph of this length out of the body. Lost text is the worse fault.
+LEAST_PROSE_CHARACTERS = 200
+
+
+def _in_body(region: Region) -> Region:
+    """What is not running text becomes an empty picture, across which a paragraph can go on."""
+    role, is_short = role_of(region), len(region.text) <= MAX_MISSED_CHARACTERS
+    is_float = role in ("table", "figure", "caption", "footnote") or not region.text
+    if (
+        set(region.words.roles) == {"section"}
+        and is_short
+        and region.label in (Label.TEXT, Label.LIST_ITEM, Label.CAPTION)
+    ):
+        return replace(region, label=Label.SECTION_HEADER)
+    if region.label in HEADINGS and (role == "section" or (role in _BODY_ROLES and is_short)):
+        return replace(region, label=Label.SECTION_HEADER)
+    is_prose = len(region.text) >= LEAST_PROSE_CHARACTERS and region.label not in _FLOATS
+    if (region.label in _FLOATS and (is_float or region.label != Label.FOOTNOTE)) or (
+        role not in _BODY_ROLES | {"reference", "abstract"} and not (is_prose and not is_float)
+    ):
+        return Region(Label.PICTURE, region.bbox, region.score, "")
+    return replace(region, label=Label.TEXT) if region.label in (*HEADINGS, Label.FOOTNOTE) else region
+
+
+def _run_in(block: Block, region: Region | None) -> str:
+    """The heading with which a paragraph begins: in a style of its own, and tagged as one."""
+    if block.kind != BlockKind.PARAGRAPH or not region or region.words.roles[:1] != ("section",):
+        return ""
+    heading = "".join(run.text for run in takewhile(_stands_out, block.runs))
+    is_whole = heading[-1:].isspace() or not block.text[len(heading) :][:1].isalnum()
+    return (
+        heading
+        if is_whole and 2 < len(heading) <= MAX_MISSED_CHARACTERS and block.text.startswith(region.text[:9])
+        else ""
+    )
+
+
+def _stands_out(run: Run) -> bool:
+    return run.bold or run.italic or run.superscript or run.subscript or not any(map(str.isalpha, run.text))
+
+
+def _section(heading: Block | None, blocks: Sequence[Block]) -> Section:
+    text = "\n\n".join(f"{block.marker} {block.text}".strip() for block in blocks)
+    places = tuple(dict.fromkeys(place for block in [*filter(None, [heading]), *blocks] for place in block.places))
+    return Section(heading.text, max(heading.level, 1), text, places) if heading else Section("", 1, text, places)
+
+
+def find_sections(pages: Sequence[Page], taken: Set[int], bookmarks: Sequence[Bookmark]) -> tuple[Section, ...]:
+    """`taken` has the `id` of each region that belongs to the front matter or the references."""
+    body = [
+        replace(page, regions=tuple(_in_body(region) for region in page.regions if id(region) not in taken))
+        for page in pages
+    ]
+    parts: list[tuple[Block | None, list[Block]]] = [(None, [])]
+    regions, level = {(page.index, region.bbox): region for page in body for region in page.regions}, 0
+    for block in reflow(body, frozenset(), find_outline(body, frozenset(), bookmarks)):
+        if block.kind == BlockKind.HEADING:
+            parts.append((block, []))
+            level = max(block.level, 1)
+        elif heading := _run_in(block, regions.get(block.places[0])):
+            rest = block._replace(runs=runs.after(block.runs, len(heading)))
+            parts.append((block._replace(runs=(Run(heading.strip()),), level=level + 1), [rest] if rest.runs else []))
+        elif block.kind in _TEXTS and not labels.NOTE.match(block.text):
+            parts[-1][1].append(block)
+    return tuple(_section(part, blocks) for part, blocks in parts if part or blocks)

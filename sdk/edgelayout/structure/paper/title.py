@@ -1,0 +1,124 @@
+"""The title, and the page on which the paper begins."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from edgelayout.results import Label
+from edgelayout.results.text import BOLD, SUPERSCRIPT
+from edgelayout.structure.lines import LineJoiner
+from edgelayout.structure.paper import labels
+from edgelayout.structure.paper.lines import Line, is_below, joined, same_size, share_of
+
+# The lines of a title can be double-spaced.
+MOST_GAP_EM = 1.3
+MAX_LINES = 8
+# A masthead or the kind of an article is shorter than this, and nearly every title is longer.
+USUAL_LETTERS = 25
+# Of the evidence for a title: a tagger's word counts most, and a later page has to be clearly better.
+REGION_WEIGHT, SIZE_WEIGHT, BYLINE_WEIGHT, PAGE_DECAY = 0.3, 0.05, 1.3, 0.6
+# For a text that is no larger than the body, and for one on a page after the abstract or the first section.
+PLAIN_WEIGHT, LATE_WEIGHT = 0.5, 0.3
+# Type larger than this many times the body is as likely a journal's name.
+MOST_SIZE_RATIO = 2.0
+LEAST_SIMILARITY = 0.85
+MOST_TITLE_CHARACTERS = 600
+
+_KIND = re.compile(
+    r"(?:(?:original|research|review|regular|short|brief|rapid|case|full|length|technical|invited|special|issue|open"
+    r"|access|article|paper|report|communication|letter|note|editorial|commentary|study|protocol|mini|systematic)\W*)+",
+    re.IGNORECASE,
+)
+_TRAILING_MARKS = re.compile(r"(?:[\s,]*[*∗⋆★☆✩†‡§¶\ufffd])+$")
+_FRONT_ROLES = frozenset({"author", "affiliation", "abstract", "keywords", "date"})
+
+
+def _goes_on(last: Line, line: Line) -> bool:
+    """One look makes one title, whatever the tagger made of a single line; but authors can be set like it."""
+    if not (same_size(last.size, line.size) and is_below(line, last, MOST_GAP_EM)):
+        return False
+    if _KIND.fullmatch(last.text) and last.text.lower().rstrip(":").endswith(("article", "paper")):
+        return False
+    if (last.role == "title") == (line.role == "title"):
+        return last.role == line.role or last.region is line.region
+    other = line if last.role == "title" else last
+    looks_alike = (last.share(BOLD) > 0.5) == (line.share(BOLD) > 0.5)
+    if other.role not in _FRONT_ROLES:
+        return last.region is line.region or (looks_alike and is_below(line, last, 0.4))
+    return last.region is line.region and looks_alike and not ("," in other.text or other.share(SUPERSCRIPT))
+
+
+def _groups(lines: Sequence[Line]) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        # A logo or a side column can come between two lines in reading order.
+        group = next((group for group in groups[:-4:-1] if _goes_on(group[-1], line)), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(line)
+    return groups
+
+
+def _score(group: Sequence[Line], lines: Sequence[Line], body_size: float, place: int) -> float:
+    text, first = " ".join(line.text for line in group), group[0]
+    size = min(first.size / body_size, MOST_SIZE_RATIO)
+    evidence = share_of(group, "title")
+    if first.page == 0 and size > 1.1:  # so that a first page has a title even if no word was tagged as one
+        evidence += REGION_WEIGHT * (first.region.label == Label.TITLE) + SIZE_WEIGHT * (first.role != "author")
+    elif first.page == 0 and (text.isupper() or first.share(BOLD) > 0.5) and first in lines[:MAX_LINES]:
+        evidence += SIZE_WEIGHT * (first.role not in _FRONT_ROLES and first.role != "header")
+    if labels.is_heading(labels.ABSTRACT, text):
+        return 0
+    if not evidence or len(group) > MAX_LINES or _KIND.fullmatch(text) or labels.NOTE.match(text):
+        return 0
+    has_byline = any(line.role == "author" and is_below(line, group[-1], 5) for line in lines)
+    letters = sum(1 if letter < "\u2e80" else 3 for letter in text if letter.isalpha())
+    evidence *= 1 if size > 1.05 else PLAIN_WEIGHT
+    if any(line.page < first.page and line.role in ("abstract", "section") for line in lines):
+        evidence *= LATE_WEIGHT
+    return evidence * size * min(letters / USUAL_LETTERS, 1) * BYLINE_WEIGHT**has_byline * PAGE_DECAY**place
+
+
+def _text(lines: Sequence[Line]) -> str:
+    return "".join(filter(str.isalnum, "".join(line.text for line in lines).casefold()))[:MOST_TITLE_CHARACTERS]
+
+
+def _neighbours(title: list[Line], groups: Sequence[list[Line]]) -> list[Line]:
+    """With the tagged lines of another size that follow at once: a subtitle, or a line of formulas."""
+    for group in groups:
+        is_near = group[0] not in title and is_below(group[0], title[-1], MOST_GAP_EM)
+        same_script = (max(_text(group), default="") < "\u0400") == (max(_text(title), default="") < "\u0400")
+        if is_near and share_of(group, "title") > 0.5 and same_script and not _KIND.fullmatch(group[0].text):
+            title = title + group
+    return title
+
+
+def find_title(lines: Sequence[Line], body_size: float) -> list[Line]:
+    """Where a cover sheet and the paper's own first page both print it, the lines are those of the second."""
+    pages, groups = list(dict.fromkeys(line.page for line in lines)), _groups(lines)
+    scores = [_score(group, lines, body_size, pages.index(group[0].page)) for group in groups]
+    if not any(scores):
+        return []
+    title = _neighbours(groups[scores.index(max(scores))], groups)
+    has_abstract = any(line.page == title[0].page and line.role == "abstract" for line in lines)
+    for group, score in zip(groups, scores, strict=True):
+        if score and not has_abstract and group[0].page > title[0].page and group[0].size > 1.1 * body_size:
+            again = _neighbours(group, groups)
+            if SequenceMatcher(None, _text(title), _text(again), autojunk=False).ratio() >= LEAST_SIMILARITY:
+                return again
+    return title
+
+
+def title_text(lines: Sequence[Line], joiner: LineJoiner) -> str:
+    """Without the marks of its footnotes. A subtitle follows after a colon."""
+    if not lines:
+        return ""
+    last, at = lines[-1], len(_TRAILING_MARKS.sub("", lines[-1].text))
+    while at and last.is_raised(at - 1):
+        at -= 1
+    if re.search(r"[^\W\d]{4}[.?!)]? ?$", last.text[:at]):  # and so not the exponent of "m2" or "Ca2+"
+        lines = [*lines[:-1], last.cut(0, at)]
+    is_subtitle = [line.size < 0.85 * lines[0].size and line.text[:1].isupper() for line in lines]
+    split = is_subtitle.index(True) if any(is_subtitle) else len(lines)
+    main, rest = (_TRAILING_MARKS.sub("", joined(part, joiner)[0].strip()) for part in (lines[:split], lines[split:]))
+    return f"{main}{':' if main[-1:].isalnum() else ''} {rest}" if rest else main
