@@ -41,11 +41,16 @@ def _without_furniture(page: Page, furniture: frozenset[Place], is_front: bool) 
     return replace(page, regions=tuple(regions))
 
 
+def _is_text(line: Line) -> bool:
+    """The mark of a footnote can come as a line of its own."""
+    return len(line.text) <= MAX_LINE_CHARACTERS and bool(line.text.strip("*∗⋆†‡§¶•, "))
+
+
 def _lines(pages: Sequence[Page]) -> list[Line]:
     found: list[Line] = []
     for page in pages:
         lines = (line for region in page.regions for line in lines_of(page, region))
-        found += (line for line in islice(lines, MAX_PAGE_LINES) if len(line.text) <= MAX_LINE_CHARACTERS)
+        found += (line for line in islice(lines, MAX_PAGE_LINES) if _is_text(line))
     return found
 
 
@@ -101,7 +106,7 @@ def find_paper(pages: Sequence[Page], furniture: frozenset[Place], bookmarks: Se
         keywords, keyword_lines = find_keywords(_tagged_lines(pages[start + FRONT_PAGES :], "keywords"), None, joiner)
     front = [line for line in front if line not in abstract_lines]
     byline = find_byline(front, title)
-    addresses = find_affiliation_lines(front, byline) + _tagged_lines(pages[start + FRONT_PAGES :], "affiliation")
+    addresses = find_affiliation_lines(front + _tagged_lines(pages[start + FRONT_PAGES :], "affiliation"), byline)
 
     lists = find_bibliographies([_without_furniture(page, furniture, False) for page in in_order[start:]])
     # A first section that is called Summary stands in for an abstract, and is a section too.

@@ -2,229 +2,216 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from itertools import pairwise
 
 from edgelayout.results import Label
 from edgelayout.results.page import HEADINGS
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, by_region, is_below, joined, same_size, share_of
+from edgelayout.structure.paper.lines import Line, is_below, joined, same_size, share_of
+from edgelayout.structure.paper.paragraphs import LEAST_PROSE_BYTES, Paragraph, paragraphs_of
 
 # The white between the paragraphs of an abstract, or under its label, is at most this.
 MOST_GAP_EM = 2.5
-# A line this short is a sub-heading or a stray; prose is longer.
-LEAST_PROSE_CHARACTERS = 60
 # Beyond this length, a text is no more likely to be the abstract.
-USUAL_CHARACTERS = 600
-# How much a label counts for or against the text under it. After the introduction, a text counts as a digest.
-LABEL_WEIGHT, DIGEST_WEIGHT, PAGE_DECAY = 2.0, 0.2, 0.7
+USUAL_BYTES = 600
+# A text counts for more under the label "Abstract". It counts for less under another, or after the introduction.
+LABEL_WEIGHT, OTHER_WEIGHT = 2.0, 0.2
+# Standing on the first page is worth this share of tagged words, and each further page costs this factor.
+FIRST_PAGE_SHARE, PAGE_DECAY = 0.25, 0.7
 # A translation shares far fewer of its words with the paper than this part of what the abstract shares.
 LEAST_FAMILIARITY = 0.45
+# A line that fills less of its column ends its paragraph, with or without a full stop.
+LEAST_FILL = 0.6
 
-_PART = re.compile(
-    r"(?:background|introduction|context|importance|rationale|motivation|objectives?|aims?|purpose|goals?|design"
-    r"|settings?|participants|patients|subjects|interventions?|materials?|methods?|methodology|measurements|main"
-    r"|principal|results?|findings|outcomes?|discussion|conclusions?|interpretation|implications|limitations|case"
-    r"|study|trial registration|systematic review registration|ethics and dissemination|level of evidence)"
-    r"\b[\w ,/&()]{0,36}?(?::|\.\s|$)",
-    re.IGNORECASE,
-)
-_NUMBERED = re.compile(r"(?:1|I)(?:\.|\s*\|)?\s+[A-Z]")
-_SENTENCE_END = re.compile(r"""[.!?。]["'”’)\]]*[\d,–-]*$""")
 _TAIL = re.compile(
     r"(?<=[.!?)])\s+(?:(?:Crown )?(?:Copyright\s+)?(?:[©Ⓒⓒ]|\([cC]\) ?\d{4})|Copyright \d{4}|Published by [A-Z]"
     r"|DOI:|(?:Key ?words?|KEY ?WORDS|Key Words|Index Terms)\s?[:—]).*",
     re.DOTALL,
 )
+# Words that announce a text of their own, but can also open the last part of a structured abstract.
+_LAST_PART = re.compile(r"(?:Significance|Summary)[:.] \w")
+_OPENING_PARTS = frozenset({"background", "introduction"})
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_NOT_PROSE = frozenset({Label.TABLE, Label.CAPTION})
-_BODY_ROLES = frozenset({"abstract", "paragraph", "list", "equation", "section"})
-
-
-@dataclass(slots=True)
-class _Candidate:
-    weight: float = 1
-    label: list[Line] = field(default_factory=list)
-    paragraphs: list[list[Line]] = field(default_factory=list)
-
-    @property
-    def lines(self) -> list[Line]:
-        return [line for paragraph in self.paragraphs for line in paragraph]
-
-
-def _length(lines: Sequence[Line]) -> int:
-    return sum(len(line.text) if line.text.isascii() else len(line.text.encode()) for line in lines)
-
-
-def _is_tagged(lines: Sequence[Line]) -> bool:
-    return share_of(lines, "abstract") >= 0.5
-
-
-def _is_label(line: Line) -> bool:
-    return any(label_end(label, line) for label in (labels.ABSTRACT, labels.DIGEST, labels.KEYWORDS))
-
-
-def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    """Regions, cut where a label or a note begins, and where a byline runs into the text."""
-    for region in by_region(lines):
-        first = 0
-        for at, line in enumerate(region[1:], 1):
-            above = region[at - 1]
-            may_begin = _SENTENCE_END.search(above.text) or above.role != line.role or len(above.text) < 40
-            is_new = may_begin and (_is_label(line) or labels.NOTE.match(line.text))
-            leaves_byline = (
-                line.role == "abstract"
-                and share_of(region[first:at], "abstract") < 0.2
-                and above.role not in _BODY_ROLES
-            )
-            if is_new or (leaves_byline and not line.text[0].islower()):
-                yield region[first:at]
-                first = at
-        yield region[first:]
 
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-class _Search:
-    def __init__(self, lines: Sequence[Line], vocabulary: Set[str]) -> None:
-        self._paragraphs, self._vocabulary = list(_paragraphs(lines)), vocabulary
+def _familiarity(lines: Sequence[Line], vocabulary: Set[str]) -> float:
+    """The part of their words that the body has too."""
+    words = words_of(" ".join(line.text for line in lines))
+    return (sum(word in vocabulary for word in words) + 1) / (len(words) + 1)
 
-    def familiarity(self, lines: Sequence[Line]) -> float:
-        """The part of their words that the body has too."""
-        words = words_of(" ".join(line.text for line in lines))
-        return (sum(word in self._vocabulary for word in words) + 1) / (len(words) + 1)
 
-    def candidates(self) -> Iterator[_Candidate]:
-        used: set[Line] = set()
-        in_body = False
-        for at, (first, *rest) in enumerate(self._paragraphs):
-            if first in used:
-                continue
-            found = _Candidate(DIGEST_WEIGHT if in_body else 1)
-            is_introduction = first.text.lower().endswith("introduction") and _opens_body([first, *rest])
-            in_body = in_body or is_introduction
-            if end := label_end(labels.ABSTRACT, first) or label_end(labels.DIGEST, first):
-                found.weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) else DIGEST_WEIGHT
-                found.label, rest = [first], [first.cut(end), *rest] if first.text[end:] else rest
-                found.paragraphs += [rest] if rest else []
-            elif _is_tagged([first, *rest]) and not (_is_label(first) or labels.NOTE.match(first.text)):
-                found.paragraphs.append([first, *rest])
-            else:
-                continue
-            self._extend(found, at + 1)
-            while found.paragraphs and _is_subheading(found.paragraphs[-1]):
-                found.paragraphs.pop()
-            used.update(found.lines)
-            if found.paragraphs:
-                yield found
+class _Candidate:
+    """A text that may be the abstract, growing paragraph by paragraph."""
 
-    def _extend(self, found: _Candidate, start: int) -> None:
-        """Side columns, footnotes and running heads are passed over. What lies right under the abstract ends it."""
-        for at, paragraph in enumerate(self._paragraphs[start:], start):
-            first, last = paragraph[0], (found.lines or found.label)[-1]
-            is_under = is_below(first, last, 2 * MOST_GAP_EM)
-            is_open = bool(found.paragraphs) and not _SENTENCE_END.search(last.text)
-            if first.page > last.page + 1:
-                return
-            if _is_label(first) and not (is_under and _is_structured(found) and _is_own_part(first)):
+    def __init__(self, weight: float, label: Line | None, start: Sequence[Line], vocabulary: Set[str]) -> None:
+        self.weight, self.label, self._vocabulary = weight, label, vocabulary
+        self.paragraphs = [Paragraph(start)] if start else []
+        self._last = start[-1] if start else label
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for paragraph in self.paragraphs for line in paragraph.lines]
+
+    @property
+    def _prose(self) -> Paragraph | None:
+        return next((paragraph for paragraph in self.paragraphs if not paragraph.is_heading), None)
+
+    @property
+    def _is_structured(self) -> bool:
+        return any(paragraph.part for paragraph in self.paragraphs[:2])
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether its last sentence is cut short."""
+        prose = self._prose
+        if not prose or (last := self.paragraphs[-1]).is_ended or last.is_heading:
+            return False
+        return last.last.box.width > LEAST_FILL * (last if len(last.lines) > 1 else prose).first.region.bbox.width
+
+    def _is_under(self, paragraph: Paragraph, most_gap_em: float = MOST_GAP_EM) -> bool:
+        return self._last is not None and is_below(paragraph.first, self._last, most_gap_em)
+
+    def grow(self, rest: Sequence[Paragraph]) -> None:
+        """Side columns, boxes and footnotes are passed over. Another label right under the text ends it."""
+        aside: Line | None = None  # the last line of a box or a side column with a label of its own
+        for at, paragraph in enumerate(rest):
+            first, is_under = paragraph.first, self._is_under(paragraph, 2 * MOST_GAP_EM)
+            if self._last and first.page > self._last.page + 1:
+                break
+            is_last_part = is_under and self._is_structured and paragraph.is_tagged and _LAST_PART.match(first.text)
+            if paragraph.has_label and not is_last_part:
                 is_rival = label_end(labels.ABSTRACT, first) and "continued" not in first.text.lower()
-                if is_rival or (is_under and not (is_open and label_end(labels.DIGEST, first))):
-                    return
-            elif self._belongs(found, at, last, is_open):
-                found.paragraphs.append(paragraph)
-            elif _opens_body(paragraph) and found.paragraphs:
-                return
+                if is_rival or (is_under and not self._is_open):
+                    break
+                aside = None if label_end(labels.ABSTRACT, first) else paragraph.last
+            elif aside and is_below(first, aside, MOST_GAP_EM / 2) and not is_under and not first.text[0].islower():
+                aside = paragraph.last
+            elif is_last_part or self._takes(paragraph, rest[at + 1] if at + 1 < len(rest) else None):
+                self.paragraphs.append(paragraph)
+                self._last = paragraph.last
+            elif paragraph.opens_body and self._prose:
+                break
+        while self.paragraphs and self.paragraphs[-1].is_heading and not _has_content(self.paragraphs[-1]):
+            self.paragraphs.pop()
 
-    def _belongs(self, found: _Candidate, at: int, last: Line, is_open: bool) -> bool:
-        paragraph, following = self._paragraphs[at], self._paragraphs[at + 1 : at + 2]
-        first, is_tagged = paragraph[0], _is_tagged(paragraph)
-        is_next, is_body = is_below(first, last, MOST_GAP_EM), first.role in _BODY_ROLES
-        if labels.NOTE.match(first.text) or (first.region.label in _NOT_PROSE and not is_tagged):
+    def _is_next_part(self, paragraph: Paragraph) -> bool:
+        """The body has the same headings, but starts over with them."""
+        parts = [own.part for own in self.paragraphs]
+        is_new = paragraph.part not in ("", *_OPENING_PARTS, *parts)
+        return (
+            self._is_structured
+            and is_new
+            and (paragraph.is_tagged or self._is_under(paragraph) or "conclusion" not in parts)
+        )
+
+    def _takes(self, paragraph: Paragraph, following: Paragraph | None) -> bool:
+        first, prose, is_next = paragraph.first, self._prose, self._is_under(paragraph)
+        if paragraph.is_note or not paragraph.is_prose:
             return False
-        prose = next((lines for lines in found.paragraphs if not _is_subheading(lines)), None)
-        if _is_subheading(paragraph) and not (is_open and prose and first.region.label not in HEADINGS):
-            # "Introduction" can head the abstract's first part, but never a later one.
-            is_part = _PART.match(first.text) and not (prose and first.text.lower().startswith("introduction"))
-            heads_tagged = bool(following) and _is_tagged(following[0])
-            if prose and not _is_structured(found):
-                return is_tagged and heads_tagged and not is_part and not _opens_body(paragraph)
-            return bool(is_part or is_tagged) and (is_tagged or heads_tagged or (is_next and not prose))
+        leads_to_tagged = following is not None and following.is_tagged
         if not prose:
-            return is_tagged or (is_next and is_body)
-        if not same_size(first.size, prose[0].size):
+            is_plain = not paragraph.is_heading or paragraph.part
+            return paragraph.is_tagged or bool(is_plain and (is_next or (paragraph.part and leads_to_tagged)))
+        is_alike = same_size(first.size, prose.first.size)
+        if paragraph.is_heading and not (self._is_open and is_alike and first.region.label not in HEADINGS):
+            heads_alike = following is not None and same_size(following.first.size, prose.first.size)
+            if paragraph.part:
+                return self._is_next_part(paragraph) and (heads_alike or _has_content(paragraph))
+            return paragraph.is_tagged and leads_to_tagged and heads_alike and not paragraph.opens_body
+        if not is_alike or self._is_translation(paragraph, prose):
             return False
-        is_long = _length(paragraph) > 3 * LEAST_PROSE_CHARACTERS
-        if is_long and self.familiarity(paragraph) < LEAST_FAMILIARITY * self.familiarity(prose):
-            return False
-        same_font = first.region._runs.font == prose[0].region._runs.font
-        is_cut = is_open or (is_next and len(found.paragraphs[-1]) == 1 and _is_full(last, prose[0]))
-        if is_cut and is_body and same_font and (first.text[0].islower() or is_next):
+        if paragraph.is_tagged or self.paragraphs[-1].is_heading or self._is_next_part(paragraph):
             return True
-        if is_body and _is_structured(found) and _PART.match(first.text) and not _opens_body(paragraph):
-            return is_tagged or is_next
-        is_between = is_next and is_body and same_font and any(_is_tagged(lines) for lines in following)
-        return is_tagged or is_between
+        if first.region._runs.font != prose.first.region._runs.font or first.region.label == Label.LIST_ITEM:
+            return False
+        if is_next:
+            return self._is_open or leads_to_tagged or _is_full_line(self.paragraphs[-1], prose)
+        return self._is_open and not first.text[0].isupper()
+
+    def _is_translation(self, paragraph: Paragraph, prose: Paragraph) -> bool:
+        own, usual = (_familiarity(text.lines, self._vocabulary) for text in (paragraph, prose))
+        return paragraph.is_long and own < LEAST_FAMILIARITY * usual
+
+    def score(self, first_page: int) -> float:
+        lines = self.lines
+        evidence = self.weight * (share_of(lines, "abstract") + FIRST_PAGE_SHARE * (lines[0].page == first_page))
+        length = min(sum(paragraph.length for paragraph in self.paragraphs) / USUAL_BYTES, 1)
+        return evidence * length * _familiarity(lines, self._vocabulary) * PAGE_DECAY ** (lines[0].page - first_page)
+
+    def text(self, joiner: LineJoiner) -> str:
+        """A sub-heading goes in front of its paragraph, and a paragraph that a column or a page cuts is joined."""
+        text = joined(self.paragraphs[0].lines, joiner)[0]
+        for last, paragraph in pairwise(self.paragraphs):
+            own = joined(paragraph.lines, joiner)[0]
+            if last.is_heading and not (own[0].islower() or _has_content(last)):
+                cut, glue = 0, ": " if text[-1].isalnum() else " "
+            elif not paragraph.part and (not last.is_ended or _is_full_line(last, self.paragraphs[0])):
+                cut, glue = joiner.seam(text, own)
+            else:
+                cut, glue = 0, "\n\n"
+            text = text[: len(text) - cut] + glue + own
+        return _TAIL.sub("", text)
 
 
-def _is_subheading(paragraph: Sequence[Line]) -> bool:
-    return _length(paragraph) < LEAST_PROSE_CHARACTERS and not _SENTENCE_END.search(paragraph[-1].text)
+def _has_content(short: Paragraph) -> bool:
+    """Such as "Trial registration: NCT0123", or the last words of a text that has no full stop."""
+    return short.first.text[0].islower() or any(map(str.isdigit, short.last.text[3:]))
 
 
-def _is_full(line: Line, other: Line) -> bool:
+def _is_full_line(paragraph: Paragraph, first: Paragraph) -> bool:
     """In a double-spaced text each line can be a region, and only its length says whether the paragraph goes on."""
-    return len(line.text) > LEAST_PROSE_CHARACTERS and line is not other and abs(line.box.x1 - other.box.x1) < 1
+    is_line = len(paragraph.lines) == 1 and paragraph.length > LEAST_PROSE_BYTES and paragraph is not first
+    return is_line and abs(paragraph.last.box.x1 - first.first.box.x1) < 1
 
 
-def _is_structured(found: _Candidate) -> bool:
-    return bool(found.paragraphs and _PART.match(found.paragraphs[0][0].text))
-
-
-def _is_own_part(line: Line) -> bool:
-    """Two words that announce a text of their own elsewhere, and the last part of a structured abstract."""
-    return line.role == "abstract" and bool(re.match(r"(?:Significance|Summary)[:.] \w", line.text))
-
-
-def _opens_body(paragraph: Sequence[Line]) -> bool:
-    first = paragraph[0]
-    is_heading = first.role == "section" or first.text.lower() == "introduction"
-    return _is_subheading(paragraph) and (is_heading or bool(_NUMBERED.match(first.text)))
-
-
-def _text(paragraphs: Sequence[list[Line]], joiner: LineJoiner) -> str:
-    """A sub-heading goes in front of its paragraph, and a paragraph that a column or a page cuts is joined."""
-    texts: list[str] = []
-    last: Sequence[Line] = ()
-    for paragraph in paragraphs:
-        text = joined(paragraph, joiner)[0]
-        if last and _is_subheading(last) and not text[0].islower():
-            texts[-1] += f"{':' if texts[-1][-1].isalnum() else ''} {text}"
-        elif (
-            last
-            and (not _SENTENCE_END.search(texts[-1]) or (len(last) == 1 and _is_full(last[0], paragraphs[0][0])))
-            and not (text[0].isupper() and _PART.match(text))
+def _candidates(paragraphs: Sequence[Paragraph], vocabulary: Set[str]) -> Iterator[_Candidate]:
+    used: set[Line] = set()
+    in_body = False
+    for at, paragraph in enumerate(paragraphs):
+        first, rest = paragraph.first, paragraphs[at + 1 :]
+        if first in used:
+            continue
+        if end := label_end(labels.ABSTRACT, first) or label_end(labels.DIGEST, first):
+            weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) else OTHER_WEIGHT
+            start = [line for line in (first.cut(end), *paragraph.lines[1:]) if line.text]
+            found = _Candidate(weight, first, start, vocabulary)
+        elif (paragraph.is_tagged or (not in_body and _is_placed(paragraph, rest))) and not (
+            paragraph.has_label or paragraph.is_note
         ):
-            cut, glue = joiner.seam(texts[-1], text)
-            texts[-1] = texts[-1][: len(texts[-1]) - cut] + glue + text
+            found = _Candidate(OTHER_WEIGHT if in_body else 1, None, paragraph.lines, vocabulary)
         else:
-            texts.append(text)
-        last = paragraph
-    return _TAIL.sub("", "\n\n".join(texts))
+            in_body = in_body or _is_introduction(paragraph)
+            continue
+        found.grow(rest)
+        used.update(found.lines)
+        if found.paragraphs:
+            yield found
+
+
+def _is_placed(paragraph: Paragraph, rest: Sequence[Paragraph]) -> bool:
+    """Prose that comes just before the keywords, or is long and before the introduction, needs no other sign."""
+    if not (paragraph.is_long and paragraph.is_prose and rest):
+        return False
+    following = rest[0]
+    if is_below(following.first, paragraph.last, 2 * MOST_GAP_EM) and label_end(labels.KEYWORDS, following.first):
+        return True
+    return any(map(_is_introduction, rest if paragraph.length > USUAL_BYTES else rest[:1]))
+
+
+def _is_introduction(paragraph: Paragraph) -> bool:
+    return paragraph.opens_body and paragraph.last.text.lower().endswith("introduction")
 
 
 def find_abstract(lines: Sequence[Line], vocabulary: Set[str], joiner: LineJoiner) -> tuple[str, list[Line]]:
     """Its text, and the lines that it and its label take. `vocabulary` holds the words of the body."""
-    search = _Search(lines, vocabulary)
-
-    def score(found: _Candidate) -> float:
-        own = found.lines
-        evidence = found.weight * (share_of(own, "abstract") + 0.25 * (own[0].page == lines[0].page))
-        length = min(_length(own) / USUAL_CHARACTERS, 1)
-        return evidence * length * search.familiarity(own) * PAGE_DECAY ** abs(own[0].page - lines[0].page)
-
-    best = max(search.candidates(), key=score, default=None)
-    if best is None or not score(best):
+    scored = [(found.score(lines[0].page), found) for found in _candidates(list(paragraphs_of(lines)), vocabulary)]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    if not (best and score):
         return "", []
-    return _text(best.paragraphs, joiner), best.label + best.lines
+    return best.text(joiner), [*filter(None, [best.label]), *best.lines]

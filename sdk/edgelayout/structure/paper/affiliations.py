@@ -27,6 +27,7 @@ _CONTACT = re.compile(
     r"|^author (?:details|affiliations?)|^affiliations?\b",
     re.IGNORECASE,
 )
+_EDITORS = re.compile(r"(?:academic |handling )?editors?\b|edited by|reviewed by", re.IGNORECASE)
 _EDGES = re.compile(r"^[\s,;.:)]+|(?:[\s,;:(]|\band$|(?<!Inc)(?<!Ltd)(?<!\.\w)\.)+$")
 
 
@@ -72,7 +73,11 @@ def _unmarked(passage: Sequence[Line], joiner: LineJoiner) -> Iterator[str]:
 def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> list[Line]:
     """A line that the tagger missed goes with its region, or names an institution right under the authors."""
     found: list[Line] = []
+    editors: Line | None = None  # the last line of a note that names editors or reviewers
     for above, line in pairwise([*lines[:1], *lines]):
+        if _EDITORS.match(line.text) or (above is editors and is_below(line, above, MOST_GAP_EM / 2)):
+            editors = line
+            continue
         is_inside = found[-1:] == [above] and above.region is line.region and same_size(above.size, line.size)
         is_placed = (above in byline or found[-1:] == [above]) and is_below(line, above, 2)
         is_named = INSTITUTION.search(line.text) and (
@@ -81,7 +86,13 @@ def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> lis
         goes_on = is_inside and (role_of(line.region) in ("affiliation", "author") or line.role == above.role)
         if line not in byline and (line.role == "affiliation" or is_named or goes_on):
             found.append(line)
-    return found
+    # Away from the authors, the tagger's word is not enough.
+    return [
+        line
+        for passage in _passages(found)
+        if (byline and passage[0].page == byline[-1].page) or any(INSTITUTION.search(line.text) for line in passage)
+        for line in passage
+    ]
 
 
 def split_affiliations(lines: Sequence[Line], joiner: LineJoiner) -> tuple[str, ...]:

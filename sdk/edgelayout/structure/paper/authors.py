@@ -11,6 +11,8 @@ from edgelayout.structure.paper.lines import Line, is_below, same_size
 # Names that only white space divides are this far apart, and this many times as far as the words of a name.
 LEAST_GAP_EM, LEAST_GAP_RATIO = 0.7, 1.8
 MAX_NAME_WORDS = 7
+# Authors in a grid, side by side.
+MAX_ROW = 6
 # A byline is this near to the title, if the tagger found none.
 MOST_GAP_EM = 3
 
@@ -114,8 +116,17 @@ def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
 def _is_only_names(line: Line) -> bool:
     names = split_names([line])
     is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
-    is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, line.text))
+    is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, _DEGREE.sub("", _marked(line))))
     return is_capitalised and is_most and not INSTITUTION.search(line.text) and line.role != "section"
+
+
+def _ends_name(line: Line, above: Line) -> bool:
+    """The last surname of a list can have a line to itself."""
+    return (
+        same_size(line.size, above.size)
+        and len(split_names([above, line])) > len(split_names([above]))
+        and line.text.count(" ") < 3
+    )
 
 
 def find_byline(lines: Sequence[Line], title: Sequence[Line]) -> list[Line]:
@@ -123,7 +134,7 @@ def find_byline(lines: Sequence[Line], title: Sequence[Line]) -> list[Line]:
     lines = [line for line in lines if line not in title]
     named = [line for line in lines if line.page <= lines[0].page + 1 and not _NOT_BYLINE.search(line.text)]
     tagged = [line for line in named if line.role == "author" and split_names([line])]
-    under = [line for line in named if title and is_below(line, title[-1], MOST_GAP_EM)][:1]
+    under = [line for line in named if title and is_below(line, title[-1], MOST_GAP_EM) and line.text[1:]][:1]
     is_missed = under and not any(is_below(line, title[-1], 3 * MOST_GAP_EM) for line in tagged)
     if is_missed and _is_only_names(under[0]):
         tagged += under
@@ -142,10 +153,12 @@ def find_byline(lines: Sequence[Line], title: Sequence[Line]) -> list[Line]:
     is_listing = False
     for line in lines:
         is_alike = same_size(line.size, nearest.size) and 0 <= line.page - nearest.page <= ends_page
-        is_close = line.region is nearest.region or (bool(found) and is_below(line, found[-1], 0.6))
-        is_untagged = is_close and line in named and _is_only_names(line)
-        goes_on = bool(found) and line.region is found[-1].region and line.role == "author" and line in named
-        if (is_alike and (line in tagged or (is_untagged and (is_listing or line.role != "affiliation")))) or goes_on:
+        is_inside = line.region is (found[-1] if found else nearest).region and line in named
+        is_beside = any(line.page == other.page and abs(line.box.y0 - other.box.y0) < 1 for other in found[-MAX_ROW:])
+        is_close = line in named and (is_inside or is_beside or (bool(found) and is_below(line, found[-1], 0.6)))
+        is_rest = is_inside and bool(found) and (line.role == "author" or _ends_name(line, found[-1]))
+        is_untagged = is_close and _is_only_names(line) and (is_listing or line.role != "affiliation")
+        if (is_alike and (line in tagged or is_untagged)) or (is_rest and not INSTITUTION.search(line.text)):
             found.append(line)
             is_listing = line.text.endswith((",", " and"))
     return found

@@ -36,7 +36,8 @@ _CLOSING = re.compile(
     r"(?=[^a-z])(?i:\W{0,2}(?:(?:how )?to cite this|cite this (?:article|paper)|please cite|citation:|publisher.?s note"
     r"|disclaimer|conflicts? of interests?|competing interests?|copyright\b.{0,12}\d{4}|open access this|edited by:"
     r"|(?:manuscript |paper )?(?:received|accepted)\b:? .{0,24}\d{4}|e-?mail(?: address)?:|submit your"
-    r"|acknowledge?ments?|supporting information|doi:\s?\S+ cite this"
+    r"|acknowledge?ments?|supporting information|author.{0,2} contributions|funding\b|history:|reviewed by"
+    r"|doi:\s?\S+ cite this"
     r"|this (?:work|article) is licensed|this is an open.access)|\W?[©Ⓒⓒ])"
 )
 _FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})

@@ -7,7 +7,7 @@ from itertools import pairwise
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, is_below, joined, same_size
+from edgelayout.structure.paper.lines import Line, is_below, joined, role_of, same_size
 
 # Under the label, and between the lines of the list.
 LABEL_GAP_EM, LINE_GAP_EM = 2.0, 0.8
@@ -32,8 +32,8 @@ def _list_from(lines: Sequence[Line], start: int, begin: int) -> list[Line]:
         is_beside = line.page == last.page and abs(line.box.y0 - last.box.y0) < last.size and line.box.x0 > last.box.x1
         if not (is_below(line, last, LINE_GAP_EM if last.text else LABEL_GAP_EM) or (is_beside and not last.text)):
             continue
-        is_other = labels.NOTE.match(line.text) or label_end(labels.ABSTRACT, line) or label_end(labels.KEYWORDS, line)
-        is_open = line.region is last.region or last.text.endswith((",", ";"))
+        is_other = labels.is_note(line.text) or label_end(labels.ABSTRACT, line) or label_end(labels.KEYWORDS, line)
+        is_open = line.region is last.region or last.text.endswith((",", ";", "-", "·"))
         goes_on = same_size(line.size, last.size) and (is_open or line.role == "keywords")
         is_ended = re.search(r"\w\.$", last.text) and not (line.region is last.region and line.role == "keywords")
         if is_other or is_ended or len(found) > MAX_LINES or (last.text and not goes_on):
@@ -75,9 +75,10 @@ def find_keywords(lines: Sequence[Line], after: Line | None, joiner: LineJoiner)
         starts.sort(
             key=lambda start: (abs(lines[start[0]].page - after.page), abs(lines[start[0]].box.y0 - after.box.y1))
         )
-    if not starts and lines:
-        tagged = (at for at, line in enumerate(lines) if line.role == "keywords" and line.page == lines[0].page)
-        starts = [(at, 0) for at in tagged if not labels.NOTE.match(lines[at].text)][:1]
+    if not starts and after:
+        tagged = (at for at, line in enumerate(lines) if line.page == after.page and role_of(line.region) == "keywords")
+        starts = [(at, 0) for at in tagged if not labels.is_note(lines[at].text)][:1]
+        starts = [(at, 0) for at, _ in starts if any(mark in lines[at].text for mark in ",;·")]
     for start, begin in starts:
         own = _list_from(lines, start, begin)
         pieces = (piece.strip(" .,;:•·") for piece in _split([line for line in own if line.text.strip()], joiner))

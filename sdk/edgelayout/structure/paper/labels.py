@@ -38,11 +38,11 @@ REFERENCES = _label(
     "piśmiennictwo|daftar pustaka|литература|список литературы|参考文献|參考文獻|참고문헌"
 )
 # What a publisher prints about the article, beside its abstract and its keywords.
-NOTE = re.compile(
+_NOTE = re.compile(
     r"\W{0,2}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)\b:? .{0,20}\d|citation:|(?:how )?to cite"
     r"|cite this|please cite|(?:address for )?correspond(?:ence|ing author)|copyright\b|doi\b|https?://(?:dx\.)?doi"
     r"|pacs\b|jel\b|msc\b|ams (?:\(?\d{4}\)? )?(?:subject|class)|(?:\d{4} )?mathematics subject class|e-?mail\b"
-    r"|abbreviations?:|article (?:history|info)|subjects?(?: areas?)?:|this is an open access"
+    r"|abbreviations?:|article (?:history|info)|subject (?:areas?|category):|this is an open access"
     r"|(?:academic |handling )?editor:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
     re.IGNORECASE,
 )
@@ -60,6 +60,11 @@ def label_end(label: re.Pattern[str], line: Line) -> int:
     stands_out = line.styles[found.start("name")] != line.styles[end] or name.isupper() or not name.isascii()
     stands_out = stands_out or (label is KEYWORDS and line.role == "keywords")
     return end if not name[0].islower() and (found["stop"] or stands_out or line.text[end].isupper()) else 0
+
+
+def is_note(text: str) -> bool:
+    """In small letters, "published in 2015" is the middle of a sentence."""
+    return bool(_NOTE.match(text)) and (not text[0].islower() or text.startswith(("doi", "http", "e-mail", "email")))
 
 
 def opens_with(label: re.Pattern[str], text: str) -> re.Match[str] | None:

@@ -77,6 +77,6 @@ def find_sections(pages: Sequence[Page], taken: Set[int], bookmarks: Sequence[Bo
         elif heading := _run_in(block, regions.get(block.places[0])):
             rest = block._replace(runs=runs.after(block.runs, len(heading)))
             parts.append((block._replace(runs=(Run(heading.strip()),), level=level + 1), [rest] if rest.runs else []))
-        elif block.kind in _TEXTS and not labels.NOTE.match(block.text):
+        elif block.kind in _TEXTS and not labels.is_note(block.text):
             parts[-1][1].append(block)
     return tuple(_section(part, blocks) for part, blocks in parts if part or blocks)

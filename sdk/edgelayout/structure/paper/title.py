@@ -29,7 +29,9 @@ _KIND = re.compile(
     r"|access|article|paper|report|communication|letter|note|editorial|commentary|study|protocol|mini|systematic)\W*)+",
     re.IGNORECASE,
 )
-_TRAILING_MARKS = re.compile(r"(?:[\s,]*[*∗⋆★☆✩†‡§¶\ufffd])+$")
+_FORM = re.compile(r"(?:article|paper|communication)\W*$", re.IGNORECASE)
+# Marks of footnotes, and the "[version 2; ...]" of a paper that can be revised.
+_TRAILING_MARKS = re.compile(r"(?:[\s,]*[*∗⋆★☆✩†‡§¶\ufffd])+$|\s*\[v(?:ersion )?\d+;.*\]$")
 _FRONT_ROLES = frozenset({"author", "affiliation", "abstract", "keywords", "date"})
 
 
@@ -37,7 +39,8 @@ def _goes_on(last: Line, line: Line) -> bool:
     """One look makes one title, whatever the tagger made of a single line; but authors can be set like it."""
     if not (same_size(last.size, line.size) and is_below(line, last, MOST_GAP_EM)):
         return False
-    if _KIND.fullmatch(last.text) and last.text.lower().rstrip(":").endswith(("article", "paper")):
+    # "Case report:" can be the first line of a title, but "Original article" is none.
+    if _KIND.fullmatch(last.text) and (last.region is not line.region or _FORM.search(last.text)):
         return False
     if (last.role == "title") == (line.role == "title"):
         return last.role == line.role or last.region is line.region
@@ -69,7 +72,7 @@ def _score(group: Sequence[Line], lines: Sequence[Line], body_size: float, place
         evidence += SIZE_WEIGHT * (first.role not in _FRONT_ROLES and first.role != "header")
     if labels.is_heading(labels.ABSTRACT, text):
         return 0
-    if not evidence or len(group) > MAX_LINES or _KIND.fullmatch(text) or labels.NOTE.match(text):
+    if not evidence or len(group) > MAX_LINES or _KIND.fullmatch(text) or labels.is_note(text):
         return 0
     has_byline = any(line.role == "author" and is_below(line, group[-1], 5) for line in lines)
     letters = sum(1 if letter < "\u2e80" else 3 for letter in text if letter.isalpha())
@@ -120,5 +123,7 @@ def title_text(lines: Sequence[Line], joiner: LineJoiner) -> str:
         lines = [*lines[:-1], last.cut(0, at)]
     is_subtitle = [line.size < 0.85 * lines[0].size and line.text[:1].isupper() for line in lines]
     split = is_subtitle.index(True) if any(is_subtitle) else len(lines)
-    main, rest = (_TRAILING_MARKS.sub("", joined(part, joiner)[0].strip()) for part in (lines[:split], lines[split:]))
+    main, rest = (
+        _TRAILING_MARKS.sub("", joined(part, joiner)[0].strip("• ")) for part in (lines[:split], lines[split:])
+    )
     return f"{main}{':' if main[-1:].isalnum() else ''} {rest}" if rest else main
