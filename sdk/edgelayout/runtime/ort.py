@@ -9,6 +9,11 @@ import onnxruntime
 from numpy.typing import NDArray
 
 LOG_FATAL_ONLY = 4
+# Keeping a call's memory for the next saves a third of I-VILA's time. After inputs larger than an ordinary page's, it
+# is given back, or the host would hold the memory of its largest page for good.
+MOST_ORDINARY_BYTES = 1_000_000
+GIVE_BACK = onnxruntime.RunOptions()
+GIVE_BACK.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
 
 class Network:
@@ -16,7 +21,8 @@ class Network:
         self._open(path.read_bytes(), threads, ("CPUExecutionProvider", {}))
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
-        outputs: list[NDArray[np.float32]] = self._session.run(list(self.output_shapes), inputs)
+        options = GIVE_BACK if sum(array.nbytes for array in inputs.values()) > MOST_ORDINARY_BYTES else None
+        outputs: list[NDArray[np.float32]] = self._session.run(list(self.output_shapes), inputs, options)
         return outputs
 
     def _open(self, graph: bytes, threads: int, provider: tuple[str, Mapping[str, str]]) -> None:
@@ -27,8 +33,7 @@ class Network:
         options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
         # By default the pool's threads spin while they wait for work.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # The arena would keep the memory of the largest page for good, and every page has other shapes.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.enable_mem_pattern = False  # it would keep a plan for each shape, and every page has other shapes
         options.log_severity_level = LOG_FATAL_ONLY
         self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
         self._session._model_bytes = None  # a second copy of the weights, which only a change of providers would need
