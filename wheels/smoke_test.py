@@ -44,7 +44,7 @@ def check_extras(sample: Path, scan: Path) -> None:
     for runtime in "onnxruntime", "openvino":
         for model in "glam", *LARGER_MODELS:
             document = check_reading(sample, model=model, runtime=runtime, threads=2)
-            assert any(word.role for word in document.pages[0].words) == (model not in ("glam", "vgt")), model
+            assert any(word.role for word in document.pages[0].words) == model.endswith("vila"), model
         pages = edgelayout.analyze(scan, runtime=runtime, ocr=True).pages
         assert any(page.needs_ocr and page.words for page in pages), "OCR read nothing"
 

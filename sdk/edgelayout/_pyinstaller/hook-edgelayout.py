@@ -1,5 +1,6 @@
 """The package's modules and files. A spec's `hooksconfig={"edgelayout": {"models": [...]}}` leaves out other models."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,11 @@ from edgelayout.models import WEIGHTS
 from edgelayout.pdf.pdfium import LIBRARY
 
 # Back ends, formats and the larger models are imported by name, when they are first used.
-hiddenimports = collect_submodules("edgelayout", lambda name: "._" not in name or name == "edgelayout._core")
+hiddenimports = collect_submodules("edgelayout", lambda name: "._pyinstaller" not in name)
 binaries = [(str(LIBRARY), "edgelayout")]
+# Only RapidOCR's networks are used. Following its imports would bring in OpenCV, and any PyTorch that is installed.
+excludedimports = ["rapidocr"]
+RAPIDOCR_FILES = ["__init__.py", "utils/__init__.py", "utils/typings.py", "models/PP-OCR*.onnx"]
 
 
 def hook(api: Any) -> None:
@@ -18,6 +22,9 @@ def hook(api: Any) -> None:
     wanted = set(get_hook_config(api, "edgelayout", "models") or shipped)
     if unknown := wanted - shipped:
         raise SystemExit(f"edgelayout has no model {min(unknown)!r} to bundle. Choose from {sorted(shipped)}.")
-    # The other models all build on GLAM.
-    left_out = [Path("weights", name) for name in shipped - wanted - {"glam"}]
-    api.add_datas(collect_data_files("edgelayout", excludes=[LIBRARY.name, "*.pyi", *map(str, left_out)]))
+    # The others build on these.
+    wanted |= {"glam", "vgt"} if "ensemble" in wanted else {"glam"}
+    left_out = [str(Path("weights", name)) for name in shipped - wanted]
+    api.add_datas(collect_data_files("edgelayout", excludes=[LIBRARY.name, "*.pyi", *left_out]))
+    if find_spec("rapidocr") and "rapidocr" not in api.analysis.excludes:
+        api.add_datas(collect_data_files("rapidocr", include_py_files=True, includes=RAPIDOCR_FILES))
