@@ -13,12 +13,12 @@ from edgelayout import _core
 from edgelayout.pdf.builder import EVERYWHERE, ContentBuilder
 from edgelayout.scans.geometry import Motion, Strip, direction, weighted_median
 from edgelayout.scans.measuring import Setting
-from edgelayout.scans.spelling import clusters, is_wide, width_of
+from edgelayout.scans.spelling import clusters, is_right_to_left, is_wide, width_of
 
 ASCENT, DESCENT = 0.8, 0.22  # in em
 BLACK, GREY, ON_TOP = 0xFF000000, 0xFF808080, 0xFFFFFFFE
 # Measured sizes within this factor of a common one are that size. A short line gives less to measure.
-SAME_SIZE, SAME_SIZE_IF_SHORT, SHORT_CHARACTERS = 1.07, 1.14, 12
+SAME_SIZE, SAME_SIZE_IF_SHORT, SHORT_CHARACTERS = 1.07, 1.11, 12
 # Stems this much wider than the page's usual ones are bold.
 BOLD_WEIGHT = 1.25
 # A font with a larger share of glyphs that have no meaning is not believed in the others either.
@@ -55,15 +55,19 @@ def make_content(
     width: float, height: float, lines: Sequence[Setting], real_glyphs: Records, real_spans: Records
 ) -> _core.Content:
     """Everything is on the upright page, in points. Text that is both real and read by OCR is there once."""
-    lines, real_glyphs = _without_doubles(_with_common_sizes(lines), real_glyphs)
-    usual_weight = weighted_median([line.weight for line in lines], [*map(_length, lines)])
+    lines, real_glyphs = _without_doubles(lines, real_glyphs)
+    bold_weight = BOLD_WEIGHT * weighted_median([line.weight for line in lines], [*map(_length, lines)])
+    # Apart, or the body would swallow the size of headings that are only a little larger.
+    fonts = {"Scan": [line for line in lines if line.weight <= bold_weight]}
+    fonts["Scan-Bold"] = [line for line in lines if line.weight > bold_weight]
     builder = ContentBuilder(width, height)
     builder.add_shape(EVERYWHERE, GREY, 0, _core.IMAGE, EVERYWHERE)
-    for line in lines:
-        font, along = "Scan-Bold" if line.weight > BOLD_WEIGHT * usual_weight else "Scan", direction(line.angle)
-        builder.begin_span(font, _core.INVISIBLE, line.size, (along.real, along.imag), BLACK, 1, EVERYWHERE)
-        for text, box, origin in _glyphs(line):
-            builder.add_glyph(text, box, origin)
+    for font, members in fonts.items():
+        for line in _with_common_sizes(members):
+            along = direction(line.angle)
+            builder.begin_span(font, _core.INVISIBLE, line.size, (along.real, along.imag), BLACK, 1, EVERYWHERE)
+            for text, box, origin in _glyphs(line):
+                builder.add_glyph(text, box, origin)
     read = builder.finish()
     real_glyphs["span"] += len(read.spans)
     # The scan covers the real text, so that this counts as an OCR layer too when `add_ink` looks for one.
@@ -86,7 +90,8 @@ def _glyphs(line: Setting) -> Iterator[tuple[str, tuple[float, float, float, flo
     along, last = direction(line.angle), ""
     for text, begin, end in line.words:
         # Some engines make a word of each ideograph, so between those only a wide gap counts.
-        if not (last and is_wide(last[-1]) and is_wide(text[0])):
+        # On a right-to-left letter, a space would be taken to lie on its other side.
+        if not (last and is_wide(last[-1]) and is_wide(text[0])) and not is_right_to_left(text[0]):
             yield " ", EVERYWHERE, (0, 0)
         parts, last = clusters(text), text
         stops = [*accumulate(map(width_of, parts), initial=0)]
@@ -114,7 +119,7 @@ def _with_common_sizes(lines: Sequence[Setting]) -> list[Setting]:
     return settled
 
 
-def _without_doubles(lines: list[Setting], real: Records) -> tuple[list[Setting], Records]:
+def _without_doubles(lines: Sequence[Setting], real: Records) -> tuple[Sequence[Setting], Records]:
     if not len(real):
         return lines, real
     boxes = structured_to_unstructured(real["box"])

@@ -59,10 +59,7 @@ def _find_at(network: Network, image: Image.Image, scale: float) -> list[Strip]:
     padded.paste(small)
     cores = _cores(network(as_input(padded))[0][0, 0])
     axes = [_principal_axis(core) for core in cores]
-    long = [
-        (axis, (ends - begins).sum()) for axis, (_, begins, ends) in zip(axes, cores, strict=True) if axis is not None
-    ]
-    skew = weighted_median([axis for axis, _ in long], [area**2 for _, area in long])
+    skew = _common_axis([_enclose(core, axis) for axis, core in zip(axes, cores, strict=True) if axis is not None])
     strips = []
     for axis, core in zip(axes, cores, strict=True):
         strip = _enclose(core, skew if axis is None else axis)
@@ -111,6 +108,13 @@ def _principal_axis(core: Runs) -> float | None:
     spread = math.hypot(xx - yy, 2 * xy)
     is_long = xx + yy + spread > LEAST_ELONGATION**2 * (xx + yy - spread)
     return skew_of(math.degrees(math.atan2(2 * xy, xx - yy)) / 2) if is_long else None
+
+
+def _common_axis(cores: list[Strip]) -> float:
+    """Level, unless the lines are long enough and many enough to tell otherwise."""
+    precisions = [max(core.length / core.height, core.height / core.length) ** 2 for core in cores]
+    skew = weighted_median([core.angle for core in cores], precisions)
+    return skew if math.radians(abs(skew)) * math.sqrt(sum(precisions)) > MOST_DRIFT else 0.0
 
 
 def _enclose(core: Runs, angle: float) -> Strip:

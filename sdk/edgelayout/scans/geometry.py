@@ -65,6 +65,8 @@ class Strip(NamedTuple):
 
     def turned(self, degrees: int) -> "Strip":
         """The same rectangle, to be read in a direction that differs by a multiple of 90 degrees."""
+        if not degrees:
+            return self
         length, height = (self.height, self.length) if degrees % 180 else (self.length, self.height)
         return Strip(self.centre, length, height, (self.angle + degrees) % 360)
 

@@ -118,19 +118,24 @@ def _baseline_and_size(ink: Ink, text: str) -> tuple[float, float] | None:
         size = (inked[-1] + 1 - inked[0]) / IDEOGRAPH_HEIGHT
         return inked[-1] + 1 - IDEOGRAPH_DEPTH * size, size
 
-    # Strokes are followed upwards from the middle, so that the tails of the line above are not taken for them.
-    head, strokes = min(middle, foot), ink[min(middle, foot)] > INKED / 2
-    while head:
-        widened = strokes | np.roll(strokes, 1) | np.roll(strokes, -1)
-        strokes = widened & (ink[head - 1] > INKED)
-        tall = sum(character.isalnum() and character not in _SHORT_LETTERS for character in text)
-        if strokes.sum() < max(1, tall / 2):
-            break
-        head -= 1
-    tips = ink[max(head - 1, 0) : head + 2] @ widened if head < min(middle, foot) else None
-    top = head if tips is None else head + 1 - min(2.0, float(tips[:-1].sum() / max(tips[-1], 1e-3)))
-    is_tall = any(c.isalnum() and c not in _SHORT_LETTERS and c not in "it" for c in text)
-    return baseline, (baseline - top) / (CAP_HEIGHT if is_tall else X_HEIGHT)
+    tall = sum(character.isalnum() and character not in _SHORT_LETTERS for character in text)
+    top = _top(ink, min(middle, foot), max(1, tall / 2))
+    has_ascenders = tall > text.count("i") + text.count("t")
+    return baseline, (baseline - top) / (CAP_HEIGHT if has_ascenders else X_HEIGHT)
+
+
+def _top(ink: Ink, row: int, least_columns: float) -> float:
+    """Strokes are followed upwards from `row`, so that the tails of the line above are not taken for them."""
+    strokes = ink[row] > INKED / 2
+    while row:
+        near = strokes | np.roll(strokes, 1) | np.roll(strokes, -1)
+        strokes = near & (ink[row - 1] > INKED)
+        if strokes.sum() < least_columns:
+            # The last two rows are covered in part, as their share of the ink in the one below them shows.
+            tips = ink[row - 1 : row + 2] @ near
+            return row + 1 - min(2.0, float(tips[:2].sum() / max(tips[-1], 1e-3)))
+        row -= 1
+    return 0.0
 
 
 def _find_words(
@@ -175,7 +180,7 @@ def _find_words(
 def _with_bullet(grey: Image.Image, line: Setting, paper: float, contrast: float) -> Setting:
     """Detectors pass over most bullets that stand apart."""
     text, begin, _ = line.words[0]
-    if unicodedata.category(text[0])[0] in "S" or text[0] in "•·":
+    if unicodedata.category(text[0]) == "So" or text[0] in "•·":
         return line
     em, rows = line.size, 24
     room = complex(begin - (BULLET_REACH / 2 + 0.1) * em, -0.35 * em)

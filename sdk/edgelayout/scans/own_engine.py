@@ -28,7 +28,7 @@ class OwnEngine:
         best: list[Piece] = []
         for turn in (0, 180, 90, 270):
             upright, back = levelled(image, turn + (skew if abs(skew) >= LEAST_SKEW else 0))
-            pieces = [_piece(answer) for answer in self._ocr(np.array(upright))]
+            pieces = [_piece(answer, *upright.size) for answer in self._ocr(np.array(upright))]
             pieces = [piece._replace(strip=back(piece.strip)) for piece in pieces if piece.text]
             if not best or _merit(pieces) > LEAST_GAIN * _merit(best):
                 best = pieces
@@ -42,7 +42,7 @@ def _merit(pieces: list[Piece]) -> float:
     return sum(score**2 * len(text) for text, strip, score in pieces if len(text) < 3 or strip.length > strip.height)
 
 
-def _piece(answer: Reading | tuple[str, object]) -> Piece:
+def _piece(answer: Reading | tuple[str, object], width: int, height: int) -> Piece:
     try:
         text, bbox, score, angle = Reading(*answer)  # type: ignore[arg-type]
         x0, y0, x1, y1, score, angle = numbers = [float(number) for number in (*bbox, score, angle)]
@@ -53,4 +53,5 @@ def _piece(answer: Reading | tuple[str, object]) -> Piece:
         raise ValueError(
             f"The OCR engine gave {answer!r}. Expected (text, (x0, y0, x1, y1)), and optionally a score from 0 to 1."
         ) from None
-    return Piece(text, Strip.within((x0, y0, x1, y1), angle, CHARACTER_ELONGATION * len(text)), score)
+    box = np.clip([x0, y0, x1, y1], 0, [width, height] * 2).tolist()
+    return Piece(text, Strip.within(box, angle, CHARACTER_ELONGATION * len(text)), score)

@@ -6,11 +6,14 @@ from PIL import Image
 
 from edgelayout.scans.geometry import Motion, Strip, direction, skew_of
 
+# Strokes grow with their letters, so more samples than this for each row add nothing but memory.
+MOST_REDUCTION = 4
+
 
 def cut_out(image: Image.Image, strip: Strip, columns: int, rows: int) -> Image.Image:
     """The strip, level. What lies outside the image is white."""
     # Sampling skips pixels, so a strip that shrinks much is cut out larger and then reduced.
-    factor = max(1, round(strip.height / rows))
+    factor = min(max(1, round(strip.height / rows)), MOST_REDUCTION)
     along = direction(strip.angle) * strip.length / columns / factor
     down = direction(strip.angle + 90) * strip.height / rows / factor
     matrix = along.real, down.real, strip.corner.real, along.imag, down.imag, strip.corner.imag

@@ -13,23 +13,33 @@ from edgelayout.errors import ModelError
 from edgelayout.runtime import Engine
 from edgelayout.scans.detection import find_strips
 from edgelayout.scans.geometry import Piece, Strip
-from edgelayout.scans.recognition import Line, Recogniser
+from edgelayout.scans.pixels import levelled
+from edgelayout.scans.recognition import UNREAD, Line, Recogniser
 
 DETECTOR_FILE, RECOGNISER_FILE = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 # The longest lines decide which way is up.
 SAMPLE_LINES = 4
 # Print that is the wrong way up stays well under this score, so a line that reaches it is not tried another way.
-SURE_SCORE = 0.95
-# Another direction has to read this many times better than the likelier one.
-LEAST_GAIN = 1.3
+SURE_SCORE = 0.9
+# Another direction has to read this many times better than the likelier one, and to reach a score that
+# Hebrew does not, which passes for Latin capitals when it is upside down.
+LEAST_GAIN, LEGIBLE_SCORE = 1.3, 0.82
 # A strip that is this much higher than long can be a line across the others. So can a narrow digit.
 LEAST_CROSSWISE, MOST_DIGIT = 1.5, 3
 # What cannot be read, and is shorter than this many times its height, is more often part of a picture than a word.
 LEAST_UNREAD_ELONGATION = 3
+# A page with a lower mean score is in another script, and what is less than sure on it only looks like Latin letters.
+FOREIGN_SCORE = 0.45
 
 
 def _merit(lines: list[Line]) -> float:
     return sum(line.score**4 * len(word.text) for line in lines for word in line.words)
+
+
+def _mean_score(lines: list[Line]) -> float:
+    """By characters, so that a line of which nothing could be read counts for little."""
+    scores = [line.score for line in lines for word in line.words for _ in word.text]
+    return sum(scores) / max(len(scores), 1)
 
 
 def _alphabet(path: Path) -> list[str]:
@@ -52,31 +62,48 @@ class RapidOcr:
 
     def __call__(self, image: Image.Image) -> list[Piece]:
         strips = find_strips(self._detector, image)
-        if sum(strip.height - strip.length for strip in strips) > 0 and any(map(_is_surely_crosswise, strips)):
-            strips = [strip.turned(90) for strip in strips]
-        strips.sort(key=lambda strip: -strip.length / strip.height)
-        sample = [strip for strip in strips[:SAMPLE_LINES] if not _is_crosswise(strip)]
-        turn, lines = self._best_turn(image, sample, (0, 180))
-        for strip in strips[len(sample) :]:
-            turns = (270, 90) if _is_surely_crosswise(strip) else (0, 270, 90) if _is_crosswise(strip) else (0,)
-            lines += self._best_turn(image, [strip.turned(turn)], turns)[1]
+        is_sideways = sum(strip.height - strip.length for strip in strips) > 0 and any(
+            map(_is_surely_crosswise, strips)
+        )
+        longest = sorted((strip.turned(90 * is_sideways) for strip in strips), key=_stoutness)[:SAMPLE_LINES]
+        turn, sample = self._best_turn(image, longest, (0, 180))
+        if not (angle := 90 * is_sideways + turn):
+            return self._read(image, strips, sample)
+        # The detector's boxes are looser around turned print, which costs letters.
+        upright, back = levelled(image, angle)
+        words = self._read(upright, find_strips(self._detector, upright), sample)
+        return [word._replace(strip=back(word.strip)) for word in words]
+
+    def _read(self, image: Image.Image, strips: list[Strip], sample: list[Line]) -> list[Piece]:
+        # Where even the best lines are in doubt, trying each of them upside down would only double the time.
+        along = (0, 180) if _mean_score(sample) > SURE_SCORE else (0,)
+        known, lines = {line.strip: line for line in sample if not _is_crosswise(line.strip)}, []
+        for strip in strips:
+            turns = (270, 90) if _is_surely_crosswise(strip) else (0, 270, 90) if _is_crosswise(strip) else along
+            line = known.get(strip) or self._best_turn(image, [strip], turns)[1][0]
+            if line.words and (line.score or line.strip.length > LEAST_UNREAD_ELONGATION * line.strip.height):
+                lines.append(line)
+        is_foreign = sum((line.score - FOREIGN_SCORE) / _stoutness(line.strip) for line in lines) < 0
         return [
             word
             for line in lines
-            if line.score or line.strip.length > LEAST_UNREAD_ELONGATION * line.strip.height
-            for word in line.words
+            for word in ([Piece(UNREAD, line.strip, 0.0)] if is_foreign and line.score < SURE_SCORE else line.words)
         ]
 
     def _best_turn(self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]) -> tuple[int, list[Line]]:
         """Reading both ways only in doubt costs an upright page nothing, unlike RapidOCR's classifier of angles."""
-        best: tuple[int, list[Line]] | None = None
-        for turn in turns:
-            lines = [self._recogniser.read(image, strip.turned(turn)) for strip in strips]
-            if not best or _merit(lines) > LEAST_GAIN * _merit(best[1]):
-                best = turn, lines
-            if all(line.score > SURE_SCORE for line in best[1]):
+        best_turn, best = turns[0], [self._recogniser.read(image, strip.turned(turns[0])) for strip in strips]
+        for turn in turns[1:]:
+            if all(line.score > SURE_SCORE for line in best):
                 break
-        return best or (0, [])
+            lines = [self._recogniser.read(image, strip.turned(turn)) for strip in strips]
+            if _mean_score(lines) > LEGIBLE_SCORE and _merit(lines) > LEAST_GAIN * _merit(best):
+                best_turn, best = turn, lines
+        return best_turn, best
+
+
+def _stoutness(strip: Strip) -> float:
+    return strip.height / strip.length
 
 
 def _is_crosswise(strip: Strip) -> bool:

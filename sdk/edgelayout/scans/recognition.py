@@ -33,7 +33,7 @@ VIETNAMESE = frozenset("ơưƠƯ")
 class Line(NamedTuple):
     strip: Strip
     words: list[Piece]
-    score: float  # the mean confidence in its characters; 0 if there are none
+    score: float  # the mean confidence in its characters, and less if they are too few for the ink
 
 
 class Recogniser:
@@ -53,13 +53,14 @@ class Recogniser:
         score = float(chances[printed, best[printed]].mean()) if printed else 0.0
 
         inked = _inked_steps(cut)
-        density = sum(1 + (found[step] >= "\u2e80") for step in printed) / max(inked.sum(), 1)
+        density = sum(1 + (found[step] >= "\u2e80") for step in printed) / max(int(inked.sum()), 1)
         if score < NOISE_SCORE or (score < DOUBTFUL_SCORE and density < LEAST_DENSITY):
             found, printed, score = {}, [], 0.0
         unread = _unread_steps(inked, printed)
         if len(unread) > len(printed):
             found, score = {}, 0.0
         found |= dict.fromkeys(unread, UNREAD)
+        score *= min(1.0, density / LEAST_DENSITY)
         if not VIETNAMESE.isdisjoint(found.values()):
             score = min(score, NOISE_SCORE)
         return Line(strip, _words(found, strip, strip.length / steps, score), score)

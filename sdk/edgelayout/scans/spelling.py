@@ -15,6 +15,10 @@ def is_wide(character: str) -> bool:
     return character >= "\u1100" and unicodedata.east_asian_width(character) in "WF"
 
 
+def is_right_to_left(text: str) -> bool:
+    return _BACKWARD.search(text) is not None
+
+
 def width_of(text: str) -> float:
     """In em, for an average text face."""
     return sum(
@@ -38,6 +42,6 @@ def clusters(text: str) -> list[str]:
 
 def in_visual_order(text: str) -> str:
     """Engines give Hebrew and Arabic in logical order, but a page holds glyphs as they are seen."""
-    if not _BACKWARD.search(text):
+    if not is_right_to_left(text):
         return text
     return "".join(reversed(clusters(_FORWARD_RUN.sub(lambda run: run[0][::-1], text))))
