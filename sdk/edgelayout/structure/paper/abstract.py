@@ -33,6 +33,7 @@ _TAIL = re.compile(
 # Words that announce a text of their own, but can also open the last part of a structured abstract.
 _LAST_PART = re.compile(r"(?:Significance|Summary)[:.] \w")
 _OPENING_PARTS = frozenset({"background", "introduction"})
+_CLOSING_PARTS = frozenset({"conclusion", "interpretation"})
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -53,6 +54,7 @@ class _Candidate:
         self.weight, self.label, self._vocabulary = weight, label, vocabulary
         self.paragraphs = [Paragraph(start)] if start else []
         self._last = start[-1] if start else label
+        self._has_passed_body = False
 
     @property
     def lines(self) -> list[Line]:
@@ -95,20 +97,20 @@ class _Candidate:
             elif is_last_part or self._takes(paragraph, rest[at + 1] if at + 1 < len(rest) else None):
                 self.paragraphs.append(paragraph)
                 self._last = paragraph.last
-            elif paragraph.opens_body and self._prose:
-                break
+            elif prose := self._prose:
+                if paragraph.opens_body:
+                    break
+                is_body = paragraph.is_long and paragraph.is_prose and not paragraph.is_note
+                self._has_passed_body |= is_body and first.size >= prose.first.size
         while self.paragraphs and self.paragraphs[-1].is_heading and not _has_content(self.paragraphs[-1]):
             self.paragraphs.pop()
 
     def _is_next_part(self, paragraph: Paragraph) -> bool:
         """The body has the same headings, but starts over with them."""
-        parts = [own.part for own in self.paragraphs]
+        parts = {own.part for own in self.paragraphs}
         is_new = paragraph.part not in ("", *_OPENING_PARTS, *parts)
-        return (
-            self._is_structured
-            and is_new
-            and (paragraph.is_tagged or self._is_under(paragraph) or "conclusion" not in parts)
-        )
+        is_due = not (self._has_passed_body or parts & _CLOSING_PARTS)
+        return self._is_structured and is_new and (paragraph.is_tagged or self._is_under(paragraph) or is_due)
 
     def _takes(self, paragraph: Paragraph, following: Paragraph | None) -> bool:
         first, prose, is_next = paragraph.first, self._prose, self._is_under(paragraph)

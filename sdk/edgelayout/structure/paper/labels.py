@@ -40,7 +40,7 @@ REFERENCES = _label(
 # What a publisher prints about the article, beside its abstract and its keywords.
 _NOTE = re.compile(
     r"\W{0,2}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)\b:? .{0,20}\d|citation:|(?:how )?to cite"
-    r"|cite this|please cite|(?:address for )?correspond(?:ence|ing author)|copyright\b|doi\b|https?://(?:dx\.)?doi"
+    r"|cite this|please cite|(?:address for )?correspond(?:ence|ing authors?)\b|copyright\b|doi\b|https?://(?:dx\.)?doi"
     r"|pacs\b|jel\b|msc\b|ams (?:\(?\d{4}\)? )?(?:subject|class)|(?:\d{4} )?mathematics subject class|e-?mail\b"
     r"|abbreviations?:|article (?:history|info)|subject (?:areas?|category):|this is an open access"
     r"|(?:academic |handling )?editor:|edited by|reviewed by)|\W?[©Ⓒⓒ]",

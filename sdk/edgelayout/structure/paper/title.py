@@ -32,6 +32,7 @@ _KIND = re.compile(
 _FORM = re.compile(r"(?:article|paper|communication)\W*$", re.IGNORECASE)
 # Marks of footnotes, and the "[version 2; ...]" of a paper that can be revised.
 _TRAILING_MARKS = re.compile(r"(?:[\s,]*[*∗⋆★☆✩†‡§¶\ufffd])+$|\s*\[v(?:ersion )?\d+;.*\]$")
+_FIRST_NON_LATIN = "\u0400"  # Cyrillic. Greek letters come before it, as they occur in Latin titles
 _FRONT_ROLES = frozenset({"author", "affiliation", "abstract", "keywords", "date"})
 
 
@@ -86,14 +87,22 @@ def _text(lines: Sequence[Line]) -> str:
     return "".join(filter(str.isalnum, "".join(line.text for line in lines).casefold()))[:MOST_TITLE_CHARACTERS]
 
 
+def _is_sequel(first: Sequence[Line], second: Sequence[Line]) -> bool:
+    """Whether two tagged runs of lines are a title and its subtitle, and not one in two scripts."""
+    if first[0] is second[0] or not is_below(second[0], first[-1], MOST_GAP_EM):
+        return False
+    scripts = {max(_text(lines), default="") < _FIRST_NON_LATIN for lines in (first, second)}
+    is_tagged = all(share_of(lines, "title") > 0.5 and not _KIND.fullmatch(lines[0].text) for lines in (first, second))
+    return is_tagged and len(scripts) == 1
+
+
 def _neighbours(title: list[Line], groups: Sequence[list[Line]]) -> list[Line]:
-    """With the tagged lines of another size that follow at once: a subtitle, or a line of formulas."""
+    """With the subtitle under it, or with the short main title over it."""
+    over = next((group for group in groups if _is_sequel(group, title) and group[0].size > title[0].size), [])
     for group in groups:
-        is_near = group[0] not in title and is_below(group[0], title[-1], MOST_GAP_EM)
-        same_script = (max(_text(group), default="") < "\u0400") == (max(_text(title), default="") < "\u0400")
-        if is_near and share_of(group, "title") > 0.5 and same_script and not _KIND.fullmatch(group[0].text):
+        if group[0] not in title and _is_sequel(title, group):
             title = title + group
-    return title
+    return over + title
 
 
 def find_title(lines: Sequence[Line], body_size: float) -> list[Line]:
@@ -121,7 +130,7 @@ def title_text(lines: Sequence[Line], joiner: LineJoiner) -> str:
         at -= 1
     if re.search(r"[^\W\d]{4}[.?!)]? ?$", last.text[:at]):  # and so not the exponent of "m2" or "Ca2+"
         lines = [*lines[:-1], last.cut(0, at)]
-    is_subtitle = [line.size < 0.85 * lines[0].size and line.text[:1].isupper() for line in lines]
+    is_subtitle = [line.size < 0.85 * lines[0].size and line.text[:1].isalpha() for line in lines]
     split = is_subtitle.index(True) if any(is_subtitle) else len(lines)
     main, rest = (
         _TRAILING_MARKS.sub("", joined(part, joiner)[0].strip("• ")) for part in (lines[:split], lines[split:])
