@@ -152,6 +152,29 @@ py::list to_python(const std::vector<Region>& regions) {
   return list;
 }
 
+// Each part of `text` that is in one style, with that style.
+py::list stretches(const py::str& text, const py::str& styles) {
+  const int kind = PyUnicode_KIND(styles.ptr());
+  const void* data = PyUnicode_DATA(styles.ptr());
+  py::list list;
+  for (py::ssize_t begin = 0, end, count = PyUnicode_GET_LENGTH(styles.ptr()); begin < count; begin = end) {
+    const Py_UCS4 style = PyUnicode_READ(kind, data, begin);
+    for (end = begin + 1; end < count && PyUnicode_READ(kind, data, end) == style;) ++end;
+    const auto part = py::reinterpret_steal<py::object>(PyUnicode_Substring(text.ptr(), begin, end));
+    if (!part) throw py::error_already_set();
+    list.append(py::make_tuple(part, style));
+  }
+  return list;
+}
+
+// Where the first of the PDF names begins in data[start:], or -1. A regular expression takes ten times as long.
+py::ssize_t find_name(std::string_view data, const std::vector<std::string>& names, size_t start) {
+  for (size_t at = data.find('/', start); at != data.npos; at = data.find('/', at + 1))
+    for (const std::string& name : names)
+      if (data.substr(at + 1).starts_with(name)) return at;
+  return -1;
+}
+
 Box to_box(const std::array<float, 4>& sides) { return {sides[0], sides[1], sides[2], sides[3]}; }
 
 void bind_content(py::module_& m) {
@@ -189,6 +212,7 @@ void bind_content(py::module_& m) {
 
   m.def("check_glyphs", &check_glyphs).def("check_shapes", &check_shapes);
   m.def("check_form_depth", &check_form_depth).def("check_pixels", &check_pixels);
+  m.def("stretches", &stretches).def("find_name", &find_name);
   m.def("describe_font", [](std::string_view name, int flags) {
     const Font font = describe_font(name, flags);
     return std::pair(font.id, font.flags);
@@ -241,7 +265,7 @@ void bind_pdfium(py::module_& m) {
              auto [content, fonts] = released([&] { return self.read(index, unit); });
              py::list unmapped;
              for (const auto& font : fonts)
-               unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header)));
+               unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));
              return py::make_tuple(std::move(content), unmapped);
            })
       .def("extract",

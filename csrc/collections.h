@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <numeric>
 #include <tuple>
@@ -18,7 +19,43 @@ inline std::vector<int> indices(size_t count) {
 
 template <class T, class Key>
 void sort_by(std::vector<T>& items, Key key) {
-  std::stable_sort(items.begin(), items.end(), [&](const T& a, const T& b) { return key(a) < key(b); });
+  const auto before = [&](const T& a, const T& b) { return key(a) < key(b); };
+  // A stable sort allocates, and many lists are in order as they come.
+  if (!std::is_sorted(items.begin(), items.end(), before)) std::stable_sort(items.begin(), items.end(), before);
+}
+
+// As `sort_by`, for indices with a float each. Most of a comparison sort's time goes on branches that it guessed wrong.
+template <class Key>
+void sort_by_float(std::vector<int>& items, Key key) {
+  constexpr size_t kMostCounted = 96;
+  const size_t count = items.size();
+  std::vector<uint32_t> keys(count);
+  for (size_t i = 0; i < count; ++i) {
+    // Unsigned numbers in the floats' order. Adding 0 makes -0 equal to it.
+    const auto bits = std::bit_cast<uint32_t>(key(items[i]) + 0.0f);
+    keys[i] = bits >> 31 ? ~bits : bits | 1u << 31;
+  }
+  std::vector<int> moved(count);
+  if (count <= kMostCounted) {
+    for (size_t i = 0; i < count; ++i) {
+      uint32_t place = 0;
+      for (size_t j = 0; j < i; ++j) place += keys[j] <= keys[i];
+      for (size_t j = i + 1; j < count; ++j) place += keys[j] < keys[i];
+      moved[place] = items[i];
+    }
+    return items.swap(moved);
+  }
+  std::vector<uint32_t> moved_keys(count);
+  for (int shift = 0; shift < 32; shift += 8) {
+    uint32_t places[256] = {};
+    for (const uint32_t bits : keys) ++places[bits >> shift & 255];
+    std::exclusive_scan(places, places + 256, places, 0u);
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t place = places[keys[i] >> shift & 255]++;
+      moved[place] = items[i], moved_keys[place] = keys[i];
+    }
+    items.swap(moved), keys.swap(moved_keys);
+  }
 }
 
 // Reorders `values`, which must not be empty.

@@ -22,8 +22,9 @@ class Sweep {
       : view_(kViews[direction]), em_(em), sideways_(direction >= kLeft), order_(indices(nodes.size())) {
     const float width = view_(page).width();
     bins_ = bin_of(width / (kBinEm * em), kMaxBins) + 1, per_point_ = bins_ / width;
+    queries_.reserve(nodes.size());
     for (const Node& node : nodes) queries_.push_back(seen(node.box));
-    sort_by(order_, [&](int i) { return start(queries_[i]); });
+    sort_by_float(order_, [&](int i) { return start(queries_[i]); });
   }
 
   // For each node, the nearest of `targets` in this direction. Invalid boxes are no targets.
@@ -33,7 +34,7 @@ class Sweep {
       if (targets[i].valid()) targets[i] = seen(targets[i]), waiting.push_back(i);
     std::vector<Nearest> found(queries_.size());
     if (waiting.empty()) return found;
-    sort_by(waiting, [&](int i) { return passed(targets[i]); });
+    sort_by_float(waiting, [&](int i) { return passed(targets[i]); });
     std::vector<int> skyline(bins_, kNoNode);
     auto next = waiting.begin();
     for (const int i : order_) {
@@ -76,11 +77,11 @@ class Sweep {
 
 void link_by_rows(Graph& graph, std::vector<int> text) {
   const auto& nodes = graph.nodes;
-  sort_by(text, [&](int i) { return nodes[i].baseline; });
+  sort_by_float(text, [&](int i) { return nodes[i].baseline; });
   for (auto row = text.begin(), end = row; row != text.end(); row = end) {
     const float limit = nodes[*row].baseline + 0.45f * nodes[*row].style.size;
     end = std::find_if(row + 1, text.end(), [&](int i) { return nodes[i].baseline > limit; });
-    std::stable_sort(row, end, [&](int a, int b) { return nodes[a].box.x0 < nodes[b].box.x0; });
+    if (end - row > 1) std::stable_sort(row, end, [&](int a, int b) { return nodes[a].box.x0 < nodes[b].box.x0; });
   }
   for (size_t i = 1; i < text.size(); ++i)
     graph.neighbours[text[i]][kPrevious] = text[i - 1], graph.neighbours[text[i - 1]][kNext] = text[i];

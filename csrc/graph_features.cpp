@@ -37,7 +37,10 @@ class Sorted {
   void add(float value) { values_.push_back(value); }
   void sort() { std::sort(values_.begin(), values_.end()); }
   float below(float value) const {
-    return static_cast<float>(std::lower_bound(values_.begin(), values_.end(), value) - values_.begin());
+    // A binary search that has no branch to guess wrong.
+    size_t first = 0, count = values_.size();
+    for (; count > 1; count -= count / 2) first += values_[first + count / 2 - 1] < value ? count / 2 : 0;
+    return static_cast<float>(first + (count && values_[first] < value));
   }
   float near(float value, float reach) const { return below(value + reach) - below(value - reach); }
 

@@ -22,10 +22,12 @@ constexpr float kMaxSizeRatio = 2.05f;
 constexpr int kLookBack = 48;
 // Bounds the work where thousands of texts are printed on one spot.
 constexpr size_t kMaxOpenLines = 32;
+// A line that grows past a few words is most likely prose, and is given room for that at once.
+constexpr size_t kLeastProseGlyphs = 16, kUsualLineGlyphs = 96;
 
 using Piece = std::span<const Placed>;
 
-bool is_accent(const Placed& glyph) { return !(glyph.flags & kSameCluster) && combining_accent(glyph.code) != 0; }
+bool is_accent(const Placed& glyph) { return !(glyph.flags & kSameCluster) && edgelayout::is_accent(glyph.code); }
 
 // Whether `next` directly continues `last`. Such pieces only save work: lines come out the same without them.
 bool continues(const Placed& last, const Placed& next) {
@@ -69,15 +71,10 @@ class LineFinder {
       top = std::min(top, piece[0].baseline), bottom = std::max(bottom, piece[0].baseline);
     top_ = top, row_height_ = std::max(row_height_, (bottom - top) / 4096);
     rows_.resize(bin_of((bottom - top) / row_height_, 4096) + 1);
-    struct Entry {
-      float start, baseline;
-      Piece piece;
-    };
-    std::vector<Entry> entries;
-    entries.reserve(pieces.size());
-    for (const Piece& piece : pieces) entries.push_back({piece[0].start, piece[0].baseline, piece});
-    sort_by(entries, [](const Entry& entry) { return std::pair(entry.start, entry.baseline); });
-    for (const Entry& entry : entries) add(entry.piece);
+    std::vector<int> order = indices(pieces.size());
+    sort_by_float(order, [&](int i) { return pieces[i][0].baseline; });
+    sort_by_float(order, [&](int i) { return pieces[i][0].start; });
+    for (const int i : order) add(pieces[i]);
   }
 
  private:
@@ -97,7 +94,8 @@ class LineFinder {
              (last.size < 0.85f * line.size && first.size < 0.85f * line.size);  // an index under an exponent
     if (line.glyphs.size() == 1 && is_bullet(last.code)) return gap <= kMaxBulletGapEm * first.size;
     const bool monospace = content_.span(first).flags & content_.span(last).flags & kMonospace;
-    return gap <= (monospace ? kMaxMonospaceGapEm : kMaxWordGapEm) * (small + large) / 2 + 2 * letter_spacing(line);
+    const float widest = (monospace ? kMaxMonospaceGapEm : kMaxWordGapEm) * (small + large) / 2;
+    return gap <= widest || gap <= widest + 2 * letter_spacing(line);
   }
 
   void add(const Piece& piece) {
@@ -123,6 +121,7 @@ class LineFinder {
     }
     Line& line = lines_[best];
     const size_t before = line.glyphs.size();
+    if (before >= kLeastProseGlyphs || !before) line.glyphs.reserve(before ? kUsualLineGlyphs : piece.size());
     for (const Placed& glyph : piece) {
       if (before && glyph.start < line.end - kOverstrikeEm * glyph.size && is_repeat(line, glyph, before)) continue;
       line.glyphs.push_back(glyph);
@@ -182,6 +181,7 @@ std::vector<Line> find_lines(const Content& content, float body_size) {
   std::vector<Placed>* placed = nullptr;
   Matrix level;
   int angle = -1;
+  bool has_accents = false;
   for (const Glyph& glyph : content.glyphs) {
     const Span& span = content.span(glyph);
     if (span.angle != angle) angle = span.angle, level = Matrix::levelling(angle), placed = &by_angle[angle];
@@ -190,6 +190,7 @@ std::vector<Line> find_lines(const Content& content, float body_size) {
                       : angle % 90 == 0 ? level(glyph.box).x1
                                         : 2 * level(glyph.box.center()).x - origin.x;
     placed->push_back({glyph, origin.x, std::max(end, origin.x), origin.y, span.size});
+    has_accents |= edgelayout::is_accent(glyph.code);
   }
 
   std::vector<Line> lines;
@@ -201,7 +202,8 @@ std::vector<Line> find_lines(const Content& content, float body_size) {
     }
     if (!pieces.empty()) LineFinder(content, direction, body_size, lines).sweep(pieces);
   }
-  for (Line& line : lines) attach_accents(line.glyphs);
+  if (has_accents)
+    for (Line& line : lines) attach_accents(line.glyphs);
   return lines;
 }
 

@@ -40,32 +40,37 @@ int32_t pattern_token(const Placed* begin, const Placed* end) {
   return token(hash);
 }
 
-void count_character(uint32_t code, std::array<float, kCounts>& counts) {
+Count kind_of(uint32_t code) {
   switch (category(code)) {
     case Category::kUpper:
-      ++counts[kUpperCount];
-      break;
+      return kUpperCount;
     case Category::kLower:
-      ++counts[code >= 0x1D400 || (code >= U'α' && code <= U'ω') ? kMathCount : kLowerCount];
-      break;
+      return code >= 0x1D400 || (code >= U'α' && code <= U'ω') ? kMathCount : kLowerCount;
     case Category::kLetter:
-      ++counts[kCaselessCount];
-      break;
+      return kCaselessCount;
     case Category::kDigit:
-      ++counts[kDigitCount];
-      break;
+      return kDigitCount;
     case Category::kPunctuation:
-      ++counts[code == '.' ? kDotCount : code == '%' ? kCurrencyCount : kPunctuationCount];
-      break;
+      return code == '.' ? kDotCount : code == '%' ? kCurrencyCount : kPunctuationCount;
     case Category::kMathSymbol:
-      ++counts[kMathCount];
-      break;
+      return kMathCount;
     case Category::kCurrency:
-      ++counts[kCurrencyCount];
-      break;
+      return kCurrencyCount;
     default:
-      ++counts[kUnknownCount];
+      return kUnknownCount;
   }
+}
+
+// A table for ASCII spares the processor a jump that it cannot foresee.
+void count_kinds(const std::vector<Placed>& glyphs, std::array<float, kCounts>& counts) {
+  static const auto kAscii = [] {
+    std::array<Count, 128> kinds;
+    for (uint32_t code = 0; code < kinds.size(); ++code) kinds[code] = kind_of(code);
+    return kinds;
+  }();
+  std::array<int, kCounts> whole{};
+  for (const Placed& glyph : glyphs) ++whole[glyph.code < kAscii.size() ? kAscii[glyph.code] : kind_of(glyph.code)];
+  for (int kind = 0; kind < kCounts; ++kind) counts[kind] += whole[kind];
 }
 
 Style style_of(const Span& span) { return {span.font, span.flags, span.size}; }
@@ -77,10 +82,10 @@ Node make_node(const Content& content, const Segment& segment) {
   const auto is_raised = [&](const Placed& glyph) { return glyph.baseline < segment.baseline - 0.15f * segment.size; };
   Node node;
   auto& counts = node.counts;
+  count_kinds(segment.glyphs, counts);
   Tally<std::pair<uint32_t, uint32_t>> looks;
   const Placed *second = end, *third = end, *last = begin;
   for (const Placed* glyph = begin; glyph < end; ++glyph) {
-    count_character(glyph->code, counts);
     if (!(glyph->flags & kWordStart)) continue;
     counts[kCapitalisedCount] += category(glyph->code) == Category::kUpper;
     const float word = ++counts[kWordCount];

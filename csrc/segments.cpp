@@ -58,7 +58,13 @@ class Edges {
 Segment make_segment(std::vector<Placed> glyphs, int angle) {
   Segment segment{std::move(glyphs), Box::none(), angle, 0, 0};
   Tally<std::pair<float, float>> styles;
-  for (const Placed& glyph : segment.glyphs) segment.box |= glyph.box, styles.add({glyph.size, glyph.baseline}, 1);
+  Box box = Box::none();
+  for (auto run = segment.glyphs.begin(), next = run; run != segment.glyphs.end(); run = next) {
+    do box |= next->box;
+    while (++next != segment.glyphs.end() && next->size == run->size && next->baseline == run->baseline);
+    styles.add({run->size, run->baseline}, static_cast<float>(next - run));
+  }
+  segment.box = box;
   std::tie(segment.size, segment.baseline) = styles.most();
   return segment;
 }
@@ -79,6 +85,7 @@ std::vector<Segment> split_at_gutters(const Content& content, std::vector<Line>&
   starts.sort(body_size), ends.sort(body_size);
 
   std::vector<Segment> segments;
+  segments.reserve(lines.size());
   for (size_t n = 0; n < lines.size(); ++n) {
     Line& line = lines[n];
     for (auto at = gaps[n].rbegin(); at != gaps[n].rend(); ++at) {
@@ -135,12 +142,15 @@ void join_drop_caps(std::vector<Segment>& segments, float body_size) {
 
 float find_body_size(const Content& content) {
   std::vector<std::pair<float, int>> sizes;
-  for (const Span& span : content.spans) sizes.emplace_back(span.size, 0);
-  for (const Glyph& glyph : content.glyphs) ++sizes[glyph.span].second;
+  for (auto run = content.glyphs.begin(), next = run; run != content.glyphs.end(); run = next) {
+    const float size = content.span(*run).size;
+    next = std::find_if(run + 1, content.glyphs.end(), [&](const Glyph& g) { return content.span(g).size != size; });
+    sizes.emplace_back(size, static_cast<int>(next - run));
+  }
   std::sort(sizes.begin(), sizes.end());
   size_t passed = 0;
   for (const auto& [size, count] : sizes)
-    if (count && 2 * (passed += count) >= content.glyphs.size()) return size;
+    if (2 * (passed += count) >= content.glyphs.size()) return size;
   return std::max(content.width, content.height) / 80;  // 10 points on an ordinary sheet
 }
 

@@ -10,7 +10,8 @@ struct Segment {
   Box box;
   int angle;
   float size, baseline;
-  uint32_t font = 0;  // at its middle
+  uint32_t font = 0;                  // at its middle
+  bool may_run_right_to_left = true;  // false once its glyphs have been seen not to
 };
 
 // The size of most of the page's text: the unit of every distance from here on.

@@ -1,5 +1,7 @@
 #include "styles.h"
 
+#include "unicode.h"
+
 namespace edgelayout {
 
 void mark_styles(const Content& content, Segment& segment) {
@@ -7,7 +9,9 @@ void mark_styles(const Content& content, Segment& segment) {
   std::vector<uint32_t> links;
   for (uint32_t i = 0; i < std::min(content.links.size(), kMaxLinks); ++i)
     if ((content.links[i].box & segment.box).valid()) links.push_back(i);
+  segment.may_run_right_to_left = false;
   for (Placed& glyph : segment.glyphs) {
+    segment.may_run_right_to_left |= is_right_to_left(glyph.code);
     const uint32_t font = content.span(glyph).flags;
     uint32_t style = 0;
     // The font of an OCR layer is not the one that is seen, and a variable's italic is no emphasis.

@@ -35,7 +35,8 @@ void add_glyphs(Text& text, const Glyphs& glyphs, char32_t separator) {
 
 bool has_right_to_left(const Segment* segment) {
   const auto& glyphs = segment->glyphs;
-  return std::any_of(glyphs.begin(), glyphs.end(), [](const Placed& glyph) { return is_right_to_left(glyph.code); });
+  return segment->may_run_right_to_left &&
+         std::any_of(glyphs.begin(), glyphs.end(), [](const Placed& glyph) { return is_right_to_left(glyph.code); });
 }
 
 void add_row(Text& text, Segments row, bool right_to_left) {
@@ -74,8 +75,14 @@ Text read_text(Segments segments) {
   sort_by(segments, [](const Segment* segment) { return std::pair(segment->angle, segment->baseline); });
   Text text;
   Tally<std::tuple<int, float, uint32_t>> looks;
-  for (const Segment* segment : segments)
+  size_t glyphs = 0;
+  for (const Segment* segment : segments) {
     looks.add({segment->angle, segment->size, segment->font}, segment->glyphs.size());
+    glyphs += segment->glyphs.size();
+  }
+  // Prose has a space for every five letters or so.
+  text.characters.reserve(glyphs + glyphs / 3), text.styles.reserve(glyphs + glyphs / 3),
+      text.boxes.reserve(glyphs / 3);
   std::tie(text.angle, text.size, text.font) = looks.most();
   for (auto row = segments.begin(), end = row; row != segments.end(); row = end) {
     // An exponent that stands apart comes first, so the row's baseline is that of its longest segment so far.

@@ -1,6 +1,7 @@
 // What kind of character a code point is.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace edgelayout {
@@ -30,7 +31,13 @@ struct Character {
 
 constexpr uint32_t kReplacement = 0xFFFD, kSoftHyphen = 0xAD, kBullet = 0x2022;
 
-Character character(uint32_t code);
+Character look_up_character(uint32_t code);
+// Alphabets up to Arabic are asked for several times a glyph.
+extern const std::array<Character, 0x700> kCommonCharacters;
+
+inline Character character(uint32_t code) {
+  return code < kCommonCharacters.size() ? kCommonCharacters[code] : look_up_character(code);
+}
 inline Category category(uint32_t code) { return character(code).category; }
 inline bool is_letter(uint32_t code) { return category(code) <= Category::kLetter; }
 inline bool is_right_to_left(uint32_t code) {
@@ -46,5 +53,6 @@ inline bool is_cjk(uint32_t code) {
 bool is_bullet(uint32_t code);
 // The combining form of an accent, whether it is given as that or as a spacing character; 0 for anything else.
 uint32_t combining_accent(uint32_t code);
+inline bool is_accent(uint32_t code) { return (code >= 0xA8 || code == '`') && combining_accent(code); }
 
 }  // namespace edgelayout

@@ -67,13 +67,13 @@ std::pair<Content, std::vector<UnmappedFont>> Document::read(int index, float un
   Page page(handle(), index, unit);
   Content content;
   content.width = page.box.x1, content.height = page.box.y1;
-  const std::vector<Object> objects = read_objects(page, has_layers_, content);
+  const std::vector<Object> objects = read_objects(page, has_layers_, open_->fonts, content);
   if (has_layers_) drop_hidden_layers(page, objects, content);
   read_visible_glyphs(page, objects, content);
   open_->fields.add_to(content, page);
   read_links(handle(), page, content);
   std::vector<UnmappedFont> fonts = find_unmapped_fonts(objects, content);
-  open_->last_page = std::move(page), open_->last_index = index;
+  if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), objects.size());
   return {std::move(content), std::move(fonts)};
 }
 
@@ -91,7 +91,7 @@ std::vector<Bookmark> Document::bookmarks() {
 std::vector<TaggedHeading> Document::tagged_headings(int index, float unit) {
   const auto guard = lock();
   if (!FPDFCatalog_IsTagged(handle())) return {};
-  if (index == open_->last_index) return read_tagged_headings(*open_->last_page);
+  if (const Page* kept = open_->tagged_pages.find(index)) return read_tagged_headings(*kept);
   return read_tagged_headings(Page(handle(), index, unit));
 }
 

@@ -10,6 +10,7 @@
 #include "glyphs.h"
 #include "navigation.h"
 #include "page.h"
+#include "recent.h"
 
 namespace edgelayout::pdfium {
 
@@ -34,9 +35,9 @@ class Document {
     explicit Open(Handle handle) : document(handle, FPDF_CloseDocument), fields(handle) {}
     Owned document;
     FieldReader fields;
-    // PDFium frees a font with the last page that uses it. Keeping one page saves parsing the fonts again.
-    std::optional<Page> last_page;
-    int last_index = -1, pages_read = 0;
+    RecentFonts fonts;
+    RecentPages tagged_pages;
+    int pages_read = 0;
   };
 
   void open();

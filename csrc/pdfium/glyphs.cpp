@@ -1,8 +1,8 @@
 #include "glyphs.h"
 
+#include <optional>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "../errors.h"
 #include "../unicode.h"
@@ -27,22 +27,51 @@ void restore_ligatures(std::vector<Glyph>& glyphs) {
   }
 }
 
+// The span of a text object. PDFium mostly keeps to the order of painting, so an index is seldom needed.
+class SpanFinder {
+ public:
+  SpanFinder(const std::vector<Object>& objects, const std::vector<Span>& spans) : objects_(objects), spans_(spans) {}
+
+  std::optional<uint32_t> find(Handle object, uint32_t last) {
+    constexpr uint32_t kNearby = 16;
+    for (uint32_t i = last; i < spans_.size() && i < last + kNearby; ++i)
+      if (handle(i) == object) return i;
+    for (uint32_t i = last; i > 0 && i + kNearby > last; --i)
+      if (handle(i - 1) == object) return i - 1;
+    if (index_.empty())
+      for (uint32_t i = 0; i < spans_.size(); ++i) index_[handle(i)] = i;
+    const auto found = index_.find(object);
+    return found == index_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+ private:
+  Handle handle(uint32_t span) const { return objects_[spans_[span].order].handle; }
+
+  const std::vector<Object>& objects_;
+  const std::vector<Span>& spans_;
+  std::unordered_map<Handle, uint32_t> index_;
+};
+
 }  // namespace
 
 std::vector<UnmappedFont> find_unmapped_fonts(const std::vector<Object>& objects, const Content& content) {
   constexpr size_t kMaxType1Bytes = 500'000;
   std::vector<UnmappedFont> fonts;
-  std::unordered_set<Handle> seen;
+  std::unordered_map<Handle, size_t> positions;
   for (const Glyph& glyph : content.glyphs) {
     if (!(glyph.flags & kUnmapped)) continue;
     const Span& span = content.span(glyph);
     const Handle font = FPDFTextObj_GetFont(objects[span.order].handle);
-    if (!seen.insert(font).second) continue;
+    if (const auto [entry, is_new] = positions.try_emplace(font, fonts.size()); !is_new) {
+      fonts[entry->second].codes.insert(glyph.code);
+      continue;
+    }
     size_t bytes = 0;
     FPDFFont_GetFontData(font, nullptr, 0, &bytes);
     std::string program(FPDFFont_GetIsEmbedded(font) == 1 && bytes <= kMaxType1Bytes ? bytes : 0, 0);
     FPDFFont_GetFontData(font, program.data(), program.size(), &bytes);
-    fonts.push_back({span.font, span.flags, program.starts_with("%!") ? program.substr(0, program.find("eexec")) : ""});
+    program.resize(program.starts_with("%!") ? std::min(program.find("eexec"), program.size()) : 0);
+    fonts.push_back({span.font, span.flags, std::move(program), {glyph.code}});
   }
   return fonts;
 }
@@ -60,9 +89,7 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
   check_glyphs(count / 3);  // the others can be spaces and line breaks
   glyphs.reserve(std::max(count, 0));
 
-  std::unordered_map<Handle, uint32_t> span_of(content.spans.size());
-  for (uint32_t i = 0; i < content.spans.size(); ++i) span_of[objects[content.spans[i].order].handle] = i;
-
+  SpanFinder span_finder(objects, content.spans);
   Handle current = nullptr;
   uint32_t span = 0, pending = 0;
   float ascent = 0, descent = 0;
@@ -84,9 +111,9 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
       code = join_surrogates(code, FPDFText_GetUnicode(text, i + 1)), ++i;
     }
     if (const Handle object = FPDFText_GetTextObject(text, i); object != current) {
-      const auto found = span_of.find(object);
-      if (found == span_of.end()) continue;
-      current = object, span = found->second;
+      const std::optional<uint32_t> found = span_finder.find(object, span);
+      if (!found) continue;
+      current = object, span = *found;
       const Span& style = content.spans[span];
       const Handle font = FPDFTextObj_GetFont(object);
       FPDFFont_GetAscent(font, style.size, &ascent), FPDFFont_GetDescent(font, style.size, &descent);

@@ -42,6 +42,8 @@ struct FileWrite {
   F(Handle, FPDFPage_GetObject, (Handle, int))                                                            \
   F(int, FPDFFormObj_CountObjects, (Handle))                                                              \
   F(Handle, FPDFFormObj_GetObject, (Handle, unsigned long))                                               \
+  F(Handle, FPDFPageObj_CreateTextObj, (Handle, Handle, float))                                           \
+  F(void, FPDFPageObj_Destroy, (Handle))                                                                  \
   F(int, FPDFPageObj_GetType, (Handle))                                                                   \
   F(int, FPDFPageObj_GetBounds, (Handle, float*, float*, float*, float*))                                 \
   F(int, FPDFPageObj_GetMatrix, (Handle, Matrix*))                                                        \

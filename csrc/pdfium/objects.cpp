@@ -74,6 +74,7 @@ class Walk {
   }
 
   std::vector<Object> objects;
+  std::vector<Handle> fonts;
 
  private:
   uint32_t order() const { return static_cast<uint32_t>(objects.size()); }
@@ -110,6 +111,7 @@ class Walk {
     const auto [entry, is_new] = fonts_.try_emplace(handle);
     Font& font = entry->second;
     if (!is_new) return font;
+    fonts.push_back(handle);
     char name[256] = {};
     FPDFFont_GetBaseFontName(handle, name, sizeof name - 1);
     font = describe_font(name, std::max(0, FPDFFont_GetFlags(handle)));
@@ -202,12 +204,13 @@ class Walk {
 
 }  // namespace
 
-std::vector<Object> read_objects(const Page& page, bool has_layers, Content& content) {
+std::vector<Object> read_objects(const Page& page, bool has_layers, RecentFonts& fonts, Content& content) {
   Walk walk(has_layers, content);
   const Scope scope{nullptr, page.to_display, page.box, 0, 255};
   const int count = FPDFPage_CountObjects(page.handle.get());
   walk.objects.reserve(count);
   for (int i = 0; i < count; ++i) walk.visit(FPDFPage_GetObject(page.handle.get(), i), scope);
+  for (const Handle font : walk.fonts) fonts.keep(page.document, font);
   return std::move(walk.objects);
 }
 

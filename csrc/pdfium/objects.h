@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "../content.h"
-#include "page.h"
+#include "recent.h"
 
 namespace edgelayout::pdfium {
 
@@ -18,6 +18,6 @@ struct Object {
 };
 
 // Fills `content.spans` and `content.shapes`. Marks are only looked at if the document `has_layers`.
-std::vector<Object> read_objects(const Page& page, bool has_layers, Content& content);
+std::vector<Object> read_objects(const Page& page, bool has_layers, RecentFonts& fonts, Content& content);
 
 }  // namespace edgelayout::pdfium

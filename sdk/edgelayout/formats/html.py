@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
-from itertools import groupby
+from itertools import compress, groupby
 
 from edgelayout.formats.images import ImageWriter, description
 from edgelayout.results import Block, BlockKind, Place, Run
@@ -37,19 +38,22 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 def _direction(text: str) -> str:
     """By most of the letters. dir="auto" goes by the first, which may be of a Latin name."""
-    return (
-        "rtl"
-        if not text.isascii() and 5 * len(_RIGHT_TO_LEFT.findall(text)) > 2 * len(_LETTER.findall(text))
-        else "ltr"
-    )
+    right_to_left = 0 if text.isascii() else len(_RIGHT_TO_LEFT.findall(text))
+    return "rtl" if right_to_left and 5 * right_to_left > 2 * len(_LETTER.findall(text)) else "ltr"
+
+
+@cache
+def _tags(style: tuple[bool, ...]) -> tuple[str, str]:
+    """What opens and what closes text in a run's style."""
+    names = list(compress(("b", "i", "code", "sup", "sub"), style))
+    return "".join(f"<{name}>" for name in reversed(names)), "".join(f"</{name}>" for name in names)
 
 
 def _inline(runs: Sequence[Run]) -> str:
     parts = []
     for run in runs:
-        text = escape(run.text, quote=False)
-        for tag, applies in zip(("b", "i", "code", "sup", "sub"), run[1:6], strict=True):
-            text = f"<{tag}>{text}</{tag}>" if applies else text
+        opening, closing = _tags(run[1:6])
+        text = opening + escape(run.text, quote=False) + closing
         if run.note:
             text = f'<a href="#note-{run.note}" role="doc-noteref">{text}</a>'
         elif run.link:

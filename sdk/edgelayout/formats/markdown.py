@@ -24,7 +24,7 @@ def _table(table: Table) -> str:
 
 def _lines(text: str) -> str:
     # Two spaces end a line without ending the paragraph.
-    return "  \n".join(as_line(escape(line)) for line in text.split("\n"))
+    return "  \n".join(map(as_line, escape(text).split("\n")))
 
 
 def _block(block: Block, write_image: ImageWriter | None) -> str:

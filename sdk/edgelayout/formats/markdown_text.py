@@ -22,13 +22,17 @@ _INLINE_AND_BRACKETS = re.compile(_INLINE.pattern + r"|[\[\]]", re.VERBOSE)
 _BLOCK_START = re.compile(r"[#>]|[-+](?=\s|$)|[-=:][-=:\s]*$|\[(?=[ xX]\]|!)|\d{1,9}([.)])(?=\s|$)")
 
 
+def _with_backslash(sign: re.Match[str]) -> str:
+    return "\\" + sign[0]
+
+
 def escape(text: str) -> str:
-    return _INLINE.sub(r"\\\g<0>", text)
+    return _INLINE.sub(_with_backslash, text)
 
 
 def escape_with_brackets(text: str) -> str:
     """For the text of a link or an image."""
-    return _INLINE_AND_BRACKETS.sub(r"\\\g<0>", text)
+    return text if text.isalnum() else _INLINE_AND_BRACKETS.sub(_with_backslash, text)
 
 
 def as_line(markdown: str) -> str:
@@ -39,20 +43,20 @@ def as_line(markdown: str) -> str:
     return markdown
 
 
-def _styled(run: Run, stands_free: bool) -> str:
-    text = escape_with_brackets(run.text)
-    if run.code:
+def _styled(core: str, runs: Sequence[Run], at: int) -> str:
+    """`core` is the run's text without the spaces at its ends."""
+    _, bold, italic, code, superscript, subscript, _, _ = runs[at]
+    text, stands_free = escape_with_brackets(core), (bold or italic or code) and _stands_free(runs, at)
+    if code:
         # Renderers disagree on a backtick or a bracket inside backticks.
-        is_simple = stands_free and "`" not in run.text and "]" not in run.text
-        text = f"`{run.text}`" if is_simple else f"<code>{text}</code>"
-    if run.bold or run.italic:
+        text = f"`{core}`" if stands_free and "`" not in core and "]" not in core else f"<code>{text}</code>"
+    if stands_free:
         # Asterisks only count as emphasis at the edge of a word.
-        marks = "*" * (2 * run.bold + run.italic)
-        opening, closing = "<b>" * run.bold + "<i>" * run.italic, "</i>" * run.italic + "</b>" * run.bold
-        text = f"{marks}{text}{marks}" if stands_free else f"{opening}{text}{closing}"
-    if run.superscript or run.subscript:
-        text = f"<sup>{text}</sup>" if run.superscript else f"<sub>{text}</sub>"
-    return text
+        marks = "*" * (2 * bold + italic)
+        text = f"{marks}{text}{marks}"
+    elif bold or italic:
+        text = f"{'<b>' * bold}{'<i>' * italic}{text}{'</i>' * italic}{'</b>' * bold}"
+    return f"<sup>{text}</sup>" if superscript else f"<sub>{text}</sub>" if subscript else text
 
 
 def _stands_free(runs: Sequence[Run], at: int) -> bool:
@@ -66,23 +70,26 @@ def _stands_free(runs: Sequence[Run], at: int) -> bool:
 
 def _run(runs: Sequence[Run], at: int) -> str:
     run = runs[at]
-    if run.note:
-        return f"[^{run.note}]"
-    if (core := run.text.strip()) and any(run[1:]):
-        return run.text.replace(core, _styled(run._replace(text=core), _stands_free(runs, at)), 1)
+    text, head, tail = run.text, "", ""
+    if any(run[1:]):
+        if run.note:
+            return f"[^{run.note}]"
+        if core := text.strip():
+            return text.replace(core, _styled(core, runs, at), 1)
     # At its ends, plain text could join the brackets of a footnote or a link.
-    head = run.text[0] if at and runs[at - 1].note and run.text[0] in "(:[" else ""
-    rest = run.text[len(head) :]
-    tail = rest[-1] if at + 1 < len(runs) and rest.endswith(("!", "[", "^")) and any(runs[at + 1][-2:]) else ""
-    return "".join(["\\" * len(head), head, escape(rest.removesuffix(tail)), "\\" * len(tail), tail])
+    if at and text[0] in "(:[" and runs[at - 1].note:
+        head, text = "\\" + text[0], text[1:]
+    if text.endswith(("!", "[", "^")) and at + 1 < len(runs) and any(runs[at + 1][-2:]):
+        text, tail = text[:-1], "\\" + text[-1]
+    return head + escape(text) + tail
 
 
 def inline(runs: Sequence[Run]) -> str:
     """One line."""
     if len(runs) == 1 and not any(runs[0][1:]):
         return escape(runs[0].text)
-    parts = []
-    for link, positions in groupby(range(len(runs)), lambda at: runs[at].link):
+    parts, links = [], [run.link for run in runs]
+    for link, positions in groupby(range(len(runs)), links.__getitem__):
         text = "".join([_run(runs, at) for at in positions])
         if link and (core := text.strip()):
             # A link's text must not begin as a footnote does.

@@ -23,10 +23,9 @@ def to_csv(table: Table) -> str:
 
 def _cell(cell: Cell) -> str:
     tag = "th" if cell.is_header else "td"
-    spans = "".join(
-        f' {name}="{n}"' for name, n in (("rowspan", cell.row_span), ("colspan", cell.column_span)) if n > 1
-    )
-    return f"<{tag}{spans}>{escape(cell.text, quote=False)}</{tag}>"
+    rows = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
+    columns = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
+    return f"<{tag}{rows}{columns}>{escape(cell.text, quote=False)}</{tag}>"
 
 
 def to_html(table: Table) -> str:

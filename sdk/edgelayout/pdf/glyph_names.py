@@ -1,7 +1,7 @@
 """Text for glyphs that have no ToUnicode entry and a name outside Adobe's list, which PDFium already knows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 # The names of TeX's fonts for mathematics, without the suffix that gives a size.
@@ -56,20 +56,26 @@ _TYPE1_ENTRY = re.compile(rb"dup (\d{1,3}) ?/([\w.]+) put")
 Meaning = tuple[int, str, bool]
 
 
-def meanings(names: Iterable[tuple[int, str]]) -> Iterator[Meaning]:
-    for code, name in names:
-        stem = name.partition(".")[0]  # "f_i.alt" is a variant of the ligature of f and i
-        parts = [_PART.fullmatch(part) for part in stem.split("_")]
-        if all(parts):
-            text = "".join(part[1] or chr(int(part[2], 16)) for part in parts if part)
-            yield code, text.encode(errors="replace").decode(), True
-        elif symbol := TEX_NAMES.get(_SIZE.sub("", stem)):
-            yield code, symbol, True
-        elif number := _NUMBERED.fullmatch(stem):
-            yield code, chr(int(number[1]) if number[1] else int(number[2], 16)), False
+def meanings(names: Iterable[tuple[int, str]], codes: Container[int]) -> list[Meaning]:
+    """For those of a font's codes that are in `codes`."""
+    return [(code, *meaning) for code, name in names if code in codes and (meaning := _meaning(name))]
+
+
+@lru_cache(1024)
+def _meaning(name: str) -> tuple[str, bool] | None:
+    stem = name.partition(".")[0]  # "f_i.alt" is a variant of the ligature of f and i
+    parts = [_PART.fullmatch(part) for part in stem.split("_")]
+    if all(parts):
+        text = "".join(part[1] or chr(int(part[2], 16)) for part in parts if part)
+        return text.encode(errors="replace").decode(), True
+    if symbol := TEX_NAMES.get(_SIZE.sub("", stem)):
+        return symbol, True
+    if number := _NUMBERED.fullmatch(stem):
+        return chr(int(number[1]) if number[1] else int(number[2], 16)), False
+    return None
 
 
 @lru_cache(64)
-def built_in_meanings(type1_header: bytes) -> tuple[Meaning, ...]:
-    """From the encoding that a Type 1 font program carries in plain text."""
-    return tuple(meanings((int(code), name.decode()) for code, name in _TYPE1_ENTRY.findall(type1_header)))
+def built_in_names(type1_header: bytes) -> tuple[tuple[int, str], ...]:
+    """The encoding that a Type 1 font program carries in plain text."""
+    return tuple([(int(code), name.decode()) for code, name in _TYPE1_ENTRY.findall(type1_header)])

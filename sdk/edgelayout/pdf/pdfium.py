@@ -46,15 +46,20 @@ class Parser:
     def _user_unit(self, index: int) -> float:
         return syntax.user_unit(self._document.extract(index)) if self._has_user_unit else 1.0
 
-    def _meanings(self, index: int, fonts: list[tuple[int, int, bytes]]) -> dict[tuple[int, int], tuple[str, bool]]:
+    def _meanings(self, index: int, fonts: "list[_core.UnmappedFont]") -> dict[tuple[int, int], tuple[str, bool]]:
         """What the glyph names say, by font and code."""
-        found = [(font, meaning) for font, _, header in fonts for meaning in glyph_names.built_in_meanings(header)]
+        encodings: list[tuple[int, Sequence[tuple[int, str]]]] = []
+        wanted: dict[int, set[int]] = {}
+        for font, _, header, codes in fonts:
+            encodings.append((font, glyph_names.built_in_names(header)))
+            wanted.setdefault(font, set()).update(codes)
         # Copying the page out costs as much as reading it. Fonts for mathematics seldom have an encoding there.
-        if any(not flags & (_core.MATH_FONT | _core.TYPE3) for _, flags, _ in fonts):
+        if any(not flags & (_core.MATH_FONT | _core.TYPE3) for _, flags, *_ in fonts):
             for name, names in syntax.font_differences(self._document.extract(index)):
-                found += ((_core.describe_font(name, 0)[0], meaning) for meaning in glyph_names.meanings(names))
+                encodings.append((_core.describe_font(name, 0)[0], names))
         by_code: dict[tuple[int, int], set[tuple[str, bool]]] = {}
-        for font, (code, text, certain) in found:
-            by_code.setdefault((font, code), set()).add((text, certain))
+        for font, encoding in encodings:
+            for code, text, certain in glyph_names.meanings(encoding, wanted.get(font, ())):
+                by_code.setdefault((font, code), set()).add((text, certain))
         # Two subsets of a font may use one code for different glyphs, and nothing tells them apart here.
         return {key: texts.pop() for key, texts in by_code.items() if len(texts) == 1}

@@ -4,12 +4,14 @@ import re
 import zlib
 from collections.abc import Iterator
 
+from edgelayout import _core
+
 # Object streams inflate to some tens of kilobytes. A larger one is not searched, and counts as "may have".
 MAX_INFLATED_BYTES = 16_000_000
 MAX_USER_UNIT = 75_000
 MAX_FONT_BYTES = 8000  # 256 glyph names
 
-# One pattern with a literal start is a single quick pass over the file.
+_KEY_NAMES = b"ObjStm", b"OCProperties", b"UserUnit"
 _KEYS = re.compile(rb"/(?:(ObjStm)|(OCProperties)|(UserUnit)(?!\s*1(?:\.0*)?\s*[/>]))")
 _STREAM = re.compile(rb"stream\r?\n")
 _NUMBER = rb"\s*(\d+\.?\d*|\.\d+)"
@@ -24,7 +26,7 @@ def may_have_user_unit_and_layers(data: bytes) -> tuple[bool, bool]:
 def _keys(data: bytes) -> Iterator[re.Match[bytes]]:
     """Keys in the file and in its object streams. A stream that cannot be searched is yielded itself."""
     done = 0
-    for key in _KEYS.finditer(data):
+    for key in _plain_keys(data):
         if key.lastindex != 1:
             yield key
         elif key.start() >= done:
@@ -32,7 +34,14 @@ def _keys(data: bytes) -> Iterator[re.Match[bytes]]:
             if inflated is None:
                 yield key
                 return
-            yield from _KEYS.finditer(inflated)
+            yield from _plain_keys(inflated)
+
+
+def _plain_keys(data: bytes) -> Iterator[re.Match[bytes]]:
+    at = -1
+    while (at := _core.find_name(data, _KEY_NAMES, at + 1)) >= 0:
+        if key := _KEYS.match(data, at):
+            yield key
 
 
 def _inflate(data: bytes, position: int) -> tuple[bytes | None, int]:

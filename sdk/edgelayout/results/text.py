@@ -1,30 +1,17 @@
 """Boxes, words, and runs of styled text."""
 
-import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple, overload
+
+from edgelayout import _core
 
 BOX = struct.Struct("4d")
 
 # The styles of csrc/styles.h. A string of them has one character for each character of a text.
 BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT, FIRST_LINK = 1, 2, 4, 8, 16, 32
-
-
-@lru_cache(256)
-def _stretch_of(style: str) -> re.Pattern[str]:
-    return re.compile(f"{re.escape(style)}+")
-
-
-def stretches(text: str, styles: str) -> Iterator[tuple[str, str]]:
-    """Each part of the text that is in one style, with that style. A back-reference would be ten times slower."""
-    at = 0
-    while at < len(styles) and (same := _stretch_of(styles[at]).match(styles, at)):
-        yield text[at : same.end()], styles[at]
-        at = same.end()
 
 
 class Box(NamedTuple):
@@ -142,21 +129,20 @@ class Runs:
         return cls("".join(chr(code) * len(run.text) for code, run in zip(codes, runs, strict=True)), links, font)
 
     def of(self, text: str) -> tuple[Run, ...]:
-        if not self.styles.strip("\0"):
-            return (Run(text),) if text else ()
         runs: list[Run] = []
-        for part, code in stretches(text, self.styles):
-            link, style = divmod(ord(code), FIRST_LINK)
-            run = Run(part, *_FLAGS[style], self.links[link - 1] if link else None)
-            if (
-                self.links and runs and runs[-1][1:] == run[1:]
-            ):  # a link that was refused, or one that goes on in the next line
-                run = run._replace(text=runs.pop().text + run.text)
-            runs.append(run)
+        for part, code in _core.stretches(text, self.styles) or [(text, 0)] * bool(text):
+            style = _STYLES[code % FIRST_LINK]
+            if self.links:
+                style = (*style[:-2], self.links[code // FIRST_LINK - 1], None) if code >= FIRST_LINK else style
+                # A link that was refused, or one that goes on in the next line.
+                part = runs.pop().text + part if runs and runs[-1][1:] == style else part
+            # A page of mathematics has hundreds of runs, and `Run(...)` takes twice as long.
+            runs.append(tuple.__new__(Run, (part, *style)))
         return tuple(runs)
 
 
-_FLAGS = [
-    (bool(style & BOLD), bool(style & ITALIC), bool(style & CODE), bool(style & SUPERSCRIPT), bool(style & SUBSCRIPT))
+# A run's fields after its text.
+_STYLES: list[tuple[bool | str | None, ...]] = [
+    (*(bool(style & bit) for bit in (BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT)), None, None)
     for style in range(FIRST_LINK)
 ]

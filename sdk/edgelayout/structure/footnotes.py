@@ -25,8 +25,12 @@ def split_mark(footnote: Region) -> tuple[str, int]:
 def tie_marks(runs: Styled, notes: dict[str, str], tied: set[str]) -> Styled:
     """Sets `note` on each run that is one of the marks in `notes`, and adds that note to `tied`."""
     found: list[Run] = []
+    # Most text has no character of any mark, and need not be searched.
+    signs = set("".join(notes))
+    signs |= {chr(raised) for raised, plain in _RAISED_DIGITS.items() if chr(plain) in signs}
     for run in runs:
-        parts = [run.text] if run.superscript else _RAISED.split(run.text)
+        is_searched = not run.superscript and any(map(run.text.__contains__, signs))
+        parts = _RAISED.split(run.text) if is_searched else [run.text]
         for at, part in enumerate(parts):
             is_raised = run.superscript or at % 2 == 1
             note = notes.get(part.translate(_RAISED_DIGITS)) if is_raised else None
@@ -37,5 +41,5 @@ def tie_marks(runs: Styled, notes: dict[str, str], tied: set[str]) -> Styled:
             elif found and found[-1][1:] == run[1:]:
                 found[-1] = run._replace(text=found[-1].text + part)
             elif part:
-                found.append(run._replace(text=part))
+                found.append(run._replace(text=part) if len(parts) > 1 else run)
     return tuple(found)

@@ -26,8 +26,8 @@ _MAY_RUN = frozenset({Label.TEXT, Label.FOOTNOTE, Label.SECTION_HEADER, Label.PI
 
 def _body_size(page: Page) -> float:
     """The largest font size among the page's longer texts."""
-    least = max((len(region.text) for region in page.regions), default=0) / 3
-    return max((region.font_size for region in page.regions if len(region.text) >= least), default=0)
+    least = max([len(region.text) for region in page.regions], default=0) / 3
+    return max([region.font_size for region in page.regions if len(region.text) >= least], default=0)
 
 
 def _outermost(page: Page) -> Iterator[Region]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 # Chinese, Japanese and Thai have no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 HYPHENS = "-\u2010"
+# A line break that may not stand for a space, and the word after it. Most do, and need no closer look.
+_UNUSUAL_BREAK = re.compile("\n(?:(?<=[-/\u0e00-\U0003ffff]\n)|(?=[\u0e00-\U0003ffff]))(?=([^ \n]*))")
 
 # "pre- and post-war"
 CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "och", "og", "eller"})
@@ -44,18 +45,15 @@ class LineJoiner:
         """`styles` has one character for each of `text`, before and after."""
         if "\n" not in text:
             return text, styles
-        lines = text.split("\n")
-        parts, kept, begin, end = [lines[0]], [], 0, -1
-        for last, line in pairwise(lines):
-            end += len(last) + 1
-            cut, glue = self.seam(last, line)
-            if cut:
-                parts[-1] = last[:-cut]
+        parts, kept, begin = [], [], 0
+        for found in _UNUSUAL_BREAK.finditer(text):
+            at = found.start()
+            cut, glue = self.seam(text[text.rfind("\n", 0, at) + 1 : at], found[1])
             if not glue:
-                kept.append(styles[begin : end - cut])
-                begin = end + 1
-            parts += glue, line
-        return "".join(parts), "".join([*kept, styles[begin:]])
+                parts.append(text[begin : at - cut])
+                kept.append(styles[begin : at - cut])
+                begin = at + 1
+        return "".join([*parts, text[begin:]]).replace("\n", " "), "".join([*kept, styles[begin:]])
 
     def seam(self, last: str, line: str) -> tuple[int, str]:
         """How many characters go from the end of `last`, and what then comes before `line`: a space or nothing."""

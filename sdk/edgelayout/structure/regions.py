@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from edgelayout import _core
 from edgelayout.results import Box, Cell, Label, Region, Runs, Table, Words
-from edgelayout.results.text import CODE, stretches
+from edgelayout.results.text import CODE
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
 
@@ -25,9 +25,11 @@ def _normalised(text: str) -> str:
 
 
 def _normalised_with_styles(text: str, styles: str) -> tuple[str, str]:
-    if text.isascii() or _normalised(text) == text:
+    if text.isascii() or (unicodedata.is_normalized("NFC", text) and not _PRESENTATION_FORMS.search(text)):
         return text, styles
-    parts = [(_normalised(part), style) for part, style in stretches(text, styles)]
+    parts = [
+        (part if part.isascii() else _normalised(part), chr(style)) for part, style in _core.stretches(text, styles)
+    ]
     return "".join(part for part, _ in parts), "".join(style * len(part) for part, style in parts)
 
 
