@@ -50,6 +50,9 @@ def run_in_windows(network: Run, inputs: Inputs) -> Outputs:
 
 
 class Glam(Finder):
+    # Each page goes through the network alone, but the next then finds the weights in the processor's cache.
+    batch_pages = 8
+
     def __init__(self, labels: Sequence[str], network: Run, rescorer: Run | None = None, visual: bool = False) -> None:
         super().__init__(labels)
         self.network, self.rescorer, self.visual = network, rescorer, visual
