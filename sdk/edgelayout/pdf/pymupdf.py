@@ -1,9 +1,11 @@
 """MuPDF as the parser. PyMuPDF is licensed under the AGPL, or commercially."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -62,21 +64,28 @@ class _PageReader:
         # MuPDF reports everything on the unrotated page, and its own matrix for that ignores UserUnit.
         width, height = page.rect.width, page.rect.height
         turns = {90: (0, 1, -1, 0, width, 0), 180: (-1, 0, 0, -1, width, height), 270: (0, -1, 1, 0, 0, height)}
-        self.turn = turns.get(page.rotation, (1, 0, 0, 1, 0, 0))
+        self.turn = turns.get(page.rotation)
+        self.clips: set[Rectangle] = set()
 
     def point(self, point: Point) -> Point:
+        if not self.turn:
+            return point
         a, b, c, d, e, f = self.turn
         return a * point[0] + c * point[1] + e, b * point[0] + d * point[1] + f
 
     def box(self, box: Rectangle) -> Rectangle:
-        (x0, y0), (x1, y1) = self.point(box[:2]), self.point(box[2:])
-        return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+        x0, y0, x1, y1 = (*self.point(box[:2]), *self.point(box[2:])) if self.turn else box
+        return (x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else (min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
     def add_text(self) -> None:
-        clipped = _clipped_origins(self.page)
+        """After `add_paths`, which notes the clips."""
+        spans = self.page.get_texttrace()
+        common = reduce(intersect, self.clips, EVERYWHERE)
+        is_unclipped = all(intersect(span["bbox"], common) == span["bbox"] for span in spans)
+        clipped = set() if is_unclipped else _clipped_origins(self.page)
         # MuPDF draws the value of a password field that has no appearance of its own.
         secrets = [field.rect for field in self.page.widgets() if field.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD]
-        for span in self.page.get_texttrace():
+        for span in spans:
             if any(span["chars"][0][2] in secret for secret in secrets):
                 continue
             bits = ((ITALIC_BIT, _core.ITALIC), (MONOSPACE_BIT, _core.MONOSPACE), (BOLD_BIT, _core.BOLD))
@@ -98,9 +107,8 @@ class _PageReader:
                     is_clipped = bool(clipped) and _rounded(own_origin) in clipped
                     box, origin = None if is_clipped else self.box(own_box), self.point(own_origin)
                 if box and origin:
-                    self.builder.add_glyph(
-                        chr(min(max(code, 0), 0x10FFFF)), box, origin, _core.SAME_CLUSTER * continued
-                    )
+                    character = chr(code if 0 <= code <= sys.maxunicode else 0)
+                    self.builder.add_glyph(character, box, origin, _core.SAME_CLUSTER * continued)
 
     def add_paths(self) -> None:
         clips: list[Rectangle] = []
@@ -109,6 +117,7 @@ class _PageReader:
             clip = clips[-1] if clips else EVERYWHERE
             if path["type"] in ("clip", "group"):
                 clips.append(intersect(clip, self.box(path["scissor"])) if "scissor" in path else clip)
+                self.clips.add(path.get("scissor", EVERYWHERE))
                 continue
             filled, stroked = "f" in path["type"], "s" in path["type"]
             color, opacity = ("fill", "fill_opacity") if filled else ("color", "stroke_opacity")
@@ -156,8 +165,8 @@ class Parser:
                 scratch.insert_pdf(self._document, from_page=index, to_page=index, links=False)
                 page = scratch[0]
             reader = _PageReader(page)
-            reader.add_text()
             reader.add_paths()
+            reader.add_text()
             reader.add_images()
             content = reader.builder.finish()
             for link in self._page(index).get_links():

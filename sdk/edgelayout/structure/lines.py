@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-# Chinese, Japanese and Thai have no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
+# Chinese, Japanese and Thai have no spaces between words. Compiled on first use, since that takes 2 ms.
+_UNSPACED = "[\u0e00-\u0e7f\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
 _LETTERS = re.compile(r"[^\W\d_]+")
 HYPHENS = "-\u2010"
 # A line break that may not stand for a space, and the word after it. Most do, and need no closer look.
-_UNUSUAL_BREAK = re.compile("\n(?:(?<=[-/\u0e00-\U0003ffff]\n)|(?=[\u0e00-\U0003ffff]))(?=([^ \n]*))")
+_UNUSUAL_BREAK = re.compile("\n(?:(?<=[-/]\n)|(?<=[^\0-\xff]\n)|(?=[^\0-\xff]))(?=([^ \n]*))")
 
 # "pre- and post-war"
 CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "och", "og", "eller"})
@@ -63,7 +63,7 @@ class LineJoiner:
             return int(not between), between[1:]
         if end in "—–/" and last[-2:-1].strip():
             return 0, ""
-        return 0, "" if max(end, line[:1]) >= "\u0e00" and (_UNSPACED.match(end) or _UNSPACED.match(line)) else " "
+        return 0, "" if max(end, line[:1]) >= "\u0e00" and re.search(_UNSPACED, end + line[:1]) else " "
 
     def _hyphen(self, before: str, hyphen: str, after: str) -> str:
         """What stands between the two halves of a word that a line break divides."""
