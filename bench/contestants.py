@@ -1,12 +1,25 @@
-"""Ways from a PDF to a result. Run as a script, this times one of them in a process of its own."""
+"""Ways from a PDF to a result. Run as a script, this times one of them on each path that it reads from its input.
 
-import json
+Ours are named by what differs from the defaults, joined by "+": `markdown`, `vgt+openvino+json`, `i-vila+threads=2`.
+"""
+
+import os
 import re
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+FORMATS = ("markdown", "html", "text", "json", "coco")
+CHOICES = {
+    "output": ("regions", "pages", "chunks", *FORMATS),
+    "model": ("glam", "h-vila", "i-vila", "vgt", "ensemble"),
+    "runtime": ("onnxruntime", "openvino"),
+    "device": ("cpu", "cuda"),
+    "backend": ("pdfium", "pymupdf", "pdfminer"),
+}
 
 
 def floor(path: str) -> None:
@@ -19,19 +32,15 @@ def floor(path: str) -> None:
             page.close()
 
 
-def ours(path: str, output: str | None = None, backend: str = "pdfium") -> object:
+def ours(path: str, output: str = "regions", **options: Any) -> object:
+    """The output `pages` reads them one by one and keeps none."""
     import edgelayout
 
-    document = edgelayout.analyze(path, backend=backend)
-    return getattr(document, f"to_{output}")() if output else document
-
-
-def page_by_page(path: str) -> None:
-    import edgelayout
-
-    with edgelayout.open(path) as pdf:
-        for _ in pdf:
-            pass
+    with edgelayout.open(path, **options) as pdf:
+        if output == "pages":
+            return sum(1 for _ in pdf)
+        document = pdf.analyze()
+    return document if output == "regions" else getattr(document, f"to_{output}" if output in FORMATS else output)()
 
 
 def liteparse(path: str) -> object:
@@ -51,34 +60,55 @@ def imports_only(path: str) -> None:
     import onnxruntime  # noqa: F401
 
 
-# Each with the module that has to be installed for it.
-CONTESTANTS: dict[str, tuple[str, Callable[[str], object]]] = {
-    "floor": ("pypdfium2", floor),
-    "edgelayout": ("edgelayout", ours),
-    "edgelayout-pages": ("edgelayout", page_by_page),
-    "edgelayout-markdown": ("edgelayout", partial(ours, output="markdown")),
-    "edgelayout-text": ("edgelayout", partial(ours, output="text")),
-    "edgelayout-json": ("edgelayout", partial(ours, output="json")),
-    "edgelayout-pymupdf": ("pymupdf", partial(ours, backend="pymupdf")),
-    "edgelayout-pdfminer": ("pdfminer", partial(ours, backend="pdfminer")),
-    "liteparse": ("liteparse", liteparse),
-    "pymupdf4llm": ("pymupdf4llm", pymupdf4llm),
-    "import-numpy-onnxruntime": ("onnxruntime", imports_only),
+OTHERS: dict[str, Callable[[str], object]] = {
+    "floor": floor,
+    "liteparse": liteparse,
+    "pymupdf4llm": pymupdf4llm,
+    "import-numpy-onnxruntime": imports_only,
 }
 
 
-def peak_megabytes() -> float | None:
+def options_of(name: str) -> dict[str, Any]:
+    """The arguments of `ours` that a name stands for."""
+    options: dict[str, Any] = {}
+    for word in name.split("+"):
+        key, _, value = word.rpartition("=")
+        if not (key := key or next((key for key, values in CHOICES.items() if value in values), "")):
+            known = ", ".join(value for values in CHOICES.values() for value in values)
+            raise ValueError(f"{word!r} is not NAME=VALUE, nor one of {known}.")
+        options[key] = int(value) if value.isdecimal() else value
+    return options
+
+
+def command_of(name: str, path: Path) -> list[str] | None:
+    """The command line that does the same, if there is one."""
+    options = {} if name in OTHERS else options_of(name)
+    if name in OTHERS or (output := options.pop("output", "markdown")) not in FORMATS:
+        return None
+    flags = [f"--{key}={value}" for key, value in options.items()]
+    return [sys.executable, "-m", "edgelayout", str(path), f"--format={output}", *flags]
+
+
+def peak_megabytes() -> float:
     """Linux only. getrusage would also count the parent's memory at the time of the fork."""
     status = Path("/proc/self/status")
     found = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
-    return int(found[1]) / 1024 if found else None
+    return int(found[1]) / 1024 if found else float("nan")
+
+
+def serve(name: str) -> None:
+    """Answers each line of tab-separated paths with the peak memory so far, and the CPU seconds of each."""
+    run = OTHERS.get(name) or partial(ours, **options_of(name))
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # peers print
+    for line in sys.stdin:
+        seconds = []
+        for path in line.rstrip("\n").split("\t"):
+            start = time.process_time()
+            run(path)
+            seconds.append(time.process_time() - start)
+        print(peak_megabytes(), *seconds, file=answers, flush=True)
 
 
 if __name__ == "__main__":
-    run, seconds = CONTESTANTS[sys.argv[1]][1], []
-    for file in json.load(sys.stdin):
-        start = time.process_time()
-        run(file)
-        seconds.append(time.process_time() - start)
-    # On a line of its own, since peers print.
-    print("\n" + json.dumps({"seconds": seconds, "megabytes": peak_megabytes()}))
+    serve(sys.argv[1])

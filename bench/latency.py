@@ -1,104 +1,45 @@
-"""Time, memory and cold start on a folder of PDFs, beside PDFium's floor and the peers that are installed."""
+"""Time, memory and cold start, beside PDFium's floor and the peers, from Python and from the command line."""
 
 import argparse
-import json
+import compileall
+import math
+import random
 import subprocess
 import sys
+import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Callable
-from importlib.util import find_spec
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
+import pypdfium2
 
 import edgelayout
-from bench import contestants
-from edgelayout import Document, Page, _core
-from edgelayout.models import load_model
-from edgelayout.models.glam import Glam
-from edgelayout.pdf import open_parser, read_content
-from edgelayout.pdf.source import read_source
-from edgelayout.structure.regions import make_regions
+from bench.contestants import CHOICES, OTHERS, command_of, options_of
+from bench.worker import SAMPLE, Failed, Worker
 
-COLD_STARTS = 7
-COLD_START_FILE = Path(__file__).parents[1] / "docs" / "sample.pdf"
-BASELINE = "import-numpy-onnxruntime"
-DEFAULT = ("floor", "edgelayout", "edgelayout-markdown", "edgelayout-json", "liteparse", "pymupdf4llm")
+PEERS = ("liteparse", "pymupdf4llm")
+USUAL = ("regions", "markdown", "json", *PEERS)
+EVERYONE = (
+    *CHOICES["output"],
+    "openvino",
+    *CHOICES["backend"][1:],
+    *(model + runtime for model in CHOICES["model"][1:] for runtime in ("", "+openvino")),
+    *PEERS,
+)
+# With these, all contestants on three sets take some five minutes.
+SECONDS_FOR_EVERYONE, COLD_STARTS = 1.5, 3
+# A contestant and the floor take turns, so that a busy moment falls on both. A shorter turn would find cold caches.
+TURN_PAGES = 10
 
-Result = TypeVar("Result")
-
-
-def run_apart(name: str, files: list[Path]) -> dict[str, Any]:
-    """In a new process, so that each contestant's memory is its own."""
-    start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, contestants.__file__, name],
-        input=json.dumps([str(file) for file in files]),
-        stdout=subprocess.PIPE,
-        text=True,
-        check=True,
-    )
-    return {"wall": time.perf_counter() - start, **json.loads(done.stdout.splitlines()[-1])}
+Pages = dict[Path, int]
 
 
-def cold_start(name: str) -> str:
-    runs = [run_apart(name, [COLD_START_FILE]) for _ in range(COLD_STARTS)]
-    return f"{1e3 * np.median([run['wall'] for run in runs]):10.0f}{runs[0]['megabytes'] or np.nan:9.0f}"
-
-
-def compare(pages: dict[Path, int], names: list[str]) -> None:
-    files, counts = list(pages), np.array(list(pages.values()))
-    print(f"{len(files)} files, {counts.sum()} pages. CPU ms a page over files, all threads counted.")
-    print(f"{'':26}{'p50':>8}{'p95':>8}{'mean':>8}{'/ floor':>9}{'peak MB':>9}{'cold ms':>10}{'cold MB':>9}")
-    base = np.nan
-    for name in names:
-        try:
-            run = run_apart(name, [COLD_START_FILE, *files])
-        except subprocess.CalledProcessError:
-            print(f"{name:26}failed")
-            continue
-        times = 1e3 * np.array(run["seconds"][1:])
-        p50, p95 = np.percentile(times / counts, [50, 95])
-        base = p50 if name == "floor" else base
-        figures = f"{p50:8.2f}{p95:8.2f}{times.sum() / counts.sum():8.2f}{p50 / base:9.1f}"
-        print(f"{name:26}{figures}{run['megabytes'] or np.nan:9.0f}{cold_start(name)}", flush=True)
-    print(f"{BASELINE:68}{cold_start(BASELINE)}")
-
-
-def time_stages(pages: dict[Path, int]) -> None:
-    times: defaultdict[str, list[float]] = defaultdict(list)
-
-    def timed(stage: str, work: Callable[..., Result], *arguments: Any) -> Result:
-        start = time.process_time()
-        result = work(*arguments)
-        times[stage].append(1e3 * (time.process_time() - start))
-        return result
-
-    model = load_model().finder
-    assert isinstance(model, Glam)
-    for file, count in pages.items():
-        parser = timed("open (a file)", lambda path: open_parser(read_source(path), None), file)
-        for index in range(count):
-            content = timed("parse", read_content, parser, index)
-            layout = timed("segments and graph", _core.Layout, content)
-            inputs = timed("features", layout.inputs)
-            outputs = timed("network", model.predict, inputs)
-            draft = timed("decoding", model.decode, layout, outputs)
-            found = timed("order and words", timed("rescoring", model.rescore, draft).finish)
-            regions = timed("results", make_regions, found, model.label, content.links)
-            timed("Markdown", Document((Page(index, content.width, content.height, regions),)).to_markdown)
-        timed("close (a file)", parser.close)
-    print(f"\n{'stage, over pages':26}{'p50':>8}{'p95':>8}{'mean':>8}")
-    for stage, values in times.items():
-        print(f"{stage:26}{np.median(values):8.2f}{np.percentile(values, 95):8.2f}{np.mean(values):8.2f}")
-
-
-def readable_files(place: Path) -> dict[Path, int]:
-    """With their numbers of pages."""
-    pages = {}
-    for file in sorted(place.glob("*.pdf")) if place.is_dir() else [place]:
+def readable_files(place: Path) -> Pages:
+    """With their numbers of pages, shuffled, so that the first few are a fair sample."""
+    files, pages = sorted(place.glob("*.pdf")) if place.is_dir() else [place], {}
+    for file in random.Random(0).sample(files, len(files)):
         try:
             document = edgelayout.analyze(file)
         except edgelayout.PdfError as error:
@@ -109,15 +50,137 @@ def readable_files(place: Path) -> dict[Path, int]:
     return pages
 
 
-def main() -> None:
+def first_pages(file: Path, count: int, folder: Path) -> Path:
+    with pypdfium2.PdfDocument(file) as whole, pypdfium2.PdfDocument.new() as part:
+        part.import_pages(whole, range(count))
+        part.save(path := folder / f"{count}-{file.name}")
+    return path
+
+
+def turns(pages: Pages, most_pages: float, folder: Path) -> Iterator[Pages]:
+    """A file with more than `most_pages` is cut short."""
+    turn: Pages = {}
+    for file, count in pages.items():
+        kept = count if count <= most_pages else math.ceil(most_pages)
+        turn[file if kept == count else first_pages(file, kept, folder)] = kept
+        if sum(turn.values()) >= min(TURN_PAGES, most_pages):
+            yield turn
+            turn = {}
+    if turn:
+        yield turn
+
+
+def wall_ms(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(1e3 * (time.perf_counter() - start))
+    return float(np.median(times))
+
+
+def script_ms(name: str, file: Path, repeats: int = 1) -> tuple[float, float]:
+    """From a new process to its end, and its peak memory."""
+    peaks = []
+
+    def run() -> None:
+        with Worker(name) as worker:
+            worker.time(file)
+            peaks.append(worker.megabytes)
+
+    return wall_ms(run, repeats), max(peaks)
+
+
+def command_ms(name: str, file: Path, repeats: int = 1) -> float:
+    if not (command := command_of(name, file)):
+        return math.nan
+    done = partial(subprocess.run, command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return wall_ms(done, repeats)
+
+
+def row(name: str, figures: list[tuple[float, int]]) -> str:
+    """Each figure with its decimals."""
+    return f"{name:26}" + "".join(f"{'' if math.isnan(value) else f'{value:.{n}f}':>10}" for value, n in figures)
+
+
+def heading(title: str, *columns: str) -> str:
+    return f"\n{title}\n{'':26}" + "".join(f"{column:>10}" for column in columns)
+
+
+def measure(name: str, pages: Pages, seconds: float, folder: Path) -> str:
+    timed: Pages = {}
+    own: list[float] = []
+    base: list[float] = []
+    with Worker(name) as worker, Worker("floor") as floor:
+        floor.time(SAMPLE)
+        worker.time(SAMPLE)
+        page_seconds = worker.time(SAMPLE)[0] / len(pypdfium2.PdfDocument(SAMPLE))
+        for turn in turns(pages, seconds / page_seconds, folder):
+            timed |= turn
+            own += worker.time(*turn)
+            base += floor.time(*turn)
+            if sum(own) > seconds:
+                break
+    counts = np.array(list(timed.values()))
+    p50, p95 = np.percentile(1e3 * np.array(own) / counts, [50, 95])
+    floor_p50 = float(np.median(1e3 * np.array(base) / counts))
+    longest = max(timed, key=timed.__getitem__)
+    command = command_ms(name, longest)
+    command_ratio = math.nan if math.isnan(command) else command / script_ms("floor", longest)[0]
+    times = [(value, 2) for value in (p50, p95, 1e3 * sum(own) / counts.sum(), floor_p50, p50 / floor_p50)]
+    return row(name, [(counts.sum(), 0), *times, (worker.megabytes, 0), (command, 0), (command_ratio, 1)])
+
+
+def cold_start(name: str, file: Path, floor_ms: float) -> str:
+    (script, megabytes), command = script_ms(name, file, COLD_STARTS), command_ms(name, file, COLD_STARTS)
+    return row(name, [(script, 0), (script / floor_ms, 1), (megabytes, 0), (command, 0), (command / floor_ms, 1)])
+
+
+def report(names: list[str], line_of: Callable[[str], str]) -> None:
+    for name in names:
+        try:
+            print(line_of(name), flush=True)
+        except (Failed, subprocess.CalledProcessError) as error:
+            print(f"{name:26}failed: {error}", flush=True)
+
+
+def contestant(name: str) -> str:
+    try:
+        if name not in OTHERS:
+            options_of(name)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="of PDFs, or one PDF")
-    parser.add_argument("--only", nargs="+", choices=contestants.CONTESTANTS, default=DEFAULT, help="the contestants")
-    options = parser.parse_args()
-    if not (pages := readable_files(options.folder)):
-        parser.error(f"there is no readable PDF in {options.folder}")
-    compare(pages, [name for name in options.only if find_spec(contestants.CONTESTANTS[name][0])])
-    time_stages(pages)
+    parser.add_argument("places", type=Path, nargs="*", metavar="PATH", help="a folder of PDFs, or one; a table each")
+    parser.add_argument("--only", nargs="+", type=contestant, metavar="NAME", help="such as vgt+openvino+json")
+    parser.add_argument("--all", action="store_true", help="every output, back end, model and runtime, briefly")
+    parser.add_argument(
+        "--seconds", type=float, help="of CPU time, after which a contestant is given no more of a PATH"
+    )
+    parser.add_argument("--no-cold-start", action="store_true")
+    options = parser.parse_args(arguments)
+    names = options.only or list(EVERYONE if options.all else USUAL)
+    seconds = options.seconds or (SECONDS_FOR_EVERYONE if options.all else math.inf)
+    # An installed package has its byte code, which a checkout may lack.
+    compileall.compile_dir(Path(edgelayout.__file__).parent, quiet=2)
+    with tempfile.TemporaryDirectory() as scratch:
+        for place in options.places:
+            if not (pages := readable_files(place)):
+                print(f"\nThere is no readable PDF in {place}.")
+                continue
+            title = f"{place}: CPU ms a page over files, then wall ms of the command on the longest file"
+            columns = "pages", "p50", "p95", "mean", "floor", "/ floor", "peak MB", "command", "/ floor"
+            print(heading(title, *columns))
+            report(names, partial(measure, pages=pages, seconds=seconds, folder=Path(scratch)))
+        if not options.no_cold_start:
+            file = first_pages(SAMPLE, 1, Path(scratch))
+            print(heading("Wall ms of a new process on one page", "Python", "/ floor", "peak MB", "command", "/ floor"))
+            floor_ms = script_ms("floor", file, COLD_STARTS)[0]
+            report([*names, "import-numpy-onnxruntime"], partial(cold_start, file=file, floor_ms=floor_ms))
 
 
 if __name__ == "__main__":

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
-from bench.latency import COLD_START_FILE, run_apart
+from bench.worker import Worker
 
 WORDS = ["orchard", "slope", "the", "of", "frost", "harvest", "and", "row", "basket", "a", "press", "measured"]
 SHEET = 612, 792
-REPEATS = 5
+REPEATS = 3
 
 
 def prose(canvas: Canvas, rng: random.Random) -> None:
@@ -54,10 +54,12 @@ def main() -> None:
         trials = [(f"{d.__name__} x {c * r}", d, c, r, 1) for d in (prose, table, chart) for c, r in tilings]
         trials += [(f"{pages} pages, one by one", prose, 1, 1, pages) for pages in (20, 200, 2000)]
         for name, draw, columns, rows, pages in trials:
-            files = [COLD_START_FILE] + [write(path, draw, columns, rows, pages)] * (REPEATS if pages == 1 else 1)
-            ours, floor = run_apart("edgelayout-pages", files), run_apart("floor", files)
-            times = "".join(f"{1e3 * min(run['seconds'][1:]):9.1f}" for run in (ours, floor))
-            print(f"{name:24}{times}{ours['megabytes'] or float('nan'):9.0f}", flush=True)
+            write(path, draw, columns, rows, pages)
+            with Worker("pages") as ours, Worker("floor") as floor:
+                # The least of a few turns, since a busy machine only ever adds time.
+                turns = [[1e3 * worker.time(path)[0] for worker in (ours, floor)] for _ in range(REPEATS)]
+            times = "".join(f"{min(times):9.1f}" for times in zip(*turns, strict=True))
+            print(f"{name:24}{times}{ours.megabytes:9.0f}", flush=True)
 
 
 if __name__ == "__main__":
