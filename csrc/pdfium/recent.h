@@ -13,7 +13,13 @@ class RecentFonts {
   void keep(Handle document, Handle font);
 
  private:
-  std::deque<std::pair<Handle, Owned>> users_;  // an empty text for each font, the latest last
+  struct Entry {
+    Handle font;
+    Owned user;  // an empty text
+    size_t bytes;
+  };
+  std::deque<Entry> entries_;  // the latest last
+  size_t bytes_ = 0;
 };
 
 // A page's tags are asked for when its regions are known, by which time the rest of its batch has been read.
