@@ -1,14 +1,22 @@
 """Which lines are the list of references."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from edgelayout.results import Label, Page, Region
 from edgelayout.results.page import HEADINGS
 from edgelayout.structure.paper import labels
-from edgelayout.structure.paper.lines import Line, is_below, lines_of, role_of, same_size, share_of
+from edgelayout.structure.paper.lines import (
+    Line,
+    by_region,
+    is_below,
+    lines_of,
+    main_size,
+    role_of,
+    same_size,
+    share_of,
+)
 
 # A list ends after this many words of other prose. Tables and figures in it do not count.
 MOST_STRAY_WORDS = 120
@@ -55,10 +63,7 @@ class Bibliography:
 
     @property
     def size(self) -> float:
-        sizes = Counter[float]()
-        for line in self.lines:
-            sizes[line.region.font_size] += len(line.text)
-        return max(sizes, key=sizes.__getitem__)
+        return main_size(lines[0].region for lines in by_region(self.lines))
 
 
 def _is_dated(text: str) -> bool:

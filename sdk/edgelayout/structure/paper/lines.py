@@ -107,6 +107,14 @@ def share_of(lines: Iterable[Line], role: str) -> float:
     return roles.count(role) / max(len(roles), 1)
 
 
+def main_size(regions: Iterable[Region]) -> float:
+    """The font size of most of their text."""
+    letters = Counter[float]()
+    for region in regions:
+        letters[region.font_size] += len(region.text)
+    return max(letters, key=letters.__getitem__, default=0) or 1
+
+
 def same_size(first: float, second: float) -> bool:
     return abs(first - second) <= SIZE_TOLERANCE * max(first, second)
 

@@ -12,29 +12,35 @@ from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import role_of
 from edgelayout.structure.reflow import reflow
 
-_FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION, Label.FOOTNOTE})
+_FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
+_FLOAT_ROLES = frozenset({"table", "figure", "caption", "footnote"})
 _BODY_ROLES = frozenset({"section", "paragraph", "list", "equation"})
 _TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
 # A stray role does not take a paragraph of this length out of the body. Lost text is the worse fault.
 LEAST_PROSE_CHARACTERS = 200
 
 
+def _is_heading(region: Region, role: str) -> bool:
+    """Both models have a say: either can add a short heading that the other does not take for something else."""
+    is_short = len(region.text) <= MAX_MISSED_CHARACTERS
+    if region.label in HEADINGS:
+        return role == "section" or (role in _BODY_ROLES and is_short)
+    is_text = region.label in (Label.TEXT, Label.LIST_ITEM, Label.CAPTION)
+    return is_text and is_short and set(region.words.roles) == {"section"}
+
+
+def _is_running_text(region: Region, role: str) -> bool:
+    if region.label in _FLOATS or role in _FLOAT_ROLES:
+        return False
+    return role in _BODY_ROLES or len(region.text) >= LEAST_PROSE_CHARACTERS
+
+
 def _in_body(region: Region) -> Region:
     """What is not running text becomes an empty picture, across which a paragraph can go on."""
-    role, is_short = role_of(region), len(region.text) <= MAX_MISSED_CHARACTERS
-    is_float = role in ("table", "figure", "caption", "footnote") or not region.text
-    if (
-        set(region.words.roles) == {"section"}
-        and is_short
-        and region.label in (Label.TEXT, Label.LIST_ITEM, Label.CAPTION)
-    ):
+    role = role_of(region)
+    if _is_heading(region, role):
         return replace(region, label=Label.SECTION_HEADER)
-    if region.label in HEADINGS and (role == "section" or (role in _BODY_ROLES and is_short)):
-        return replace(region, label=Label.SECTION_HEADER)
-    is_prose = len(region.text) >= LEAST_PROSE_CHARACTERS and region.label not in _FLOATS
-    if (region.label in _FLOATS and (is_float or region.label != Label.FOOTNOTE)) or (
-        role not in _BODY_ROLES | {"reference", "abstract"} and not (is_prose and not is_float)
-    ):
+    if not _is_running_text(region, role):
         return Region(Label.PICTURE, region.bbox, region.score, "")
     return replace(region, label=Label.TEXT) if region.label in (*HEADINGS, Label.FOOTNOTE) else region
 
@@ -45,11 +51,9 @@ def _run_in(block: Block, region: Region | None) -> str:
         return ""
     heading = "".join(run.text for run in takewhile(_stands_out, block.runs))
     is_whole = heading[-1:].isspace() or not block.text[len(heading) :][:1].isalnum()
-    return (
-        heading
-        if is_whole and 2 < len(heading) <= MAX_MISSED_CHARACTERS and block.text.startswith(region.text[:9])
-        else ""
-    )
+    # A block that a numbered heading was cut from begins later than its region.
+    is_start = block.text.startswith(region.text[: len(heading)])
+    return heading if is_whole and is_start and 2 < len(heading) <= MAX_MISSED_CHARACTERS else ""
 
 
 def _stands_out(run: Run) -> bool:

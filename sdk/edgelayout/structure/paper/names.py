@@ -6,15 +6,11 @@ from itertools import pairwise
 
 from edgelayout.structure.lines import HYPHENS
 from edgelayout.structure.paper.affiliations import INSTITUTION
-from edgelayout.structure.paper.lines import Line, is_below, same_size
+from edgelayout.structure.paper.lines import Line, is_below
 
 # Names that only white space divides are this far apart, and this many times as far as the words of a name.
 LEAST_GAP_EM, LEAST_GAP_RATIO = 0.7, 1.8
 MAX_NAME_WORDS = 7
-# Authors in a grid, side by side.
-MAX_ROW = 6
-# A byline is this near to the title, if the tagger found none.
-MOST_GAP_EM = 3
 
 _DEGREE = re.compile(
     r"(?:Ph\.? ?D|D\.?Phil|Pharm\.?D|Psy\.?D|Ed\.?D|Sc\.?D|D\.?Sc|Dr\.?PH|[BM]\.?(?:Sc|Eng|Phil|Med|Tech|Ed)|M\.?D"
@@ -29,10 +25,6 @@ _NOISE = re.compile(
     r"|\b(?:on behalf of|for)(?= the )"
     r"|\b(?:(?:Life|Senior|Student|Graduate|Associate) )*(?:Member|Fellow),? IEEE|\b(?:Prof|Dr|Mrs?|Ms)\.(?= )"
     r"|^(?:[Bb]y|BY|Authors?|AUTHORS?)\b:?|\biD\b|\bID\b|\bORCID\b:?"
-)
-_NOT_BYLINE = re.compile(
-    r"(?<!\d)(?:19|20)\d\d(?![\d-])|\bdoi\b|correspond|\bedit(?:or|ed)|reviewe[dr]|citation|contributed|communicated",
-    re.IGNORECASE,
 )
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+")
 _SUFFIX = re.compile(r"(?:Jr|Sr|JR)\.?|I{2,3}|IV")
@@ -80,9 +72,15 @@ def _pieces(lines: Sequence[Line]) -> list[str]:
     return pieces
 
 
+def _is_appendage(words: Sequence[str]) -> bool:
+    """Whether the last word is a mark or a degree. In a name in capitals, "MA" is a surname."""
+    last = words[-1]
+    return (len(last) == 1 and last.islower()) or (bool(_DEGREE.fullmatch(last)) and not "".join(words).isupper())
+
+
 def _name(piece: str) -> str | None:
     words = piece.strip(" :()[]{}+~^-–—").split()
-    while len(words) > 2 and (_DEGREE.fullmatch(words[-1]) or (len(words[-1]) == 1 and words[-1].islower())):
+    while len(words) > 2 and _is_appendage(words):
         words.pop()
     name = re.sub(r"(?<=[a-z]{3})\.$", "", " ".join(words))
     if _GROUP.search(name) and len(words) > 1 and not INSTITUTION.search(name):
@@ -92,12 +90,9 @@ def _name(piece: str) -> str | None:
     if name.upper() == name.lower():  # a script without case, which may have no spaces either
         return name if len(name) > 1 else None
     small = [word for word in words if word.islower() and word not in _PARTICLES]
-    is_degrees = all(_DEGREE.fullmatch(word) for word in words)
-    return (
-        name
-        if (len(words) > 1 or re.match(r"\w\.\w", name)) and 2 * len(small) < len(words) and not is_degrees
-        else None
-    )
+    if 2 * len(small) >= len(words) or all(_DEGREE.fullmatch(word) for word in words):
+        return None
+    return name if len(words) > 1 or re.match(r"\w\.\w", name) else None
 
 
 def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
@@ -113,52 +108,8 @@ def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
     return tuple(filter(None, map(_name, pieces)))
 
 
-def _is_only_names(line: Line) -> bool:
+def is_only_names(line: Line) -> bool:
     names = split_names([line])
     is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
     is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, _DEGREE.sub("", _marked(line))))
-    return is_capitalised and is_most and not INSTITUTION.search(line.text) and line.role != "section"
-
-
-def _ends_name(line: Line, above: Line) -> bool:
-    """The last surname of a list can have a line to itself."""
-    return (
-        same_size(line.size, above.size)
-        and len(split_names([above, line])) > len(split_names([above]))
-        and line.text.count(" ") < 3
-    )
-
-
-def find_byline(lines: Sequence[Line], title: Sequence[Line]) -> list[Line]:
-    """The tagged lines that are set like the one nearest to the title. Others cite the paper, or name its editors."""
-    lines = [line for line in lines if line not in title]
-    named = [line for line in lines if line.page <= lines[0].page + 1 and not _NOT_BYLINE.search(line.text)]
-    tagged = [line for line in named if line.role == "author" and split_names([line])]
-    under = [line for line in named if title and is_below(line, title[-1], MOST_GAP_EM) and line.text[1:]][:1]
-    is_missed = under and not any(is_below(line, title[-1], 3 * MOST_GAP_EM) for line in tagged)
-    if is_missed and _is_only_names(under[0]):
-        tagged += under
-    if not tagged:
-        return []
-    anchor = title[-1] if title else tagged[0]
-
-    def distance(line: Line) -> tuple[int, bool, float]:
-        is_aside = line.box.x1 < anchor.region.bbox.x0 or line.box.x0 > anchor.region.bbox.x1
-        return abs(line.page - anchor.page), is_aside, abs(line.box.y0 - anchor.box.y1)
-
-    nearest = min(tagged, key=distance)
-    # A long list goes on at the top of the next page.
-    ends_page = not any(line.page == nearest.page and line.role in ("abstract", "section") for line in lines)
-    found: list[Line] = []
-    is_listing = False
-    for line in lines:
-        is_alike = same_size(line.size, nearest.size) and 0 <= line.page - nearest.page <= ends_page
-        is_inside = line.region is (found[-1] if found else nearest).region and line in named
-        is_beside = any(line.page == other.page and abs(line.box.y0 - other.box.y0) < 1 for other in found[-MAX_ROW:])
-        is_close = line in named and (is_inside or is_beside or (bool(found) and is_below(line, found[-1], 0.6)))
-        is_rest = is_inside and bool(found) and (line.role == "author" or _ends_name(line, found[-1]))
-        is_untagged = is_close and _is_only_names(line) and (is_listing or line.role != "affiliation")
-        if (is_alike and (line in tagged or is_untagged)) or (is_rest and not INSTITUTION.search(line.text)):
-            found.append(line)
-            is_listing = line.text.endswith((",", " and"))
-    return found
+    return is_capitalised and is_most and not INSTITUTION.search(line.text)
