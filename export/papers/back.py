@@ -10,7 +10,7 @@ from typing import Any
 from export.generator.blocks import Block, Box, Span, height_of
 from export.generator.text import enumerator
 
-from . import body
+from . import body, front
 from .house import Pen
 
 
@@ -81,9 +81,21 @@ def bibliography(pen: Pen, height: float, is_continued: bool) -> list[Block]:
     return blocks
 
 
+def _addresses(pen: Pen) -> list[Block]:
+    font, who = pen.font(pen.rng.uniform(0.78, 0.95)), front.people(pen)
+    if pen.house["family"] == "journal":
+        name = body.heading(pen, pen.wording.phrase("addresses_label"), pen.rng.randrange(3))
+        return [name, *front.affiliations(pen, who, font, "left", runs_on=pen.chance(0.5))]
+    blocks: list[Block] = []
+    for address in who.affiliations:
+        blocks.append(pen.text("affiliation", address, font, before=pen.style.line, indent=12))
+        blocks.append(pen.text("paragraph", pen.wording.fill("<i>Email address</i>: {email}"), font, indent=12))
+    return blocks
+
+
 def afterword(pen: Pen) -> list[Block]:
     font = pen.font(0.85)
-    match pen.rng.randrange(6):
+    match pen.rng.randrange(8):
         case 0:
             return [body.heading(pen, pen.wording.fill("Appendix A. {heading}")), *body.running_text(pen, pen.room / 2)]
         case 1:
@@ -94,4 +106,6 @@ def afterword(pen: Pen) -> list[Block]:
             return [pen.phrase("paragraph", key, font, before=pen.em(1, 2)) for key in ("citation", "licence")]
         case 3:
             return closing(pen)
+        case 4 | 5:
+            return _addresses(pen)
     return []

@@ -48,6 +48,8 @@ def heading(pen: Pen, text: str, level: int = 0, number: int = 0, role: str = "s
         text = mark + pen.habit("heading gap", " ", "  ", "   ") + text
     font = look.font._replace(size=min(look.font.size, pen.style.body.size if is_roman else pen.font(1.45).size))
     align = "center" if is_roman and not level else look.align
+    if pen.house["name"] == "amsart" and not level:  # its small capitals read as the body's font
+        font, align = pen.style.body, "center"
     return pen.text(role, text, font, align=align, before=look.before, after=look.after, sticky=True)
 
 
@@ -58,8 +60,10 @@ def _section(pen: Pen) -> list[Block]:
 
 
 def _run_in(pen: Pen) -> list[Block]:
-    tag = pen.habit("run-in", "b", "b", "i")
-    return [replace(paragraph(pen, lead=f"<{tag}>{pen.wording.phrase('heading')}.</{tag}> "), before=pen.em(0.4, 0.8))]
+    """As in DocBank, a heading that shares its line is `paragraph`, even if it has a number."""
+    tag, number = pen.habit("run-in", "b", "b", "i"), pen.habit("run-in number", "", "", "{1-6}.{1-6}. ")
+    lead = pen.wording.fill(f"{number}<{tag}>{{heading}}.</{tag}> ")
+    return [replace(paragraph(pen, lead=lead), before=pen.em(0.4, 0.8))]
 
 
 def _theorem(pen: Pen) -> list[Block]:
@@ -97,6 +101,8 @@ def _list(pen: Pen) -> list[Block]:
         )
         for number in range(pen.rng.randint(2, 5))
     ]
+    if pen.house["field"] == "exact" and pen.chance(0.25):
+        items.insert(pen.rng.randint(1, len(items)), _equation(pen)[0])
     lead = pen.text("paragraph", pen.wording.label(5, 14) + ":", style.body, indent=style.indent, leading=style.leading)
     return [lead, Box(items, gap + 2, gap + 2, left)]
 
@@ -129,7 +135,35 @@ def _table(pen: Pen) -> list[Block]:
     table = tables.data(pen.within(pen.width, pen.room * 0.4))
     blocks: list[Block] = [_caption(pen, ("Table", "Table", "Table", "TABLE"), 2)]
     blocks.insert(pen.habit("caption side", 1, 1, 0), Box([table], left=(pen.width - sum(table.widths)) / 2))
+    if pen.house["field"] == "life" and pen.chance(0.5):
+        blocks.append(pen.phrase("paragraph", "table_note", pen.font(0.8), before=3))
     return _floated(pen, blocks)
+
+
+def _algorithm(pen: Pen) -> list[Block]:
+    """As in DocBank, its steps are `paragraph`."""
+    font, is_numbered = pen.font(0.9), pen.chance(0.7)
+    steps: list[Block] = []
+    for number in range(1, pen.rng.randint(5, 14)):
+        start, _, end = pen.wording.phrase("step").partition("$")
+        text = [*spans(start, font), formulas.inline(pen.rng), *spans(end, font)]
+        marker = Span(f"{number}:", font) if is_numbered else None
+        steps.append(Paragraph(pen.region("paragraph"), font, text, marker=marker, hang=16 + 12 * (number % 4)))
+    lead = Span(pen.wording.fill("Algorithm {1-4} "), in_role(font._replace(bold=True), "paragraph"))
+    caption = pen.text("caption", pen.wording.fill("{Topic} for {topic}"), font, lead)
+    return _floated(pen, [Box([caption], padding=2, rules="tb"), Box(steps, padding=2, rules="b")])
+
+
+def wide_float(pen: Pen) -> list[Block]:
+    """A figure or a table over all columns."""
+    [part] = pen.rng.choice([_figure, _table])(pen)
+    assert isinstance(part, Float | Box)
+    return [Float(part.blocks, "top", wide=True)]
+
+
+def carried_over(pen: Pen) -> Paragraph:
+    """The end of a paragraph that began on the page before."""
+    return paragraph(pen, pen.rng.randint(1, 5), f"{pen.wording.words(pen.rng.randint(3, 14))}. ")
 
 
 def footnote(pen: Pen, mark: str, text: str) -> Paragraph:
@@ -168,6 +202,7 @@ PARTS: dict[Callable[[Pen], list[Block]], tuple[float, float]] = {
     _list: (0.5, 1),
     _figure: (0.9, 0.8),
     _table: (0.9, 0.7),
+    _algorithm: (0.02, 0.2),
     _footnotes: (0.2, 1),
 }
 

@@ -66,7 +66,9 @@ def later_page(pen: Pen) -> Document:
     room = pen.room * pen.style.columns * OVERFILL
     match pen.weighted({"body": 5, "ending": 3.5, "references": 1.5}):
         case "body":
-            blocks = body.running_text(column, room)
+            blocks = body.wide_float(pen) if pen.chance(0.25) else []
+            blocks += [body.carried_over(column)] * pen.chance(0.6)
+            blocks += body.running_text(column, room)
         case "ending":
             blocks = [*body.running_text(column, room * pen.rng.uniform(-0.1, 0.4)), *back.closing(column)]
             rest = (room - height_of(blocks, column.width)) * pen.rng.choice([0.5, 1, 1])

@@ -41,7 +41,9 @@ def title(pen: Pen) -> list[Block]:
     if pen.house["title_case"] == "upper":
         font = font._replace(size=min(font.size, pen.font(1.6).size))
     words = text.split(" ")
-    if pen.chance(0.15):
+    if pen.house["field"] == "exact" and pen.chance(0.15):
+        words.insert(pen.rng.randrange(len(words)), pen.wording.phrase("notation"))
+    elif pen.chance(0.15):
         at = pen.rng.randrange(len(words))
         words[at : at + 2] = [f"<i>{' '.join(words[at : at + 2])}</i>"]
     text = " ".join(words) + ("<s>*</s>" if pen.chance(0.06) else "")
@@ -73,6 +75,8 @@ def byline(pen: Pen, who: People) -> list[Block]:
         marks += "*" * pen.chance(0.2)
         name = name.upper() if form == "upper" else name
         degree = f", {pen.wording.phrase('degree')}" if form == "degrees" else ""
+        if pen.house["name"] == "ieee" and pen.chance(0.5):
+            degree = f", <i>{pen.wording.phrase('membership')}</i>"
         names.append(f"{name}{degree}{gap * bool(marks)}<s>{','.join(marks)}</s>")
     last = joint if form in BYLINE_JOINTS else pen.rng.choice([joint, " and ", ", and ", " & "])
     text = last.join(filter(None, [joint.join(names[:-1]), names[-1]]))

@@ -58,7 +58,11 @@ def masthead(pen: Pen) -> list[Block]:
                 pen.text("header", name, pen.font(min(scale, 1.9)), align="center", before=9, after=9),
                 pen.text("header", pen.wording.fill("journal homepage: {site}"), small, align="center"),
             ]
-            cells = [_logo(pen, "left"), [Box(middle, padding=5, fill=style.tint)], _logo(pen, "right")]
+            cells: list[list[Block]] = [
+                _logo(pen, "left"),
+                [Box(middle, padding=5, fill=style.tint)],
+                _logo(pen, "right"),
+            ]
             source = pen.phrase("header", "the_source", small, align="center", after=8)
             blocks = [source, Row([60, pen.width - 130, 60], cells, 5)]
         case _:
@@ -80,6 +84,7 @@ def banner(pen: Pen) -> list[Block]:
     form, style = pen.house["banner"], pen.style
     if form == "none":
         return []
+    fill: str | None
     fill, ink = pen.rng.choice([(style.accent, WHITE), (style.tint, style.body.colour)])
     if form == "plain":
         fill, ink = None, pen.rng.choice([style.accent, style.body.colour])

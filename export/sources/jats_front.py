@@ -111,7 +111,7 @@ def _guess(line: Line, above: str | None, title_top: float, height: float, vocab
         return "footnote"
     if above in ("footnote", "paragraph", "abstract"):
         return above
-    if above in vocabularies and (_is_from(line, vocabularies[above]) or not _tokens(line.text)):
+    if above and above in vocabularies and (_is_from(line, vocabularies[above]) or not _tokens(line.text)):
         return above
     if line.box.y0 > FOOTER_BAND * height:
         return "footer"

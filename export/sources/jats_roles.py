@@ -79,9 +79,9 @@ def find_roles(blocks: Sequence[Block], contents: Sequence[PageContent]) -> dict
     _fill_gaps(lines, roles)
 
     found = {word: role for line, role in roles.items() for word in line.words}
-    first_lines = {block: line for line in reversed(lines) if (block := owners.get(line))}
+    first_lines = set({owners[line]: line for line in reversed(lines) if line in owners}.values())
     for line in lines:
-        if line not in roles or line in first_lines.values() or roles[line] == "abstract":
+        if line not in roles or line in first_lines or roles[line] == "abstract":
             found.update(dict.fromkeys(_lead(line, roles.get(line, "caption")), "paragraph"))
     pictures = _pictures(contents, furniture, lines, owners)
     for number, content in enumerate(contents):
