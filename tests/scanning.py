@@ -53,3 +53,12 @@ class Copyist:
     @staticmethod
     def _thumbnail(picture):
         return 255 - np.asarray(picture.convert("L").resize((60, 80), Image.Resampling.BOX), float).ravel()
+
+
+def unmappable(content):
+    """A page on which the font R looks as always, but has no meaning."""
+    maker = Maker()
+    cmap = b"begincmap 1 begincodespacerange <00> <ff> endcodespacerange 94 beginbfchar "
+    cmap += b"".join(b"<%02x> <fffd> " % code for code in range(33, 127)) + b"endbfchar endcmap"
+    maker.resources.Font.R.ToUnicode = maker.pdf.make_stream(cmap)
+    return maker.page(content).save()

@@ -7,9 +7,9 @@ import textwrap
 
 import numpy as np
 import pytest
-from pdfs import CASES, HEIGHT, PROSE, Maker, first_page, one_page, paragraph, text, text_of, words_of
+from pdfs import CASES, HEIGHT, PROSE, first_page, one_page, paragraph, text, text_of, words_of
 from PIL import Image
-from scanning import drawn, saved, scanned_pdf, turned
+from scanning import drawn, saved, scanned_pdf, turned, unmappable
 
 from edgelayout.scans.detection import _cores
 
@@ -41,10 +41,9 @@ def test_light_print_on_dark_paper_is_read():
 
 def test_a_line_across_the_others_is_read_too():
     margin = f"BT /R 11 Tf 0 1 -1 0 265 {HEIGHT - 100} Tm (Filed in October) Tj ET "
-    found = text_of(saved(drawn(one_page(paragraph(20, 30, PROSE[:116], 45) + margin), CORNER)))
-    page = first_page(saved(drawn(one_page(paragraph(20, 30, PROSE[:116], 45) + margin), CORNER)))
+    found = " ".join(words_of(saved(drawn(one_page(paragraph(20, 30, PROSE[:116], 45) + margin), CORNER))))
     assert " ".join(WORDS) in found
-    assert "Filed in October" in " ".join(word.text for word in page.words)
+    assert "Filed in October" in found
 
 
 def test_a_typed_stamp_on_a_scan_upside_down_is_there_once():
@@ -53,11 +52,7 @@ def test_a_typed_stamp_on_a_scan_upside_down_is_there_once():
 
 
 def test_a_page_whose_font_cannot_be_mapped_is_read_from_its_pixels():
-    maker = Maker()
-    cmap = b"begincmap 1 begincodespacerange <00> <ff> endcodespacerange 94 beginbfchar "
-    cmap += b"".join(b"<%02x> <fffd> " % code for code in range(33, 127)) + b"endbfchar endcmap"
-    maker.resources.Font.R.ToUnicode = maker.pdf.make_stream(cmap)
-    data = maker.page(text(20, 60, "Report", 14, "B") + paragraph(20, 90, PROSE[:116], 45)).save()
+    data = unmappable(text(20, 60, "Report", 14, "B") + paragraph(20, 90, PROSE[:116], 45))
     assert set(words_of(data, ocr=False)) == {"Report", "\ufffd"}
     assert words_of(data) == ["Report", *WORDS]
 
@@ -78,7 +73,7 @@ def test_chinese_is_read_without_spaces():
     assert region.text[:30] in text_of(saved(drawn(CASES / "cjk_horizontal.pdf", (x0 - 20, y0 - 4, x1 + 20, y1 + 4))))
 
 
-@pytest.mark.parametrize("size", [(1, 2), (3, 900), (900, 3), (300, 200)])
+@pytest.mark.parametrize("size", [(1, 2), (3, 900), (900, 3), (400_000, 2), (300, 200)])
 def test_an_image_without_print_has_no_words_and_no_notice(size):
     page = first_page(saved(Image.linear_gradient("L").resize(size)))
     assert (page.words, page.notice, page.angle) == ((), None, 0)

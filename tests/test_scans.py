@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from pdfs import CASES, PROSE, SAMPLE, Maker, first_page, image, one_page, paragraph, text
 from PIL import Image, ImageDraw
-from scanning import DPI, Copyist, drawn, saved, scanned_pdf, turned
+from scanning import DPI, Copyist, drawn, saved, scanned_pdf, turned, unmappable
 
 import edgelayout
 from edgelayout import Box, Document
@@ -228,3 +228,9 @@ def test_an_image_names_the_extra_that_opens_it(tmp_path):
 def test_a_page_with_text_imports_nothing_for_scans():
     modules = run("edgelayout.analyze(sys.argv[1]).to_markdown(); print(*sys.modules)", SAMPLE).split()
     assert {"PIL", "numba", "rapidocr", "edgelayout.scans"}.isdisjoint(modules)
+
+
+def test_glyphs_without_meaning_stay_marked_if_ocr_finds_nothing_there():
+    page = first_page(unmappable(paragraph(72, 100)), ocr=lambda _: [])
+    assert {word.text for word in page.words} == {"\ufffd"}
+    assert "could not read" in page.notice

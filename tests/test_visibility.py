@@ -175,7 +175,7 @@ def test_a_drawing_in_a_scan_is_found_by_its_ink():
     ids=["blank", "white", "a rule", "a page number", "a cover", "a scan", "a stamped scan", "outlined text"],
 )
 def test_a_page_needs_ocr_if_it_shows_content_without_text(content, needs_ocr, backend):
-    assert first_page(one_page(content), backend=backend).needs_ocr == needs_ocr
+    assert first_page(one_page(content), backend=backend, ocr=False).needs_ocr == needs_ocr
 
 
 def test_a_scan_with_a_typed_stamp_across_it_still_needs_ocr():
@@ -183,11 +183,13 @@ def test_a_scan_with_a_typed_stamp_across_it_still_needs_ocr():
         scan = pdf.render(0, 100)[..., 0]
     maker = Maker()
     maker.image("Scan", scan.tobytes(), scan.shape[1])
-    assert first_page(maker.page(image(*WHOLE_PAGE, "Scan") + text(200, 400, "RECEIVED 12 May", 20)).save()).needs_ocr
+    data = maker.page(image(*WHOLE_PAGE, "Scan") + text(200, 400, "RECEIVED 12 May", 20)).save()
+    assert first_page(data, ocr=False).needs_ocr
 
 
 def test_the_place_of_a_scan_is_marked_in_every_output():
-    document = edgelayout.analyze(Maker().page(BODY).page(image(*WHOLE_PAGE)).page(paragraph(72, 100, "Last.")).save())
+    data = Maker().page(BODY).page(image(*WHOLE_PAGE)).page(paragraph(72, 100, "Last.")).save()
+    document = edgelayout.analyze(data, ocr=False)
     for output in (document.to_text(), document.to_markdown()):
         assert output.index("overnight") < output.index("Page 2 has no usable text layer") < output.index("Last.")
     assert "needs OCR" in document.pages[1]._repr_svg_()

@@ -3,7 +3,7 @@
 import io
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ LEAST_DPI, MOST_DPI = 20, 10_000
 THUMBNAIL_OR_MASK = 0b101  # in a TIFF image's NewSubfileType
 
 # `Image.open` would try formats that were not asked for, and apply the host's limit on pixels.
-_KINDS = {
+_KINDS: dict[str, Callable[[io.BytesIO], ImageFile.ImageFile]] = {
     "PNG": PngImagePlugin.PngImageFile,
     "JPEG": JpegImagePlugin.JpegImageFile,
     "TIFF": TiffImagePlugin.TiffImageFile,
@@ -58,7 +58,7 @@ def _frames(file: ImageFile.ImageFile) -> list[int]:
     """An image that cannot be found ends the list, so that it is reported as a damaged page."""
     if not isinstance(file, TiffImagePlugin.TiffImageFile):
         return [0]
-    frames = []
+    frames: list[int] = []
     for frame in range(MAX_PAGES + 1):
         try:
             file.seek(frame)
@@ -85,7 +85,7 @@ def _on_paper(image: Image.Image) -> Image.Image:
 
 class Parser:
     def __init__(self, file: File) -> None:
-        self._open = lambda: _KINDS[file.image_format](io.BytesIO(file.data))
+        self._file = file
         self._lock, self._is_closed = threading.Lock(), False
         self._last: _Page | None = None
         with _decoding():
@@ -129,6 +129,9 @@ class Parser:
     def close(self) -> None:
         with self._lock:
             self._is_closed, self._last = True, None
+
+    def _open(self) -> ImageFile.ImageFile:
+        return _KINDS[self._file.image_format](io.BytesIO(self._file.data))
 
     def _page(self, index: int) -> _Page:
         """The last one is kept, since a page is read and then drawn."""

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -173,8 +173,7 @@ def _find_words(
         half = max((right - left) / 2 - bearing, SPACE * size / 3)
         bounds += (left + right) / 2 - half, (left + right) / 2 + half
     bounds.append(last + SIDE_BEARING * size)
-    ends = [*pairwise(bounds)][::2]
-    return [(text, begin, max(end, begin + 1)) for text, (begin, end) in zip(texts, ends, strict=True)]
+    return [(text, x0, max(x1, x0 + 1)) for text, x0, x1 in zip(texts, bounds[::2], bounds[1::2], strict=True)]
 
 
 def _with_bullet(grey: Image.Image, line: Setting, paper: float, contrast: float) -> Setting:

@@ -1,6 +1,7 @@
 """An app's own OCR engine, which may read only level and upright print."""
 
 import math
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -42,9 +43,9 @@ def _merit(pieces: list[Piece]) -> float:
     return sum(score**2 * len(text) for text, strip, score in pieces if len(text) < 3 or strip.length > strip.height)
 
 
-def _piece(answer: Reading | tuple[str, object], width: int, height: int) -> Piece:
+def _piece(answer: Any, width: int, height: int) -> Piece:
     try:
-        text, bbox, score, angle = Reading(*answer)  # type: ignore[arg-type]
+        text, bbox, score, angle = Reading(*answer)
         x0, y0, x1, y1, score, angle = numbers = [float(number) for number in (*bbox, score, angle)]
         text = " ".join(str.split(text))
         if not (all(map(math.isfinite, numbers)) and x0 <= x1 and y0 <= y1 and 0 <= score <= 1):

@@ -57,7 +57,7 @@ class Scanner:
         regions = make_regions(found[0], finder.label, [], tagger.tag([page], found, finder)[0] if tagger else [])
         width, height = round(content.width, 2), round(content.height, 2)
         regions = tuple(displayed(region, motion, width, height) for region in regions)
-        return Scan(regions, DOUBTFUL if is_doubtful else notice, float(motion.angle))
+        return Scan(regions, notice or (DOUBTFUL if is_doubtful else None), float(motion.angle))
 
     @cached_property
     def _finder(self) -> Finder:

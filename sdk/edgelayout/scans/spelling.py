@@ -23,7 +23,7 @@ def width_of(text: str) -> float:
     """In em, for an average text face."""
     return sum(
         0.3 if c in _NARROW else 0.85 if c in _BROAD else 0.68 if c.isupper() else 1.0 if is_wide(c) else 0.5
-        for c, *_ in clusters(text)
+        for c in (cluster[0] for cluster in clusters(text))
     )
 
 

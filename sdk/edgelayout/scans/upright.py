@@ -22,12 +22,15 @@ from edgelayout.scans.skew import MOST_DEGREES, find_skew
 PIXELS_PER_POINT = 3
 # The size of a scanned page in a PDF is often nominal, so a small one is drawn larger, and a large one smaller.
 LEAST_PIXELS, MOST_PIXELS = 2e6, 16e6
+MOST_SIDE_PIXELS = 24_000  # two metres of receipt at 300 dpi
 # Over the width of a sheet, fewer degrees than this come to about a point.
 LEAST_SKEW = 0.12
 # An image without a resolution is thousands of points high. Models are shown a page longer than A3 at the size of A4.
 MOST_POINTS, USUAL_POINTS = 1250, 842
 # OCR has failed on a page where lines with a lower score make up this share of the print, and more than a few words.
 DOUBTFUL_SCORE, DOUBTFUL_SHARE, LEAST_DOUBTFUL_EM = 0.8, 0.25, 15
+# Glyphs without a meaning stay, as marks of lost text, if OCR finds fewer characters than this share of them.
+LEAST_READ_SHARE = 0.25
 
 ReadImage = Callable[[Image.Image], list[Piece]]
 
@@ -52,21 +55,26 @@ def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadI
     shrinking = USUAL_POINTS / longest if longest > MOST_POINTS else 1.0
     to_upright = Motion.between(sheet.corner, 0, shrinking, -angle)
     lines = [_moved(line, to_points.then(to_upright)) for line in lines]
-    real = moved(mapped_glyphs(content) if read else content.glyphs, content.spans, to_upright)
+    glyphs, mapped = content.glyphs, mapped_glyphs(content)
+    characters = sum(len(text) for line in lines for text, _, _ in line.words)
+    has_failed = characters < LEAST_READ_SHARE * (len(glyphs) - len(mapped))
+    real = moved(glyphs if has_failed else mapped, content.spans, to_upright)
     upright = make_content(sheet.length * shrinking, sheet.height * shrinking, lines, *real)
 
     in_image = to_points.inverse(sheet)
     upright.add_ink(np.asarray(view(image, in_image, _core.INK_PIXELS)))
     shown = np.array(view(image, in_image, pixels)) if pixels else None
-    return Upright(ParsedPage(index, upright, _core.Layout(upright), shown), to_upright.inverse, _is_doubtful(lines))
+    page = ParsedPage(index, upright, _core.Layout(upright), shown)
+    return Upright(page, to_upright.inverse, has_failed or _is_doubtful(lines))
 
 
 def _scale(parser: Parser, index: int, content: _core.Content) -> float:
     """Pixels for each point."""
     area = content.width * content.height
+    most = min(math.sqrt(MOST_PIXELS / area), MOST_SIDE_PIXELS / max(content.width, content.height))
     if isinstance(parser, ImageParser):
-        return min(parser.own_scale(index), math.sqrt(MOST_PIXELS / area))
-    return math.sqrt(min(max(area * PIXELS_PER_POINT**2, LEAST_PIXELS), MOST_PIXELS) / area)
+        return min(parser.own_scale(index), most)
+    return min(max(PIXELS_PER_POINT, math.sqrt(LEAST_PIXELS / area)), most)
 
 
 def _extent(line: Setting) -> float:
