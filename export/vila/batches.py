@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from edgelayout.models.vila.hints import FIRST_PAGE_HINT, LABEL_HINTS, REGION_HINTS, SCORE_HINT, STYLE_HINTS
 from edgelayout.models.vila.lexicon import BOUNDARY, PADDING, UNKNOWN, Lexicon
-from edgelayout.models.vila.sequence import Scheme, encode
+from edgelayout.models.vila.sequence import Inputs, Scheme, encode
 from edgelayout.models.vila.words import BLOCK, LABELS
 from edgelayout.results import Label
 from export.vila.examples import Example
@@ -95,7 +95,7 @@ class Batches:
         return Batch(vary(batch, blocks.long()), allowed, weights)
 
 
-def _rows(example: Example, lexicon: Lexicon, scheme: Scheme, mend: bool) -> dict[str, NDArray[np.generic]]:
+def _rows(example: Example, lexicon: Lexicon, scheme: Scheme, mend: bool) -> Inputs:
     inputs, positions = encode(example.words, lexicon, scheme)
     count = len(inputs["boxes"])
     allowed, words = position_targets(allowed_roles(example, mend), positions, count)

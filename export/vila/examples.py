@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 STEPS_PER_POINT = 8
 # Of a font's size. It stands in for the size where a source gives only boxes.
 LINE_HEIGHT_EM = 1.1
+# Line heights. More white than this between two lines parts two blocks.
+MAX_LEADING = 0.6
 
 
 class Example(NamedTuple):
@@ -84,10 +86,12 @@ def _from_pdf(pdf: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
 def _from_labels(page: WordPage) -> Example:
     boxes = labelled_boxes(page)
     breaks = np.zeros(len(boxes), np.uint8)
-    for level, numbers in ((LINE, page.get("lines")), (BLOCK, page.get("blocks"))):
-        if numbers is None:
-            raise ValueError(f"Page {page['id']} needs either a `pdf`, or both `lines` and `blocks`.")
-        breaks[1:][np.diff(numbers) != 0] = level
+    # Where the source has no groups either, they show in the step from one word to the next.
+    before, after = boxes[:-1].T, boxes[1:].T
+    white = np.maximum(after[1] - before[3], before[1] - after[3]) / np.maximum(after[3] - after[1], 1)
+    starts_line = (white >= 0) | (after[2] < before[0])
+    breaks[1:][np.diff(page["lines"]) != 0 if "lines" in page else starts_line] = LINE
+    breaks[1:][np.diff(page["blocks"]) != 0 if "blocks" in page else white > MAX_LEADING] = BLOCK
     breaks[:1] = BLOCK
     starts = np.flatnonzero(breaks == BLOCK)
     blocks = np.zeros(len(starts), BLOCK_FIELDS)

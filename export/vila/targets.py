@@ -77,7 +77,7 @@ def allowed_roles(example: Example, mend: bool = True) -> NDArray[np.int32]:
             meant = role_set("author", "affiliation") | (0 if main else role_set("footnote"))
         elif main:
             meant = int(_COARSE[ROLES.index(main)])
-        elif in_front and label in (Label.TEXT, Label.SECTION_HEADER, Label.LIST_ITEM):
+        elif in_front and label in (None, Label.TEXT, Label.SECTION_HEADER, Label.LIST_ITEM):
             meant = _FRONT_MATTER | _UNRULED[label]
         elif label == Label.LIST_ITEM and is_bibliography:
             meant = role_set("reference")

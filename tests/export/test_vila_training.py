@@ -160,8 +160,13 @@ def test_a_page_without_a_pdf_brings_its_own_words_and_groups(tmp_path):
     [example] = make_examples(tmp_path, [page | {"lines": [4, 4, 2, 3], "blocks": [1, 1, 1, 0]}])
     assert example.words.breaks.tolist() == [BLOCK, SPACE, LINE, BLOCK]
     assert example.roles.tolist() == [0, 0, NO_ROLE, ROLES.index("date")]
-    with pytest.raises(ValueError, match="`lines` and `blocks`"):
-        list(make_examples(tmp_path, [page]))
+
+
+def test_a_page_with_neither_pdf_nor_groups_is_cut_at_its_white(tmp_path):
+    words = [["w", x, y, x + 8, y + 10, "paragraph"] for x, y in [(0, 0), (10, 0), (0, 12), (0, 40)]]
+    page = {"id": "p", "page": 0, "width": 99, "height": 99, "document": "d", "words": words}
+    [example] = make_examples(tmp_path, [page])
+    assert example.words.breaks.tolist() == [BLOCK, SPACE, LINE, BLOCK]
 
 
 def allowed_in(*blocks, is_first=True):

@@ -98,9 +98,10 @@ def _middle(values: Floats) -> float:
 
 def _ratio(sizes: Floats, unit: float) -> Floats:
     """Steep near one, since footnotes and abstracts are only a tenth smaller than the body."""
-    return np.arcsinh(10 * np.log(sizes / unit)) / 2
+    return _squashed(5 * np.log(sizes / unit)) * 1.5
 
 
 def _squashed(ems: Floats) -> Floats:
     """Tells an indent from none as well as one column from the next."""
-    return np.arcsinh(2 * ems) / 3
+    squashed: Floats = np.arcsinh(np.float32(2) * ems) / 3
+    return squashed
