@@ -15,6 +15,7 @@ from edgelayout.scans.detection import find_strips
 from edgelayout.scans.geometry import Piece, Strip
 from edgelayout.scans.pixels import levelled
 from edgelayout.scans.recognition import UNREAD, Line, Recogniser
+from edgelayout.scans.spelling import is_wide
 
 DETECTOR_FILE, RECOGNISER_FILE = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 # The longest lines decide which way is up.
@@ -30,6 +31,8 @@ LEAST_CROSSWISE, MOST_DIGIT = 1.5, 3
 LEAST_UNREAD_ELONGATION = 3
 # A page with a lower mean score is in another script, and what is less than sure on it only looks like Latin letters.
 FOREIGN_SCORE = 0.45
+# On a page without Chinese or Japanese words, one of these alone is the sign that it looks like.
+SIGNS = {"一": "—", "十": "+", "二": "=", "口": "☐", "夫": "¥"}
 
 
 def _merit(lines: list[Line]) -> float:
@@ -84,11 +87,12 @@ class RapidOcr:
             if line.words and (line.score or line.strip.length > LEAST_UNREAD_ELONGATION * line.strip.height):
                 lines.append(line)
         is_foreign = sum((line.score - FOREIGN_SCORE) / _stoutness(line.strip) for line in lines) < 0
-        return [
-            word
-            for line in lines
-            for word in ([Piece(UNREAD, line.strip, 0.0)] if is_foreign and line.score < SURE_SCORE else line.words)
-        ]
+        words: list[Piece] = []
+        for line in lines:
+            words += [Piece(UNREAD, line.strip, 0.0)] if is_foreign and line.score < SURE_SCORE else line.words
+        if any(len(word.text) > 1 and is_wide(word.text[0]) for word in words):
+            return words
+        return [word._replace(text=SIGNS.get(word.text, word.text)) for word in words]
 
     def _best_turn(self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]) -> tuple[int, list[Line]]:
         """Reading both ways only in doubt costs an upright page nothing, unlike RapidOCR's classifier of angles."""

@@ -17,6 +17,8 @@ UNREAD = "\ufffd"
 ROWS, STEP_COLUMNS = 48, 8
 # Time grows with the width. Print that is narrowed to this share is read as well as before; at 0.8, letters go missing.
 NARROWING = 0.9
+# Lines up to this elongation are mostly the numbers of tables. They cost little, and are read better when widened.
+WIDENING, SHORT_ELONGATION = 1.15, 4
 # No line is this many times as long as it is high. The network's answer takes 400 kB for each.
 MOST_ELONGATION = 200
 # The network passes over a script that it does not know in silence. That shows as ink in the middle rows which is
@@ -43,7 +45,8 @@ class Recogniser:
     def read(self, image: Image.Image, strip: Strip) -> Line:
         """Lines go through the network singly: on a CPU a batch saves nothing, and its padding costs."""
         elongation = min(strip.length / strip.height, MOST_ELONGATION)
-        steps = math.ceil(max(NARROWING * elongation, 0.5) * ROWS / STEP_COLUMNS)
+        width = max(NARROWING * elongation, WIDENING * min(elongation, SHORT_ELONGATION), 0.5)
+        steps = math.ceil(width * ROWS / STEP_COLUMNS)
         cut = cut_out(image, strip, steps * STEP_COLUMNS, ROWS)
         chances = self._network(as_input(cut))[0][0]
         best = chances.argmax(axis=1)
