@@ -92,6 +92,8 @@ class RapidOcr:
             words += [Piece(UNREAD, line.strip, 0.0)] if is_foreign and line.score < SURE_SCORE else line.words
         if any(len(word.text) > 1 and is_wide(word.text[0]) for word in words):
             return words
+        if all(word.text in SIGNS for word in words):  # the edges of a picture
+            return []
         return [word._replace(text=SIGNS.get(word.text, word.text)) for word in words]
 
     def _best_turn(self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]) -> tuple[int, list[Line]]:
