@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("--runtime", default="onnxruntime")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     pages = read_word_pages(options.folder)
     if not pages or not all("pdf" in page for page in pages):
         parser.error(f"{options.folder} needs pages, each with a PDF")

@@ -144,8 +144,9 @@ class Network(nn.Module):
         words, present = words.flatten(0, 1), (pieces[..., 0] != PADDING).flatten(0, 1)
         words = self.dropout(self.word_norm(words + self._places(words)))
         shares = (present / present.float().sum(dim=1, keepdim=True).clamp(min=1))[:, None]
-        groups: Tensor = self.group_layer.finish(shares @ words, shares @ self.group_layer.attend(words, present))
-        return groups.mul(self.group_scale).reshape(*pieces.shape[:2], -1)
+        groups = self.group_layer.finish(shares @ words, shares @ self.group_layer.attend(words, present))
+        scaled: Tensor = groups.reshape(*pieces.shape[:2], -1) * self.group_scale
+        return scaled
 
     def _places(self, states: Tensor) -> Tensor:
         places: Tensor = self.positions(torch.arange(states.shape[1], device=states.device))
