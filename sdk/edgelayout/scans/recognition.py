@@ -19,6 +19,8 @@ ROWS, STEP_COLUMNS = 48, 8
 NARROWING = 0.9
 # Lines up to this elongation are mostly the numbers of tables. They cost little, and are read better when widened.
 WIDENING, SHORT_ELONGATION = 1.15, 4
+# The network is shy of spaces in tight print. A step without a character is one if it has this chance of it.
+SPACE_CHANCE = 0.05
 # No line is this many times as long as it is high. The network's answer takes 400 kB for each.
 MOST_ELONGATION = 200
 # The network passes over a script that it does not know in silence. That shows as ink in the middle rows which is
@@ -50,6 +52,7 @@ class Recogniser:
         cut = cut_out(image, strip, steps * STEP_COLUMNS, ROWS)
         chances = self._network(as_input(cut))[0][0]
         best = chances.argmax(axis=1)
+        best[(best == 0) & (chances[:, -1] > SPACE_CHANCE)] = len(self._characters) - 1
         starts = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
         found = {step: self._characters[best[step]] for step in starts.tolist()}
         printed = [step for step, character in found.items() if not character.isspace()]
