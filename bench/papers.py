@@ -28,6 +28,7 @@ MOST_COUNT_ERROR = 0.05
 NOT_ABSTRACT = re.compile(
     r"\s*(?:key ?words|electronic supplementary material|supplementary information)", re.IGNORECASE
 )
+EDITS = "contains(@content-type, 'editor') or contains(@content-type, 'review')"
 
 
 class Truth(NamedTuple):
@@ -63,7 +64,7 @@ def read_truth(xml: bytes) -> Truth:
         if NOT_ABSTRACT.match(_text(part)):
             part.clear()
     title, subtitle = meta.find("title-group/article-title"), meta.find("title-group/subtitle")
-    people = meta.xpath("contrib-group/contrib[@contrib-type='author' or not(@contrib-type)]")
+    people = meta.xpath(f"contrib-group[not({EDITS})]/contrib[@contrib-type='author' or not(@contrib-type)]")
     names = (_text(*map(person.find, (".//given-names", ".//surname", ".//suffix", "collab"))) for person in people)
     abstracts = meta.findall("abstract")
     main = [abstract for abstract in abstracts if abstract.get("abstract-type") in MAIN_ABSTRACT_TYPES]

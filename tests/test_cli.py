@@ -13,6 +13,7 @@ from pdfs import CASES, SAMPLE
 import edgelayout
 from edgelayout import Document
 from edgelayout.cli import main, progress
+from edgelayout.cli.arguments import PAPER_MODEL
 
 THREE_PAGES = CASES / "running_headers.pdf"
 
@@ -52,6 +53,7 @@ def test_pages_count_from_one(pages, indices, run):
         ([THREE_PAGES, "--pages", "0"], 2, "count from 1"),
         ([THREE_PAGES, "--pages", "3-1"], 2, "rising range"),
         ([THREE_PAGES, "--model", "nothing"], 1, "no model"),
+        ([THREE_PAGES, "-f", "paper", "--model", "glam"], 1, "needs roles"),
         ([THREE_PAGES, "-o", "out.pdf"], 2, "another name"),
         ([THREE_PAGES, SAMPLE, "-o", "out.md"], 2, "needs a folder"),
         (["a/x.pdf", "b/x.pdf", "-o", "out"], 2, "both be written"),
@@ -137,3 +139,10 @@ def test_runtime_device_and_threads_reach_the_model(run, monkeypatch):
     monkeypatch.setattr("edgelayout.cli.convert.check_model", lambda options: None)
     assert run(SAMPLE, "--runtime", "openvino", "--device", "cuda", "--threads", "3")[0] == 0
     assert [(engine.runtime, engine.device, engine.threads) for engine in engines] == [("openvino", "cuda", 3)]
+
+
+def test_the_format_paper_takes_a_model_that_gives_roles(run, tmp_path):
+    assert run(SAMPLE, "-o", "sample.paper.json") == (0, "", "")
+    document = edgelayout.analyze(SAMPLE, model=PAPER_MODEL)
+    assert json.loads((tmp_path / "sample.paper.json").read_bytes()) == json.loads(document.to_json())["paper"]
+    assert document.paper.title.startswith("Frost, Slope and the Apple Harvest")

@@ -217,6 +217,10 @@ def test_pages_from_the_middle_have_no_title():
         ("Ada Sample, Bo\nTest and Cy Trial-\nRun", ["Ada Sample", "Bo Test", "Cy Trial-Run"]),
         ("Ada Sample\nInstitute of Slopes\nada@example.org", ["Ada Sample"]),
         ("Ada Sample, for the Orchard Study Group", ["Ada Sample", "Orchard Study Group"]),
+        (
+            "ADA SAMPLE and BO TEST, Valley College, Norway\nCY TRIAL, The Slope Group, Peru",
+            ["ADA SAMPLE", "BO TEST", "CY TRIAL"],
+        ),
         ("张三，李四", ["张三", "李四"]),
     ],
 )
@@ -275,12 +279,14 @@ def test_a_structured_abstract_goes_on_over_a_side_column_and_a_page():
     second = [
         put("abstract", "ured the trees.", 70),
         put("abstract", "<Conclusions:> Lean trees bear.", 90),
+        put("date", "Date of registration: 6 March 2018.", 104),
         *body(130),
     ]
     assert paper_of(first, second).abstract.split("\n\n") == [
         f"Introduction: {SUMMARY}",
         "Methods: We weighed the baskets of each row at the press, and measured the trees.",
         "Conclusions: Lean trees bear.",
+        "Date of registration: 6 March 2018.",
     ]
 
 
@@ -301,6 +307,11 @@ def test_keywords_come_one_by_one(text):
 def test_a_heading_that_runs_into_its_paragraph_opens_a_section():
     run_in = put(["section", "paragraph"], "<Weighing.> Each basket was weighed\ntwice.", 700)
     assert paper_of([title(), *body(), run_in]).sections[1][:3] == ("Weighing.", 2, "Each basket was weighed twice.")
+
+
+def test_a_bold_opening_is_a_heading_unless_it_names_a_statement():
+    openings = [put("paragraph", f"<{text}> {PROSE}", 100 + 80 * n) for n, text in enumerate(("Weighing.", "Lemma 2."))]
+    assert [section.heading for section in paper_of([title(), *body()], openings).sections[1:]] == ["Weighing."]
 
 
 def test_a_stray_role_costs_no_paragraph_of_the_body():

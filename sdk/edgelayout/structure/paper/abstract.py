@@ -15,11 +15,12 @@ from edgelayout.structure.paper.paragraphs import LEAST_PROSE_BYTES, Paragraph, 
 # The white between the paragraphs of an abstract, or under its label, is at most this.
 MOST_GAP_EM = 2.5
 # Beyond this length, a text is no more likely to be the abstract.
-USUAL_BYTES = 600
-# A text counts for more under the label "Abstract". It counts for less under another, or after the introduction.
-LABEL_WEIGHT, OTHER_WEIGHT = 2.0, 0.2
-# Standing on the first page is worth this share of tagged words, and each further page costs this factor.
-FIRST_PAGE_SHARE, PAGE_DECAY = 0.25, 0.7
+USUAL_BYTES = 300
+# A text counts for more under the label "Abstract", or over the keywords. It counts for less under another label, or
+# after the introduction.
+LABEL_WEIGHT, KEYWORDS_WEIGHT, OTHER_WEIGHT = 2.0, 1.8, 0.2
+# The label and the first page are each worth a share of tagged words. Each further page costs a factor.
+LABEL_SHARE, FIRST_PAGE_SHARE, PAGE_DECAY = 0.5, 0.25, 0.7
 # A translation shares far fewer of its words with the paper than this part of what the abstract shares.
 LEAST_FAMILIARITY = 0.45
 # A line that fills less of its column ends its paragraph, with or without a full stop.
@@ -89,6 +90,8 @@ class _Candidate:
             is_last_part = is_under and self._is_structured and paragraph.is_tagged and _LAST_PART.match(first.text)
             if paragraph.has_label and not is_last_part:
                 is_rival = label_end(labels.ABSTRACT, first) and "continued" not in first.text.lower()
+                if is_under and self.weight == 1 and label_end(labels.KEYWORDS, first):
+                    self.weight = KEYWORDS_WEIGHT
                 if is_rival or (is_under and not self._is_open):
                     break
                 aside = None if label_end(labels.ABSTRACT, first) else paragraph.last
@@ -114,7 +117,11 @@ class _Candidate:
 
     def _takes(self, paragraph: Paragraph, following: Paragraph | None) -> bool:
         first, prose, is_next = paragraph.first, self._prose, self._is_under(paragraph)
-        if paragraph.is_note or not paragraph.is_prose:
+        if paragraph.is_note:
+            return False
+        if prose and is_next and self._is_structured and paragraph.is_keyed and same_size(first.size, prose.first.size):
+            return True
+        if not paragraph.is_prose:
             return False
         leads_to_tagged = following is not None and following.is_tagged
         if not prose:
@@ -142,7 +149,8 @@ class _Candidate:
 
     def score(self, first_page: int) -> float:
         lines = self.lines
-        evidence = self.weight * (share_of(lines, "abstract") + FIRST_PAGE_SHARE * (lines[0].page == first_page))
+        share = max(share_of(lines, "abstract"), LABEL_SHARE * (self.weight == LABEL_WEIGHT))
+        evidence = self.weight * (share + FIRST_PAGE_SHARE * (lines[0].page == first_page))
         length = min(sum(paragraph.length for paragraph in self.paragraphs) / USUAL_BYTES, 1)
         return evidence * length * _familiarity(lines, self._vocabulary) * PAGE_DECAY ** (lines[0].page - first_page)
 
@@ -180,7 +188,7 @@ def _candidates(paragraphs: Sequence[Paragraph], vocabulary: Set[str]) -> Iterat
         if first in used:
             continue
         if end := label_end(labels.ABSTRACT, first) or label_end(labels.DIGEST, first):
-            weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) else OTHER_WEIGHT
+            weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) and not in_body else OTHER_WEIGHT
             start = [line for line in (first.cut(end), *paragraph.lines[1:]) if line.text]
             found = _Candidate(weight, first, start, vocabulary)
         elif (paragraph.is_tagged or (not in_body and _is_placed(paragraph, rest))) and not (
@@ -203,7 +211,7 @@ def _is_placed(paragraph: Paragraph, rest: Sequence[Paragraph]) -> bool:
     following = rest[0]
     if is_below(following.first, paragraph.last, 2 * MOST_GAP_EM) and label_end(labels.KEYWORDS, following.first):
         return True
-    return any(map(_is_introduction, rest if paragraph.length > USUAL_BYTES else rest[:1]))
+    return any(map(_is_introduction, rest if paragraph.length > 2 * USUAL_BYTES else rest[:1]))
 
 
 def _is_introduction(paragraph: Paragraph) -> bool:

@@ -6,13 +6,10 @@ from itertools import pairwise
 
 from edgelayout.results.text import SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
+from edgelayout.structure.paper.labels import INSTITUTION
 from edgelayout.structure.paper.lines import Line, by_region, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.names import address_start
 
-INSTITUTION = re.compile(
-    r"univers|\binstit|\bistitut|\bd[eé]part[ae]?ment|\bdept\b|dipartiment|\blaborat|\bschool\b|college|facult|hospital"
-    r"|\bcent(?:er|re|ro)\b|\bacadem|\bdivision\b|\bresearch\b|\bobservato|\b(?:inc|ltd|gmbh|corp)\b|大学|研究",
-    re.IGNORECASE,
-)
 # Between the lines of one address.
 MOST_GAP_EM = 1.1
 LEAST_CHARACTERS = 3
@@ -95,8 +92,8 @@ def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> lis
     ]
 
 
-def split_affiliations(lines: Sequence[Line], joiner: LineJoiner) -> tuple[str, ...]:
-    pieces: list[str] = []
+def split_affiliations(lines: Sequence[Line], byline: Sequence[Line], joiner: LineJoiner) -> tuple[str, ...]:
+    pieces = [line.text[begin:] for line in byline if (begin := address_start(line))]
     number = 0
     for passage in _passages(lines):
         text, styles = joined(passage, joiner)

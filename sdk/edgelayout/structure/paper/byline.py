@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from edgelayout.structure.paper.affiliations import INSTITUTION
+from edgelayout.structure.paper.labels import INSTITUTION
 from edgelayout.structure.paper.lines import Line, is_below, same_size
-from edgelayout.structure.paper.names import is_only_names, split_names
+from edgelayout.structure.paper.names import address_start, is_only_names, split_names
 
 # Authors in a grid, side by side.
 MAX_ROW = 6
@@ -29,7 +29,7 @@ def _is_untagged_part(line: Line, first: Line, found: Sequence[Line]) -> bool:
     last = found[-1] if found else first
     is_beside = any(line.page == other.page and abs(line.box.y0 - other.box.y0) < 1 for other in found[-MAX_ROW:])
     is_close = line.region is last.region or is_beside or is_below(line, last, LINE_GAP_EM)
-    is_listing = last.text.endswith((",", " and"))
+    is_listing = last.text.endswith((",", " and")) or bool(address_start(line))
     return is_close and (is_listing or line.role not in ("affiliation", "section")) and is_only_names(line)
 
 

@@ -71,6 +71,10 @@ def find_front(pages: Sequence[Page]) -> Front:
     if share_of(abstract_lines[:1], "section") and not share_of(abstract_lines, "abstract"):
         abstract_lines = []  # a first section that is called Summary stands in for the abstract, and stays a section
     paper = Paper(
-        title_text(title, joiner), split_names(byline), split_affiliations(addresses, joiner), abstract, keywords
+        title_text(title, joiner),
+        split_names(byline),
+        split_affiliations(addresses, byline, joiner),
+        abstract,
+        keywords,
     )
     return Front(paper, start, [*title, *byline, *addresses, *abstract_lines, *keyword_lines])

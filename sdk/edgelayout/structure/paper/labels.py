@@ -37,6 +37,11 @@ REFERENCES = _label(
     "referências bibliográficas|bibliografia|literatur|literaturverzeichnis|literatura|literatuur|kaynaklar|kaynakça|"
     "piśmiennictwo|daftar pustaka|литература|список литературы|参考文献|參考文獻|참고문헌"
 )
+INSTITUTION = re.compile(
+    r"univers|\binstit|\bistitut|\bd[eé]part[ae]?ment|\bdept\b|dipartiment|\blaborat|\bschool\b|college|facult|hospital"
+    r"|\bcent(?:er|re|ro)\b|\bacadem|\bdivision\b|\bresearch\b|\bobservato|\b(?:inc|ltd|gmbh|corp)\b|大学|研究",
+    re.IGNORECASE,
+)
 # What a publisher prints about the article, beside its abstract and its keywords.
 _NOTE = re.compile(
     r"\W{0,2}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)\b:? .{0,20}\d|citation:|(?:how )?to cite"

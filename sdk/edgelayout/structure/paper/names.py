@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from edgelayout.structure.lines import HYPHENS
-from edgelayout.structure.paper.affiliations import INSTITUTION
+from edgelayout.structure.paper.labels import INSTITUTION
 from edgelayout.structure.paper.lines import Line, is_below
 
 # Names that only white space divides are this far apart, and this many times as far as the words of a name.
@@ -26,12 +26,19 @@ _NOISE = re.compile(
     r"|\b(?:(?:Life|Senior|Student|Graduate|Associate) )*(?:Member|Fellow),? IEEE|\b(?:Prof|Dr|Mrs?|Ms)\.(?= )"
     r"|^(?:[Bb]y|BY|Authors?|AUTHORS?)\b:?|\biD\b|\bID\b|\bORCID\b:?"
 )
+_IN_CAPITALS = re.compile(r"[^,]+(?:,[^,a-z]*(?: and [^,a-z]+)?)*?[*∗†‡]?, (?=[^,]*[a-z]{3})")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+")
 _SUFFIX = re.compile(r"(?:Jr|Sr|JR)\.?|I{2,3}|IV")
 _GROUP = re.compile(r"collaborat|consortium|\bgroup\b|\bteam\b|investigators|\bnetwork\b", re.IGNORECASE)
 _PARTICLES = frozenset(
     "van von der den de del della di da das dos do du la le el al bin binti ben ter ten zu y e i".split()
 )
+
+
+def address_start(line: Line) -> int:
+    """Where "ADA SAMPLE, Valley College" goes on with the address, or 0."""
+    found = _IN_CAPITALS.match(line.text)
+    return found.end() if found and found[0].replace(" and ", "").isupper() and " " in found[0][:-2] else 0
 
 
 def _marked(line: Line) -> str:
@@ -47,6 +54,8 @@ def _marked(line: Line) -> str:
         )
         text += ("\t" if gap > wide else " ") + ("\t" if role == "affiliation" != line.role else "".join(letters))
         at += len(word) + 1
+    if end := address_start(line):
+        return f"{line.text[:end]}\t"
     return _NOISE.sub("\t", text[1:])
 
 
@@ -112,4 +121,4 @@ def is_only_names(line: Line) -> bool:
     names = split_names([line])
     is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
     is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, _DEGREE.sub("", _marked(line))))
-    return is_capitalised and is_most and not INSTITUTION.search(line.text)
+    return is_capitalised and is_most and not INSTITUTION.search(line.text[: address_start(line) or None])

@@ -23,6 +23,8 @@ _PART = re.compile(
     r"|availability|registration)s?\b(?P<stop>[\w ,/&()]{0,36}?(?::|\.\s|$))?",
     re.IGNORECASE,
 )
+# A part can have any name, as "Sample size: 120".
+_KEY = re.compile(r"[A-Z][^:.,]{2,45}: \S")
 _NUMBERED = re.compile(r"(?:1|I)(?:\.|\s*\|)?\s+[A-Z]")
 _BODY_ROLES = frozenset({"abstract", "paragraph", "list", "equation", "section"})
 
@@ -41,6 +43,7 @@ class Paragraph:
         self.is_tagged = self.share >= (LEAST_TAGGED_SHARE if self.is_long else 0.5)
         self.is_ended = bool(SENTENCE_END.search(self.last.text))
         self.is_heading = self.length < LEAST_PROSE_BYTES and not self.is_ended
+        self.is_keyed = bool(_KEY.match(self.first.text))
         self.is_note = labels.is_note(self.first.text)
 
     @cached_property

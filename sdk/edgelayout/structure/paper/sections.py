@@ -1,5 +1,6 @@
 """The body in sections. Roles correct the regions' labels; the outline's rules and the reflow then do the rest."""
 
+import re
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import takewhile
@@ -7,7 +8,7 @@ from itertools import takewhile
 from edgelayout.results import Block, BlockKind, Label, Page, Region, Run, Section
 from edgelayout.results.page import HEADINGS
 from edgelayout.structure import runs
-from edgelayout.structure.outline import MAX_MISSED_CHARACTERS, Bookmark, find_outline
+from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, MAX_MISSED_CHARACTERS, Bookmark, find_outline
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import role_of
 from edgelayout.structure.reflow import reflow
@@ -16,6 +17,8 @@ _FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
 _FLOAT_ROLES = frozenset({"table", "figure", "caption", "footnote"})
 _BODY_ROLES = frozenset({"section", "paragraph", "list", "equation"})
 _TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
+# What is bold like a heading, and is none: "Proof.", or a word and a number, as "Lemma 2." and "Table S1."
+_STATEMENT = re.compile(r"\w+\.? \(?[A-Z]?\.?\d|(?:Proof|Theorem|Lemma|Definition|Remark|Example|Corollary|Note)")
 # A stray role does not take a paragraph of this length out of the body. Lost text is the worse fault.
 LEAST_PROSE_CHARACTERS = 200
 
@@ -46,14 +49,17 @@ def _in_body(region: Region) -> Region:
 
 
 def _run_in(block: Block, region: Region | None) -> str:
-    """The heading with which a paragraph begins: in a style of its own, and tagged as one."""
-    if block.kind != BlockKind.PARAGRAPH or not region or region.words.roles[:1] != ("section",):
+    """The heading with which a paragraph begins: in a style of its own, and tagged as one or bold with a full stop."""
+    if block.kind != BlockKind.PARAGRAPH or not region:
         return ""
     heading = "".join(run.text for run in takewhile(_stands_out, block.runs))
+    is_bold = block.runs[0].bold and heading.rstrip().endswith(".") and heading != block.text and heading[0].isupper()
+    if not (region.words.roles[:1] == ("section",) or (is_bold and not _STATEMENT.match(heading))):
+        return ""
     is_whole = heading[-1:].isspace() or not block.text[len(heading) :][:1].isalnum()
     # A block that a numbered heading was cut from begins later than its region.
     is_start = block.text.startswith(region.text[: len(heading)])
-    return heading if is_whole and is_start and 2 < len(heading) <= MAX_MISSED_CHARACTERS else ""
+    return heading if is_whole and is_start and 2 < len(heading) <= MAX_HEADING_CHARACTERS else ""
 
 
 def _stands_out(run: Run) -> bool:
