@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from edgelayout.models.vila.hints import FIRST_PAGE_HINT, LABEL_HINTS, REGION_HINTS, SCORE_HINT, STYLE_HINTS
+from edgelayout.models.vila.hints import (
+    BLOCK_NUMBERS,
+    FIRST_PAGE_HINT,
+    LABEL_HINTS,
+    LEADS,
+    REGION_HINTS,
+    SCORE_HINT,
+    STYLE_HINTS,
+)
 from edgelayout.models.vila.lexicon import BOUNDARY, PADDING, UNKNOWN, Lexicon
 from edgelayout.models.vila.sequence import Inputs, Scheme, encode
 from edgelayout.models.vila.words import BLOCK, LABELS
@@ -27,6 +35,7 @@ LENGTH_STEP = 32
 
 # Chances, for a page unless a word or a block is named.
 WORD_UNKNOWN = 0.1
+BLOCK_LEADS_UNKNOWN = 0.2
 ALL_WORDS_UNKNOWN = 0.06  # as in a script that the tokenizer lacks
 NO_STYLES = 0.1  # as under OCR
 FIRST_PAGE_HIDDEN, FIRST_PAGE_FEIGNED = 0.2, 0.03  # after a cover sheet, and on a page cut from its file
@@ -34,8 +43,6 @@ FIRST_PAGE_HIDDEN, FIRST_PAGE_FEIGNED = 0.2, 0.03  # after a cover sheet, and on
 NO_REGION_HINTS, BLOCK_MISLABELLED = 0.25, 0.12
 # Parts of the page: how far all boxes are scaled and shifted, and each is moved.
 SCALE, SHIFT, JITTER = 0.1, 0.04, 0.001
-# Blocks of a page that get a chance of their own. Later ones repeat them.
-BLOCK_CHANCES = 64
 
 
 class Batch(NamedTuple):
@@ -102,7 +109,7 @@ def _rows(example: Example, lexicon: Lexicon, scheme: Scheme, mend: bool) -> Inp
     # A boundary belongs to the block of the word after it.
     blocks = (example.words.breaks == BLOCK).cumsum()[np.searchsorted(positions, np.arange(count))]
     halved = {name: values.astype(np.float16) for name, values in inputs.items() if name.endswith("hints")}
-    return inputs | halved | {"allowed": allowed, "words": words, "blocks": (blocks % BLOCK_CHANCES).astype(np.uint8)}
+    return inputs | halved | {"allowed": allowed, "words": words, "blocks": (blocks % BLOCK_NUMBERS).astype(np.uint8)}
 
 
 def _rarity(allowed: NDArray[np.int32], words: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -126,10 +133,18 @@ def vary(inputs: dict[str, Tensor], blocks: Tensor) -> dict[str, Tensor]:
     def chance(*shape: int) -> Tensor:
         return torch.rand(*shape, device=device)
 
-    is_lost = (chance(*pieces.shape[:-1]) < WORD_UNKNOWN) | _spread(chance(pages) < ALL_WORDS_UNKNOWN, pieces[..., 0])
+    def block_chance() -> Tensor:
+        return chance(pages, BLOCK_NUMBERS).gather(1, blocks)
+
+    is_foreign = chance(pages) < ALL_WORDS_UNKNOWN
+    is_lost = (chance(*pieces.shape[:-1]) < WORD_UNKNOWN) | _spread(is_foreign, pieces[..., 0])
     is_lost &= (pieces[..., 0] != PADDING) & (pieces[..., 0] != BOUNDARY)
     unknown = (torch.arange(pieces.shape[-1], device=device) == 0) * UNKNOWN
     varied = {"pieces": torch.where(is_lost[..., None], unknown, pieces)}
+    if "context" in inputs:
+        context = varied["context"] = inputs["context"].clone()
+        is_lost = (block_chance() < BLOCK_LEADS_UNKNOWN) | is_foreign[:, None]
+        context[..., LEADS] = context[..., LEADS].masked_fill(is_lost[..., None], UNKNOWN)
 
     scale, shift = ((2 * chance(pages, 1, 2) - 1).repeat(1, 1, 2) * most for most in (SCALE, SHIFT))
     varied["boxes"] = (boxes + (boxes - 0.5) * scale + shift + JITTER * torch.randn_like(boxes)).clamp(0, 1)
@@ -143,7 +158,7 @@ def vary(inputs: dict[str, Tensor], blocks: Tensor) -> dict[str, Tensor]:
         hints[..., FIRST_PAGE_HINT] = torch.where(is_first, drawn >= FIRST_PAGE_HIDDEN, drawn < FIRST_PAGE_FEIGNED)
 
     hints = varied["hints"]
-    is_wrong, as_text, other, doubt = (chance(pages, BLOCK_CHANCES).gather(1, blocks) for _ in range(4))
+    is_wrong, as_text, other, doubt = (block_chance() for _ in range(4))
     is_wrong = is_wrong < BLOCK_MISLABELLED
     label = torch.where(as_text < 0.5, LABELS.index(Label.TEXT), (other * len(LABELS)).long() % len(LABELS))
     wrong = label[..., None] == torch.arange(len(LABELS), device=device)

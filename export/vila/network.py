@@ -7,14 +7,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edgelayout.models.vila.hints import FAMILIES, HINTS, WORD_HINTS
+from edgelayout.models.vila.hints import BLOCK_NUMBER, BLOCK_NUMBERS, FAMILIES, HINTS, LEADS, PLACE, PLACES, WORD_HINTS
 from edgelayout.models.vila.lexicon import PADDING
 from edgelayout.models.vila.sequence import Scheme
 from export.vila.roles import ROLES
 
 # Waves for each side and size of a box. The shortest is a sixteenth of the page, which is coarser than the jitter.
 OCTAVES = 6
-HINT_WIDTH = 192
+HINT_WIDTH, LEAD_WIDTH = 192, 48
 # LayoutLM's boxes are in thousandths of the page.
 GRID = 1000
 # Added to the attention score of padding. Half precision can hold it.
@@ -90,6 +90,33 @@ class BoxEmbedding(nn.Module):
         return embedded
 
 
+class BlockContext(nn.Module):
+    """Attention could find a block's other words and its first, but a few thousand pages do not teach it to."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.places, self.lead = nn.Embedding(PLACES, shape.width), nn.Linear(shape.width, LEAD_WIDTH)
+        nn.init.normal_(self.places.weight, std=0.002)
+        self.leads = _silent(nn.Linear((LEADS.stop - LEADS.start) * LEAD_WIDTH, shape.width))
+        self.means = nn.ModuleList(_silent(nn.Linear(shape.width, shape.width)) for _ in range(shape.layers - 1))
+
+    def forward(self, context: Tensor, leads: Tensor) -> Tensor:
+        embedded: Tensor = self.places(context[..., PLACE]) + self.leads(functional.gelu(self.lead(leads)).flatten(-2))
+        return embedded
+
+    @staticmethod
+    def members(context: Tensor, present: Tensor) -> Tensor:
+        """For each position, a row with a one for its block."""
+        numbers = torch.arange(BLOCK_NUMBERS, device=context.device, dtype=context.dtype)
+        return ((context[..., BLOCK_NUMBER, None] == numbers) & present[..., None]).float()
+
+    def shared(self, number: int, states: Tensor, members: Tensor) -> Tensor:
+        """What each position takes from the mean of its block, after the layer of that number."""
+        shares = members / members.sum(dim=1, keepdim=True).clamp(min=1)
+        taken: Tensor = members @ self.means[number](shares.transpose(1, 2) @ states)
+        return taken
+
+
 class Network(nn.Module):
     """Takes the SDK's inputs with a batch axis in front, and gives the logits of the roles at each position."""
 
@@ -107,6 +134,7 @@ class Network(nn.Module):
         self.hints = nn.Sequential(nn.Linear(HINTS, HINT_WIDTH), nn.GELU(), _silent(nn.Linear(HINT_WIDTH, shape.width)))
         self.norm, self.dropout = nn.LayerNorm(shape.width, shape.epsilon), nn.Dropout(dropout)
         self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.layers))
+        self.context = BlockContext(shape) if scheme.context else None
         self.classifier: nn.Module = nn.Linear(shape.width, len(ROLES))
         if scheme.method == "h-vila":
             self.word_hints = _silent(nn.Linear(WORD_HINTS.stop, shape.width))
@@ -117,13 +145,24 @@ class Network(nn.Module):
                 nn.Linear(shape.width, HINT_WIDTH), nn.GELU(), nn.Linear(HINT_WIDTH, len(ROLES))
             )
 
-    def forward(self, pieces: Tensor, boxes: Tensor, hints: Tensor, word_hints: Tensor | None = None) -> Tensor:
+    def forward(
+        self,
+        pieces: Tensor,
+        boxes: Tensor,
+        hints: Tensor,
+        word_hints: Tensor | None = None,
+        context: Tensor | None = None,
+    ) -> Tensor:
         if word_hints is None:
             states, present = self.embed(pieces), pieces[..., 0] != PADDING
         else:
             states, present = self.encode_groups(pieces, word_hints), pieces[..., 0, 0] != PADDING
         states = states + self.boxes(boxes) + self.hints(hints * self.used_hints)
-        logits: Tensor = self.classifier(self.encode(states, present))
+        members = None
+        if self.context is not None and context is not None:
+            states = states + self.context(context, self.pieces(context[..., LEADS]))
+            members = self.context.members(context, present)
+        logits: Tensor = self.classifier(self.encode(states, present, members))
         return logits
 
     def embed(self, pieces: Tensor) -> Tensor:
@@ -132,9 +171,11 @@ class Network(nn.Module):
         embedded: Tensor = self.pieces(pieces).sum(dim=-2) * counts.rsqrt()
         return embedded
 
-    def encode(self, states: Tensor, present: Tensor) -> Tensor:
+    def encode(self, states: Tensor, present: Tensor, members: Tensor | None = None) -> Tensor:
         states = self.dropout(self.norm(states + self._places(states)))
-        for layer in self.layers:
+        for number, layer in enumerate(self.layers):
+            if number and self.context is not None and members is not None:
+                states = states + self.context.shared(number - 1, states, members)
             states = layer(states, present)
         return states
 

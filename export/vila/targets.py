@@ -9,7 +9,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout.models.vila.words import BLOCK, LABELS
+from edgelayout.models.vila.words import BLOCK, LABELS, LINE
 from edgelayout.results import Label
 from export.vila.examples import Example
 from export.vila.roles import COARSE, NO_ROLE, ROLES
@@ -44,6 +44,7 @@ _FRONT_MATTER = role_set("title", "author", "affiliation", "date", "keywords", "
 _LEAD = re.compile(r"(abstract|summary|references|bibliography)\W*$|(fig(ure|\.)?|table) ?\S+", re.IGNORECASE)
 _KEYWORDS = re.compile(r"key ?words|index terms|subject headings", re.IGNORECASE)
 _NUMBERED_HEADING = re.compile(r"([\d.]+|[A-Z]\.|[IVX]+\.) [A-Z]")
+_CONTENTS_ENTRY = re.compile(r"(\d+|[A-Z])(\.\d+)*\.? [A-Z][a-z]+\b.* \d{1,3}")
 _YEAR = re.compile(r"\b(19|20)\d\d[a-z]?\b")
 _ADDRESS = re.compile(r"Univers|Institut|Depart|Dipart|Laborat|School|College|Facult|Cent(er|re)\b")
 # Share of a page's list items that must name a year for them to be a bibliography.
@@ -83,6 +84,8 @@ def allowed_roles(example: Example, mend: bool = True) -> NDArray[np.int32]:
             meant = role_set("reference")
         elif label == Label.SECTION_HEADER and _NUMBERED_HEADING.match(text):
             meant = role_set("section")
+        elif label == Label.TABLE and _is_contents(page.texts[span], page.breaks[span]):
+            meant = role_set("paragraph")
         else:
             meant = _UNRULED[label]
         allowed[span][is_unruled] = meant
@@ -91,3 +94,9 @@ def allowed_roles(example: Example, mend: bool = True) -> NDArray[np.int32]:
             count = lead[0].count(" ") + 1
             allowed[span][:count][is_unruled[:count]] = role_set("paragraph")
     return allowed
+
+
+def _is_contents(words: list[str], breaks: NDArray[np.uint8]) -> bool:
+    """GLAM calls a table of contents a table. It has no role of its own."""
+    lines = [" ".join(line) for line in np.split(np.array(words), np.flatnonzero(breaks >= LINE)[1:])]
+    return 2 * sum(bool(_CONTENTS_ENTRY.fullmatch(line)) for line in lines) > len(lines)

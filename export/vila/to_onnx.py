@@ -7,7 +7,7 @@ import torch
 
 from edgelayout.models.manifest import Manifest
 from edgelayout.models.vila import NETWORK_FILE, TOKENIZER_FILE
-from edgelayout.models.vila.hints import HINTS, WORD_HINTS
+from edgelayout.models.vila.hints import CONTEXT, HINTS, WORD_HINTS
 from edgelayout.models.vila.lexicon import PIECES
 from export.artifacts import Artifacts, Precision
 from export.vila.checkpoint import Checkpoint
@@ -27,6 +27,8 @@ def export(checkpoint: Checkpoint, folder: Path, artifacts: Artifacts = INT8) ->
     }
     if scheme.method == "h-vila":
         example["word_hints"] = torch.zeros(*words, WORD_HINTS.stop)
+    if scheme.context:
+        example["context"] = torch.zeros(*size, CONTEXT, dtype=torch.int32)
     folder.mkdir(parents=True, exist_ok=True)
     dynamic = dict.fromkeys(example, (0, 1))
     artifacts.write(

@@ -32,7 +32,7 @@ WARM_UP = 0.05  # part of the run, as in the paper; the rate then falls in a lin
 AVERAGE_EVERY, AVERAGE_DECAY = 0.005, 0.95
 REPORTS = 10
 # Layers that have no pretrained weights learn this much faster.
-NEW_LAYERS, NEW_LAYER_RATE = ("boxes.waves", "hints", "word_hints", "classifier"), 3
+NEW_LAYERS, NEW_LAYER_RATE = ("boxes.waves", "hints", "word_hints", "context", "classifier"), 3
 # Positions of a window: words and boundaries, or H-VILA's groups.
 WORD_WINDOW, GROUP_WINDOW = 512, 128
 # Most lines are shorter. A block's role shows in its first lines and its last.
@@ -77,7 +77,7 @@ def start(options: argparse.Namespace) -> Checkpoint:
     suited = ("word",) if options.method == "baseline" else tuple(FAMILIES)
     families = suited if options.hints is None else tuple(options.hints)
     window = GROUP_WINDOW if options.method == "h-vila" else WORD_WINDOW
-    scheme = Scheme(options.method, options.groups, window, GROUP_WORDS[options.groups])
+    scheme = Scheme(options.method, options.groups, window, GROUP_WORDS[options.groups], context="region" in families)
     encoder = Encoder.read(options.encoder)
     return Checkpoint(
         encoder.start(scheme, families, options.layers, options.heads, options.dropout), encoder.tokenizer_json

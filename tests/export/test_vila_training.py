@@ -74,7 +74,7 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="module", params=[("i-vila", "lines"), ("h-vila", "blocks")], ids="-".join)
 def trained(request, word_set, encoder, tmp_path_factory):
     out, (method, groups) = tmp_path_factory.mktemp("model"), request.param
-    options = f"--method {method} --groups {groups} --layers 1 --heads 2 --steps 40 --batch 4 --rate 3e-3 --fp32"
+    options = f"--method {method} --groups {groups} --heads 2 --steps 40 --batch 4 --rate 3e-3 --fp32"
     train.main([str(word_set), "--encoder", str(encoder), "--out", str(out), "--held", str(word_set), *options.split()])
     return out
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout.models.vila.lexicon import SHAPE_BITS
+from edgelayout.models.vila.lexicon import PADDING, SHAPE_BITS
 from edgelayout.models.vila.words import BLOCK, LABELS, LINE, SEGMENT, PageWords
 
 STYLE_BITS = 7
@@ -18,6 +18,11 @@ STYLE_HINTS = slice(SHAPE_BITS, SHAPE_BITS + STYLE_BITS)
 FIRST_PAGE_HINT = WORD_HINTS.stop - 1
 LABEL_HINTS = slice(REGION_HINTS.start, REGION_HINTS.start + len(LABELS))
 SCORE_HINT = LABEL_HINTS.stop
+
+# The columns of a word's context: the number of its block, its place there, and the first piece of three blocks.
+BLOCK_NUMBER, PLACE, LEADS, CONTEXT = 0, 1, slice(2, 5), 5
+# Blocks are numbered round, since a window seldom has more. Later places in a block count as the last.
+BLOCK_NUMBERS, PLACES = 64, 8
 
 # Points. It keeps the ratios of sizes finite.
 LEAST_SIZE = 0.5
@@ -53,6 +58,14 @@ def word_hints(page: PageWords, shapes: NDArray[np.int32]) -> Floats:
             ],
         ]
     ).astype(np.float32)
+
+
+def word_context(page: PageWords, pieces: NDArray[np.int32]) -> NDArray[np.int32]:
+    """A block's first word, such as "Figure" or "Abstract", often tells its role or that of the block beside it."""
+    starts, block_of = page.starts(BLOCK), (page.breaks >= BLOCK).cumsum() - 1
+    leads = np.concatenate([[PADDING], pieces[starts, 0], [PADDING]])
+    places = np.minimum(np.arange(len(pieces)) - starts[block_of], PLACES - 1)
+    return np.column_stack([block_of % BLOCK_NUMBERS, places, leads[block_of[:, None] + (0, 1, 2)]]).astype(np.int32)
 
 
 def _line_hints(boxes: Floats, words: NDArray[np.intp], em: float) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout.models.vila.hints import WORD_HINTS, group_boxes, word_hints
+from edgelayout.models.vila.hints import WORD_HINTS, group_boxes, word_context, word_hints
 from edgelayout.models.vila.lexicon import BOUNDARY, PADDING, PIECES, Lexicon
 from edgelayout.models.vila.words import GROUPS, PageWords
 
@@ -24,6 +24,7 @@ class Scheme(NamedTuple):
     groups: str  # one of GROUPS
     window: int  # positions
     group_words: int  # H-VILA reads this many words of a group
+    context: bool = False  # it is told which block each word is in, and how that and the blocks beside it begin
 
 
 class Encoded(NamedTuple):
@@ -36,8 +37,11 @@ def encode(page: PageWords, lexicon: Lexicon, scheme: Scheme) -> Encoded:
     pieces, shapes = lexicon.look_up(page.texts)
     hints, words = word_hints(page, shapes), np.arange(len(pieces))
     boxes = (page.boxes / np.array([page.width, page.height] * 2, np.float32)).clip(0, 1)
+    of_words: Inputs = {"pieces": pieces, "boxes": boxes, "hints": hints}
+    if scheme.context:
+        of_words["context"] = word_context(page, pieces)
     if scheme.method == "baseline":
-        return Encoded({"pieces": pieces, "boxes": boxes, "hints": hints}, words)
+        return Encoded(of_words, words)
 
     starts = page.starts(GROUPS[scheme.groups])
     counts = np.diff(starts, append=len(words))
@@ -46,13 +50,14 @@ def encode(page: PageWords, lexicon: Lexicon, scheme: Scheme) -> Encoded:
         "boxes": group_boxes(boxes, starts),
         "hints": np.add.reduceat(hints, starts) / counts[:, None].astype(np.float32),
     }
+    if scheme.context:
+        groups["context"] = of_words["context"][starts]
     if scheme.method == "h-vila":
         chosen, present = _truncated(starts, counts, scheme.group_words)
         groups |= {"pieces": pieces[chosen] * present, "word_hints": hints[:, WORD_HINTS][chosen] * present}
         return Encoded(groups, group_of)
 
     groups["pieces"] = np.array([BOUNDARY] + [PADDING] * (PIECES - 1), np.int32)
-    of_words: Inputs = {"pieces": pieces, "boxes": boxes, "hints": hints}
     inputs = {name: np.insert(rows, starts, groups[name], axis=0) for name, rows in of_words.items()}
     return Encoded(inputs, words + group_of + 1)
 
