@@ -208,7 +208,7 @@ def test_pages_from_the_middle_have_no_title():
     ("byline", "names"),
     [
         ("Ada Sample{a,b}†, MD, PhD; Bo Test{c}, MSc", ["Ada Sample", "Bo Test"]),
-        ("Ada Sample1,2* and Bo de la Test3", ["Ada Sample", "Bo de la Test"]),
+        ("Ada Sample¹,2* and Bo de la Test3", ["Ada Sample", "Bo de la Test"]),
         ("Ada Sample (ada@example.org) & Bo Test, Jr.", ["Ada Sample", "Bo Test, Jr."]),
         ("Ada Sample, Senior Member, IEEE, and Bo Test, Fellow, IEEE", ["Ada Sample", "Bo Test"]),
         ("Sample, A. B., Test, C.", ["Sample, A. B.", "Test, C."]),
@@ -235,9 +235,9 @@ def test_an_untagged_byline_is_known_by_its_place():
 
 
 def test_affiliations_are_cut_at_numbers_that_count_up():
-    text = "1 Institute of Slopes, 7 High Road, Northtown 2 Valley College, Southtown. E-mail: bo@example.org"
+    text = "1 Institute of Slopes, 7 High Road, N1 2AB Northtown 2 Valley College, Southtown. E-mail: bo@example.org"
     paper = paper_of([title(), put("affiliation", text, 185, size=8, columns=40), *body()])
-    assert paper.affiliations == ("Institute of Slopes, 7 High Road, Northtown", "Valley College, Southtown")
+    assert paper.affiliations == ("Institute of Slopes, 7 High Road, N1 2AB Northtown", "Valley College, Southtown")
 
 
 FOREIGN = "Les arbres du versant nord penchent vers la vallée depuis ce printemps humide où le verger fut planté. " * 3
@@ -312,6 +312,14 @@ def test_a_heading_that_runs_into_its_paragraph_opens_a_section():
 def test_a_bold_opening_is_a_heading_unless_it_names_a_statement():
     openings = [put("paragraph", f"<{text}> {PROSE}", 100 + 80 * n) for n, text in enumerate(("Weighing.", "Lemma 2."))]
     assert [section.heading for section in paper_of([title(), *body()], openings).sections[1:]] == ["Weighing."]
+
+
+@pytest.mark.parametrize(
+    "opening", ["Correspondence analysis", "MSC", "Copyright law", "Published in 2015, it", "Email"]
+)
+def test_a_paragraph_that_opens_like_a_publishers_note_stays(opening):
+    paragraphs = [put("paragraph", f"{opening} came later.", 100), put("paragraph", "Received 3 May 2020", 130)]
+    assert paper_of([title(), *body()], paragraphs).sections[0].text == f"{PROSE}\n\n{opening} came later."
 
 
 def test_a_stray_role_costs_no_paragraph_of_the_body():

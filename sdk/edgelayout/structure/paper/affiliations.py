@@ -16,8 +16,10 @@ LEAST_CHARACTERS = 3
 # A longer region that names an institution is prose.
 MOST_WORDS = 40
 
-_SIGNS = r"[*∗⋆†‡§¶#]+"
-_PLAIN_MARK = re.compile(rf"(?:^|(?<=[\s;,.]))(?:\(?(?P<number>\d{{1,2}})[.)]?\s?|{_SIGNS}\s?)(?=[^\W\d_a-z]|$)")
+_SIGNS = r"[*∗⋆†‡§¶#¹²³⁰⁴-⁹]+"
+_PLAIN_MARK = re.compile(
+    rf"(?:^|(?<=[\s;,.]))(?:\(?(?P<number>\d{{1,2}})(?![A-Z]{{2}}\b)[.)]?\s?|{_SIGNS}\s?)(?=[^\W\d_a-z]|$)"
+)
 _CONTACT = re.compile(
     r"\(?\b(?:e-?mails?(?: address(?:es)?)?|tel(?:ephone)?|phone|fax|orcid)\s?[:.].*|\(?(?:[{\[][^}\]]*[}\]])?\S*@\S*"
     r"|(?:https?://|www\.)\S+|\b(?:correspond(?:ence|ing author)|full list of author|these authors).*"
@@ -43,8 +45,11 @@ def _marks(text: str, styles: str, number: int) -> tuple[list[tuple[int, int]], 
     """The spans of raised marks, of signs, and of numbers that count on from `number`; and the last number."""
     raised = "".join("^" if ord(style) & SUPERSCRIPT else " " for style in styles)
     spans = [found.span() for found in re.finditer(r"\^+", raised) if not text[: found.start()][-1:].isalnum()]
+    is_raised = bool(spans)
     for found in _PLAIN_MARK.finditer(text):
-        if not found["number"] or int(found["number"]) == number + 1:
+        # A list of numbers opens its passage, and does not mix with raised ones: others are in postcodes and streets.
+        may_count = not found.start() or (number and not is_raised)
+        if not found["number"] or (may_count and int(found["number"]) == number + 1):
             number += bool(found["number"])
             spans.append(found.span())
     return sorted(spans), number

@@ -42,13 +42,17 @@ INSTITUTION = re.compile(
     r"|\bcent(?:er|re|ro)\b|\bacadem|\bdivision\b|\bresearch\b|\bobservato|\b(?:inc|ltd|gmbh|corp)\b|大学|研究",
     re.IGNORECASE,
 )
-# What a publisher prints about the article, beside its abstract and its keywords.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+# What a publisher prints about the article. A paragraph can open with "Correspondence analysis" or "MSC" too, so the
+# word alone is not enough.
 _NOTE = re.compile(
-    r"\W{0,2}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)\b:? .{0,20}\d|citation:|(?:how )?to cite"
-    r"|cite this|please cite|(?:address for )?correspond(?:ence|ing authors?)\b|copyright\b|doi\b|https?://(?:dx\.)?doi"
-    r"|pacs\b|jel\b|msc\b|ams (?:\(?\d{4}\)? )?(?:subject|class)|(?:\d{4} )?mathematics subject class|e-?mail\b"
-    r"|abbreviations?:|article (?:history|info)|subject (?:areas?|category):|this is an open access"
-    r"|(?:academic |handling )?editor:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
+    rf"\W{{0,2}}(?:(?:manuscript )?(?:received|accepted|published(?: online)?)(?::| on)? (?:\d|{_MONTH}\S* \d)"
+    r"|citation:|(?:how )?to cite\b|cite this|please cite|corresponding authors?\b"
+    r"|(?:address for )?correspondence(?: ?:|$| to\b| should| and req)"
+    r"|copyright ?(?:[:©(]|\d{4}|$)|doi ?[:\d]|https?://(?:dx\.)?doi|e-?mails?(?: \w+)? ?:"
+    r"|(?:pacs|jel|msc|ams) ?(?::|\(?\d{4}|class|codes?\b|numbers?\b|nos?\.|subject)|(?:\d{4} )?mathematics subject"
+    r"|abbreviations?:|article (?:history|info)|subject (?:areas?|category):|this is an open.access"
+    r"|(?:academic |handling )?editors?:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?")

@@ -17,7 +17,7 @@ _DEGREE = re.compile(
     r"|[BM]\.?[AS]|MM|MB|MPH|MBA|MBBS|MBChB|MHS|MSN|BSN|RN|DDS|DMD|DVM|[FM](?:RC|AC|AH|ES)[A-Z]{1,3})\.?"
 )
 _SEPARATOR = re.compile(
-    r"[,;，、&|·•∙⋅\t*∗⋆†‡§¶#‖✉\d\ufffd\ue000-\uf8ff\u2600-\u27bf]"
+    r"[,;，、&|·•∙⋅\t*∗⋆†‡§¶#‖✉\d¹²³⁰⁴-⁹\ufffd\ue000-\uf8ff\u2600-\u27bf]"
     r"|\s\.(?:\s|$)|(?<!\S)(?:and|AND|And|und|et(?! al))(?!\S)"
 )
 _NOISE = re.compile(
