@@ -73,6 +73,7 @@ def optimise(
     """
     device, on_gpu = options.device, options.device.type == "cuda"
     torch.backends.cudnn.benchmark = True
+    torch.backends.cuda.enable_cudnn_sdp(False)  # its gradients become NaN where attention is sharp
     module.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     average = copy.deepcopy(module).requires_grad_(False).eval()
     trained = [parameter for parameter in module.parameters() if parameter.requires_grad]
@@ -99,7 +100,9 @@ def optimise(
         with torch.autocast(device.type, torch.bfloat16, enabled=not options.fp32, cache_enabled=False):
             terms = losses()
         terms.sum().backward()
-        nn.utils.clip_grad_norm_(trained, MAX_GRADIENT)
+        # The fused optimiser skips a step that is marked so, without a wait for the device.
+        optimiser.found_inf = (~nn.utils.clip_grad_norm_(trained, MAX_GRADIENT).isfinite()).float()  # type: ignore[attr-defined]
+        terms = torch.cat([terms, optimiser.found_inf[None]])
         optimiser.step()
         return terms.detach()
 
@@ -114,7 +117,9 @@ def optimise(
         done += 1
         torch._foreach_lerp_(kept, current, min(1, 1 / (AVERAGE_SPAN * done)))
         if (now := time.monotonic()) > last + SECONDS_PER_REPORT or done == options.steps:
-            terms = ", ".join(f"{n} {v:.3f}" for n, v in zip(names, torch.stack(history).mean(0), strict=True))
+            terms = ", ".join(
+                f"{n} {v:.3f}" for n, v in zip([*names, "skipped"], torch.stack(history).mean(0), strict=True)
+            )
             log.info("step %d: %s; %.1f pages/s", done, terms, len(history) * options.batch / (now - last))
             history, last, reports = [], now, reports + 1
             if reports % REPORTS_PER_SAVE == 0:

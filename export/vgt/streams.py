@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 HEAD_WIDTH = 64
+SHARPNESS = 1.5  # the size of normed queries and keys
 VIT_PATCH = 16  # pixels
 
 
@@ -27,17 +28,19 @@ class Residual(nn.Module):
 
 
 class Block(nn.Module):
-    """A transformer block as ViT has it."""
+    """A transformer block as ViT has it. `normed` bounds the attention's logits, which a high learning rate blows up."""
 
-    def __init__(self, width: int, hidden: int, head_width: int = HEAD_WIDTH) -> None:
+    def __init__(self, width: int, hidden: int, head_width: int = HEAD_WIDTH, normed: bool = True) -> None:
         super().__init__()
-        self.heads = width // head_width
+        self.heads, self.normed = width // head_width, normed
         self.before, self.after = nn.LayerNorm(width), nn.LayerNorm(width)
         self.qkv, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.up, self.down = nn.Linear(width, hidden), nn.Linear(hidden, width)
 
     def forward(self, tokens: Tensor, bias: Tensor | None = None) -> Tensor:
         query, key, value = self.qkv(self.before(tokens)).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        if self.normed:
+            query, key = (SHARPNESS * functional.layer_norm(part, part.shape[-1:]) for part in (query, key))
         mixed = functional.scaled_dot_product_attention(query, key, value, bias)
         tokens = tokens + self.out(mixed.transpose(1, 2).flatten(2))
         result: Tensor = tokens + self.down(functional.gelu(self.up(self.after(tokens))))
@@ -83,7 +86,7 @@ class TransformerStream(nn.Module):
         self.taps = [blocks // 3, blocks // 2, 2 * blocks // 3, blocks]
         self.patches = nn.Conv2d(channels, width, VIT_PATCH // stride, VIT_PATCH // stride)
         self.position = nn.Parameter(0.02 * torch.randn(width, size[0] // VIT_PATCH, size[1] // VIT_PATCH))
-        self.blocks = nn.ModuleList(Block(width, 4 * width) for _ in range(blocks))
+        self.blocks = nn.ModuleList(Block(width, 4 * width, normed=False) for _ in range(blocks))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in self.taps)
 
         def double() -> nn.Module:
