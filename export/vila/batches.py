@@ -142,7 +142,7 @@ def vary(inputs: dict[str, Tensor], blocks: Tensor) -> dict[str, Tensor]:
     unknown = (torch.arange(pieces.shape[-1], device=device) == 0) * UNKNOWN
     varied = {"pieces": torch.where(is_lost[..., None], unknown, pieces)}
     if "context" in inputs:
-        context = varied["context"] = inputs["context"].clone()
+        context = varied["context"] = inputs["context"].long()
         is_lost = (block_chance() < BLOCK_LEADS_UNKNOWN) | is_foreign[:, None]
         context[..., LEADS] = context[..., LEADS].masked_fill(is_lost[..., None], UNKNOWN)
 
