@@ -67,7 +67,7 @@ def test_a_script_that_cannot_be_read_is_marked_and_not_guessed():
     assert "another OCR engine" in page.notice
 
 
-def test_chinese_is_read_without_spaces():
+def test_japanese_is_read_without_spaces():
     region = max(first_page(CASES / "cjk_horizontal.pdf").regions, key=lambda region: len(region.text))
     x0, y0, x1, y1 = region.bbox
     assert region.text[:30] in text_of(saved(drawn(CASES / "cjk_horizontal.pdf", (x0 - 20, y0 - 4, x1 + 20, y1 + 4))))

@@ -234,3 +234,10 @@ def test_glyphs_without_meaning_stay_marked_if_ocr_finds_nothing_there():
     page = first_page(unmappable(paragraph(72, 100)), ocr=lambda _: [])
     assert {word.text for word in page.words} == {"\ufffd"}
     assert "could not read" in page.notice
+
+
+def test_the_outermost_lines_of_a_clipping_are_no_page_furniture():
+    source = one_page(text(10, 12, "Page 7", 9) + paragraph(10, 60) + text(10, 146, "12", 9))
+    words = [(word.text, np.multiply(word.bbox, DPI / 72)) for word in first_page(source).words]
+    document = edgelayout.analyze(saved(drawn(source, (0, 0, 480, 150))), ocr=lambda _: words)
+    assert document.to_text().split() == ["Page", "7", *PROSE.split(), "12"]

@@ -1,8 +1,9 @@
 """Cutting and turning images."""
 
 import math
+from typing import Any
 
-from PIL import Image
+from PIL import Image, ImageStat
 
 from edgelayout.scans.geometry import Motion, Strip, direction, skew_of
 
@@ -10,15 +11,15 @@ from edgelayout.scans.geometry import Motion, Strip, direction, skew_of
 MOST_REDUCTION = 4
 
 
-def cut_out(image: Image.Image, strip: Strip, columns: int, rows: int) -> Image.Image:
-    """The strip, level. What lies outside the image is white."""
+def cut_out(image: Image.Image, strip: Strip, columns: int, rows: int, paper: Any = "white") -> Image.Image:
+    """The strip, level. What lies outside the image has the colour `paper`."""
     # Sampling skips pixels, so a strip that shrinks much is cut out larger and then reduced.
     factor = min(max(1, round(strip.height / rows)), MOST_REDUCTION)
     along = direction(strip.angle) * strip.length / columns / factor
     down = direction(strip.angle + 90) * strip.height / rows / factor
     matrix = along.real, down.real, strip.corner.real, along.imag, down.imag, strip.corner.imag
     size, resampling = (columns * factor, rows * factor), Image.Resampling.BILINEAR
-    return image.transform(size, Image.Transform.AFFINE, matrix, resampling, fillcolor="white").reduce(factor)
+    return image.transform(size, Image.Transform.AFFINE, matrix, resampling, fillcolor=paper).reduce(factor)
 
 
 def sheet_of(image: Image.Image) -> Strip:
@@ -35,9 +36,10 @@ def view(image: Image.Image, sheet: Strip, pixels: int) -> Image.Image:
     """A sheet that lies about the middle of the image, upright, with that many pixels along its longer side."""
     scale = pixels / max(sheet.length, sheet.height)
     columns, rows = (max(1, round(side * scale)) for side in (sheet.length, sheet.height))
-    if not skew_of(sheet.angle):
+    if not skew_of(sheet.angle) and math.dist(sheet.bbox, (0, 0, *image.size)) < 2:
         return image.rotate(sheet.angle, expand=True).resize((columns, rows), Image.Resampling.BILINEAR)
-    return cut_out(image, sheet, columns, rows)
+    paper = ImageStat.Stat(image.resize((64, 64), Image.Resampling.NEAREST)).median
+    return cut_out(image, sheet, columns, rows, tuple(paper))
 
 
 def scaled(image: Image.Image, scale: float) -> Image.Image:

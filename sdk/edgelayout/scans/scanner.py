@@ -18,7 +18,7 @@ from edgelayout.structure.regions import make_regions
 if TYPE_CHECKING:
     from edgelayout.scans.upright import ReadImage
 
-SCAN_MODEL = "glam"
+SCAN_MODEL = "vgt"
 
 INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
 INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."

@@ -27,6 +27,8 @@ MOST_SIDE_PIXELS = 24_000  # two metres of receipt at 300 dpi
 LEAST_SKEW = 0.12
 # An image without a resolution is thousands of points high. Models are shown a page longer than A3 at the size of A4.
 MOST_POINTS, USUAL_POINTS = 1250, 842
+# Anything smaller or longer is a clipping, which is laid in the middle of a sheet, since models know only whole pages.
+LEAST_POINTS, MOST_ASPECT, USUAL_ASPECT = 250, 2, 0.71
 # OCR has failed on a page where lines with a lower score make up this share of the print, and more than a few words.
 DOUBTFUL_SCORE, DOUBTFUL_SHARE, LEAST_DOUBTFUL_EM = 0.8, 0.25, 15
 # Glyphs without a meaning stay, as marks of lost text, if OCR finds fewer characters than this share of them.
@@ -102,6 +104,10 @@ def _page_angle(lines: Sequence[Setting]) -> float:
 def _sheet(content: _core.Content, angle: float, lines: Sequence[Setting]) -> Strip:
     """The page, turned about its middle. It grows where a corner with text in it would be cut off."""
     sheet = Strip.within((0, 0, content.width, content.height)).turned(90 * round(angle / 90))._replace(angle=angle)
+    short_side, long_side = sorted((sheet.length, sheet.height))
+    if lines and (short_side < LEAST_POINTS or long_side > MOST_ASPECT * short_side):
+        side = max(long_side * USUAL_ASPECT, USUAL_POINTS * USUAL_ASPECT)
+        sheet = sheet._replace(length=max(sheet.length, side), height=max(sheet.height, side))
     if not skew_of(angle):
         return sheet
     boxes = [strip_of(line, line.words[0][1], line.words[-1][2]) for line in lines]
