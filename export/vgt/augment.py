@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from edgelayout.models.vgt.inputs import GRID_STRIDE, PAD
-from export.vgt.geometry import extents
+from export.vgt.geometry import extents, take
 from export.vgt.loss import Truth
 from export.vgt.store import Pages
 
@@ -15,6 +15,7 @@ from export.vgt.store import Pages
 MOVED_SHARE, SCALES, STRETCH, SHIFT = 0.8, (0.78, 1.25), 0.12, 0.07
 SKEWED_SHARE, SKEW_RADIANS = 0.12, 0.012
 ERASED_SHARE, ERASED_REGIONS = 0.3, 0.2
+SPLICED_SHARE, SPLICE_HEIGHTS, SPLICE_GAP = 0.3, (0.25, 0.75), 0.004
 # With no grid the model has to do with pixels, as on a scan; with a misread one, as after OCR.
 NO_GRID_SHARE, MISREAD_SHARE = 0.25, 0.4
 FIRST_WORD_ID = 1000  # BERT's vocabulary begins with special and unused entries
@@ -91,6 +92,27 @@ def _misread(ids: Tensor, vocabulary: int) -> Tensor:
     return torch.where((ids == PAD) | (luck < 0.1 * rate) | _chance(ids, NO_GRID_SHARE, 1), PAD, wrong)
 
 
+def _splice(image: Tensor, grid: Tensor, truth: Truth) -> tuple[Tensor, Tensor, Truth]:
+    """Some pages go on with the lower part of their neighbour in the batch, from a height where both are blank."""
+    boxes, labels, partial = truth
+    heights = torch.linspace(*SPLICE_HEIGHTS, grid.shape[1], device=boxes.device)
+    crossed = (heights > boxes[..., 1:2] - SPLICE_GAP) & (heights < boxes[..., 3:] + SPLICE_GAP)
+    is_blank = ~(crossed & (labels >= 0)[..., None]).any(1) & ~partial[:, None]
+    luck, at = (_uniform(boxes, 0.5, 1, len(heights)) * (is_blank & is_blank.roll(1, 0))).max(1)
+    cut = torch.where((luck > 0) & _chance(boxes, SPLICED_SHARE), heights[at], 2.0)[:, None]
+
+    def joined(maps: Tensor) -> Tensor:
+        is_above = (torch.arange(maps.shape[1], device=maps.device) + 0.5) / maps.shape[1] < cut
+        return torch.where(is_above[..., None], maps, maps.roll(1, 0))
+
+    tops = boxes[..., 1]
+    both = torch.cat(
+        [torch.where(tops < cut, labels, -1), torch.where(tops.roll(1, 0) > cut, labels.roll(1, 0), -1)], 1
+    )
+    labels, kept = both.topk(labels.shape[1])
+    return joined(image), joined(grid), Truth(take(torch.cat([boxes, boxes.roll(1, 0)], 1), kept), labels, partial)
+
+
 def as_inputs(
     pages: Pages, size: Sequence[int], placement: tuple[Tensor, Tensor, Tensor] | None = None
 ) -> tuple[Tensor, Tensor]:
@@ -112,4 +134,5 @@ def augment(pages: Pages, size: Sequence[int], vocabulary: int) -> tuple[Tensor,
     drift = torch.stack([-skew * y, skew * x], -1)
     spread = skew.abs()[..., None] * extents(boxes)[..., 1:3] / 2
     boxes = boxes + torch.cat([drift - spread, drift + spread], -1)
-    return _retouch(image), grid, Truth(boxes, pages["labels"], pages["partial"])
+    image, grid, truth = _splice(image, grid, Truth(boxes, pages["labels"], pages["partial"]))
+    return _retouch(image), grid, truth

@@ -97,7 +97,7 @@ def detection_losses(network: Network, features: Tensor, answers: Tensor, truth:
     with torch.no_grad():
         boxes = _with_hints(network.propose(answers), truth, network.propose.pixel)
     state, cascade = answers.new_zeros(1), answers.new_zeros(2)
-    for stage, least in zip(network.stages, STAGE_IOUS, strict=False):
+    for stage, least in zip(network.stages, STAGE_IOUS[: len(network.stages)], strict=True):
         assert isinstance(stage, Stage)
         logits, steps, state = stage(pool(features, *network.sample(boxes)), boxes, state)
         cascade = cascade + _stage_losses(stage, least, boxes, logits, steps, truth)

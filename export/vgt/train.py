@@ -54,18 +54,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--layoutlm", default=LAYOUTLM, help="the source of the embeddings, without --init or --grid")
     add("--vit", help="a ViT to start the paper's image stream from, such as google/vit-base-patch16-224")
     add("--hold", type=int, default=0, help="leave out this fold (1 to 3) of the first folder, and measure on it")
-    add("--compile", action="store_true", help="torch.compile the streams, which pays in a long run")
+    add("--compile", action="store_true", help="torch.compile the step, which pays in a long run on a GPU")
     options = parser.parse_args(arguments)
     network = start_network(options, labels_in(options.data))
     config = network.config
     pages = Store(options.data, config.labels, options.device, options.hold)
     log.info("%d pages", len(pages))
-    body = torch.compile(network) if options.compile else network
+    vary, body, judge = (
+        torch.compile(part, disable=not options.compile) for part in (augment, network, detection_losses)
+    )
 
     def losses() -> Tensor:
         with torch.autocast(options.device.type, enabled=False):
-            image, grid, truth = augment(pages.draw(options.batch), config.size, config.vocabulary)
-        return detection_losses(network, *body(image, grid), truth)
+            image, grid, truth = vary(pages.draw(options.batch), config.size, config.vocabulary)
+        return judge(network, *body(image, grid), truth)
 
     trained = optimise(options, network, losses, TERMS)
     save_weights(options.out, config, trained)
