@@ -137,6 +137,14 @@ def test_a_picture_is_exported_and_previewed_from_an_image_file(tmp_path):
     assert "data:image/png" in page._repr_svg_()
 
 
+def test_the_picture_of_a_sideways_scan_is_exported_upright(tmp_path):
+    picture = edgelayout.Region(edgelayout.Label.PICTURE, edgelayout.Box(2, 2, 48, 98), 1.0, "")
+    document = edgelayout.Document((edgelayout.Page(0, 50, 100, (picture,), True, angle=90),))
+    with edgelayout.open(saved(marked().rotate(-90, expand=True))) as pdf:
+        document.to_markdown(tmp_path, pdf=pdf)
+    assert shows(np.asarray(Image.open(next(tmp_path.iterdir()))), marked())
+
+
 def test_an_image_past_the_limit_is_refused_by_its_header():
     data = saved(marked())
     header = b"IHDR" + struct.pack(">II", 60_000, 60_000) + data[24:29]

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+import numpy as np
+
 from edgelayout.reader import POINTS_PER_INCH, Pdf
 from edgelayout.results import Block, Page
 from edgelayout.results.document import Folder
@@ -34,17 +36,21 @@ def image_writer(
         return
     from hashlib import sha256
 
-    from edgelayout.formats.png import data_address
+    from edgelayout.formats.png import data_address, to_png
     from edgelayout.preview import reopen
 
     source = reopen(pages[0]) if pdf is None else pdf
     if source is None:
         raise ValueError("Images are drawn from the PDF, which cannot be found again. Pass pdf=edgelayout.open(...).")
 
+    # The pictures of a scan that lies turned are stood upright, like the text around them.
+    quarters = {page.index: round(page.angle / 90) for page in pages}
+
     def write(block: Block) -> str:
         page, (x0, y0, x1, y1) = block.places[0]
         dpi = min(DPI, POINTS_PER_INCH * MAX_SIDE_PIXELS / max(x1 - x0, y1 - y0, 1))
-        png = source.render_png(page, dpi, (x0 - RIM_POINTS, y0 - RIM_POINTS, x1 + RIM_POINTS, y1 + RIM_POINTS))
+        pixels = source.render(page, dpi, (x0 - RIM_POINTS, y0 - RIM_POINTS, x1 + RIM_POINTS, y1 + RIM_POINTS))
+        png = to_png(np.rot90(pixels, quarters[page]))
         if folder is True:
             return data_address(png)
         # Named by content, so that documents can share a folder and nothing is ever overwritten with something else.
