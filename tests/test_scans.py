@@ -241,3 +241,11 @@ def test_the_outermost_lines_of_a_clipping_are_no_page_furniture():
     words = [(word.text, np.multiply(word.bbox, DPI / 72)) for word in first_page(source).words]
     document = edgelayout.analyze(saved(drawn(source, (0, 0, 480, 150))), ocr=lambda _: words)
     assert document.to_text().split() == ["Page", "7", *PROSE.split(), "12"]
+
+
+def test_a_photograph_is_a_picture_and_the_back_of_a_sheet_is_nothing():
+    random = np.random.default_rng(0)
+    photograph = Image.fromarray(random.integers(0, 255, (12, 9, 3), np.uint8)).resize((600, 800))
+    back = Image.fromarray(random.integers(235, 245, (800, 600), np.uint8))
+    found = [first_page(saved(picture), ocr=lambda _: []).regions for picture in (photograph, back)]
+    assert [{region.label for region in regions} for regions in found] == [{"picture"}, set()]

@@ -1,5 +1,6 @@
 """Which model and which OCR a page without text gets, with whatever is installed."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +10,7 @@ from edgelayout.models import load_model
 from edgelayout.models.base import Finder, Model
 from edgelayout.models.glam import Glam
 from edgelayout.pdf import Parser
-from edgelayout.results import Label, Region
+from edgelayout.results import Box, Label, Region
 from edgelayout.runtime import Engine
 from edgelayout.scans import Ocr
 from edgelayout.scans.turning import displayed
@@ -18,7 +19,11 @@ from edgelayout.structure.regions import make_regions
 if TYPE_CHECKING:
     from edgelayout.scans.upright import ReadImage
 
-SCAN_MODEL = "vgt"
+# The best first. Half of the ensemble is GLAM, which sees nothing without words.
+WITH_OCR, WITHOUT_OCR = ("ensemble", "vgt"), ("vgt",)
+
+# A page on which the model finds nothing, though it is not blank, is a photograph from edge to edge.
+SCORE_BY_RULE = 0.5
 
 INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
 INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."
@@ -52,11 +57,13 @@ class Scanner:
         from edgelayout.scans.upright import make_upright
 
         finder, tagger, (read, notice) = self._finder, self._model.tagger, self._reader
-        page, motion, is_doubtful = make_upright(parser, index, content, read, finder.pixels)
+        page, motion, is_doubtful, is_blank = make_upright(parser, index, content, read, finder.pixels)
         found = finder.find([page])
         regions = make_regions(found[0], finder.label, [], tagger.tag([page], found, finder)[0] if tagger else [])
         width, height = round(content.width, 2), round(content.height, 2)
         regions = tuple(displayed(region, motion, width, height) for region in regions)
+        if not (regions or is_blank) and Label.PICTURE in finder.labels:
+            regions = (Region(Label.PICTURE, Box(0.0, 0.0, width, height), SCORE_BY_RULE, ""),)
         return Scan(regions, notice or (DOUBTFUL if is_doubtful else None), float(motion.angle))
 
     @cached_property
@@ -65,10 +72,10 @@ class Scanner:
         chosen = self._model.finder
         if not isinstance(chosen, Glam) or set(chosen.labels) != set(Label):
             return chosen
-        try:
-            return load_model(SCAN_MODEL, self._engine).finder
-        except (ImportError, ModelError):  # an app may leave out the extra, or the weights
-            return chosen
+        for name in WITH_OCR if self._reader[0] else WITHOUT_OCR:
+            with suppress(ImportError, ModelError):  # an app may leave out the extra, or the weights
+                return load_model(name, self._engine).finder
+        return chosen
 
     @cached_property
     def _reader(self) -> "tuple[ReadImage | None, str | None]":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from edgelayout import _core
@@ -33,6 +34,8 @@ LEAST_POINTS, MOST_ASPECT, USUAL_ASPECT = 250, 2, 0.71
 DOUBTFUL_SCORE, DOUBTFUL_SHARE, LEAST_DOUBTFUL_EM = 0.8, 0.25, 15
 # Glyphs without a meaning stay, as marks of lost text, if OCR finds fewer characters than this share of them.
 LEAST_READ_SHARE = 0.25
+# Without this share of its lightest and of its darkest pixels, a blank sheet spans fewer of the 255 levels than this.
+BLANK_SHARE, BLANK_CONTRAST = 0.1, 30
 
 ReadImage = Callable[[Image.Image], list[Piece]]
 
@@ -41,6 +44,7 @@ class Upright(NamedTuple):
     page: ParsedPage
     to_displayed: Motion
     is_doubtful: bool  # OCR could not read much of the print
+    is_blank: bool
 
 
 def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadImage | None, pixels: int) -> Upright:
@@ -64,10 +68,10 @@ def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadI
     upright = make_content(sheet.length * shrinking, sheet.height * shrinking, lines, *real)
 
     in_image = to_points.inverse(sheet)
-    upright.add_ink(np.asarray(view(image, in_image, _core.INK_PIXELS)))
+    upright.add_ink(ink := np.asarray(view(image, in_image, _core.INK_PIXELS)))
     shown = np.array(view(image, in_image, pixels)) if pixels else None
     page = ParsedPage(index, upright, _core.Layout(upright), shown)
-    return Upright(page, to_upright.inverse, has_failed or _is_doubtful(lines))
+    return Upright(page, to_upright.inverse, has_failed or _is_doubtful(lines), _is_blank(ink))
 
 
 def _scale(parser: Parser, index: int, content: _core.Content) -> float:
@@ -115,6 +119,12 @@ def _sheet(content: _core.Content, angle: float, lines: Sequence[Setting]) -> St
     to_middle = Motion(1, -angle, -sheet.centre * direction(-angle))
     x0, y0, x1, y1 = np.abs([to_middle(box).bbox for box in boxes]).reshape(-1, 4).max(axis=0, initial=0).tolist()
     return sheet._replace(length=max(sheet.length, 2 * x0, 2 * x1), height=max(sheet.height, 2 * y0, 2 * y1))
+
+
+def _is_blank(pixels: NDArray[np.uint8]) -> bool:
+    """But for dust, and the shadows at its edges."""
+    darkest, lightest = np.quantile(pixels[::8, ::8].mean(axis=2), [BLANK_SHARE, 1 - BLANK_SHARE])
+    return bool(lightest - darkest < BLANK_CONTRAST)
 
 
 def _is_doubtful(lines: Sequence[Setting]) -> bool:
