@@ -93,7 +93,10 @@ def try_extras(site: Site, built: Built) -> None:
     """Every extra, read-only and with no network: installed, and then frozen."""
     site.install(f"{built.wheel}[all]")
     run_confined(site.folder, [site.python, SMOKE_TEST, SAMPLE, "--extras", SCAN])
-    run_confined(site.folder, [site.freeze([]), SAMPLE, "--extras", SCAN])
+    app = site.freeze([])
+    run_confined(site.folder, [app, SAMPLE, "--extras", SCAN])
+    # Numba takes another path where it can write its cache.
+    site.run("env", "--ignore-environment", f"HOME={site.folder}", app, SAMPLE, "--extras", SCAN)
 
 
 TRIALS: dict[str, Callable[[Site, Built], None]] = {
