@@ -40,12 +40,14 @@ def run_in_windows(network: Run, inputs: Inputs) -> Outputs:
     answers = []
     for window in np.array_split(np.arange(count), math.ceil(count / WINDOW_NODES)):
         # What lies within two edges of the window goes in with it.
-        nodes = window
+        is_in = np.zeros(count, bool)
+        is_in[window] = True
         for _ in range(2):
-            nodes = np.union1d(nodes, inputs["neighbours"][nodes])
+            is_in[inputs["neighbours"][is_in]] = True
+        nodes, places = np.flatnonzero(is_in), is_in.cumsum() - is_in
         part = {name: values if name == "image" else values[nodes] for name, values in inputs.items()}
-        part["neighbours"] = np.searchsorted(nodes, part["neighbours"]).clip(max=len(nodes) - 1)
-        answers.append([output[np.searchsorted(nodes, window)] for output in network(part)])
+        part["neighbours"] = places[part["neighbours"]].clip(max=len(nodes) - 1)
+        answers.append([output[places[window]] for output in network(part)])
     return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
 
 
