@@ -129,8 +129,11 @@ class Runs:
         return cls("".join(chr(code) * len(run.text) for code, run in zip(codes, runs, strict=True)), links, font)
 
     def of(self, text: str) -> tuple[Run, ...]:
+        stretches = _core.stretches(text, self.styles)
+        if len(stretches) <= 1 and not any(code for _, code in stretches):
+            return (Run(text),) if text else ()
         runs: list[Run] = []
-        for part, code in _core.stretches(text, self.styles) or [(text, 0)] * bool(text):
+        for part, code in stretches:
             style = _STYLES[code % FIRST_LINK]
             if self.links:
                 style = (*style[:-2], self.links[code // FIRST_LINK - 1], None) if code >= FIRST_LINK else style
