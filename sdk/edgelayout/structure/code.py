@@ -1,9 +1,12 @@
 """Program text, which keeps its lines and its indentation."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
+from edgelayout.results import Block, BlockKind, Page, Region, Run
 from edgelayout.results.text import CODE, Words
 
 LEAST_MONOSPACE_SHARE = 0.9
@@ -11,6 +14,12 @@ LEAST_MONOSPACE_SHARE = 0.9
 _CODE_SIGNS = re.compile(r"[{}\[\]<>=_\\#|]|\w\(")
 LEAST_SIGN_SHARE = 0.02
 MAX_INDENT, MAX_BLANK_LINES = 120, 2
+USUAL_LEADING_EM = 1.2
+# Code further below than this many lines, or in another size, is another listing.
+MAX_STEP_LINES, MAX_SIZE_DIFFERENCE = 4.5, 0.08
+# Margins differ between pages. A shift is indentation if it is this close to a whole number of characters, and no more
+# than this many.
+MAX_COLUMN_ERROR, MAX_CARRIED_INDENT = 0.1, 24
 
 
 def _monospace_share(styles: str) -> float:
@@ -33,11 +42,19 @@ def without_monospace(styles: str) -> str:
     return styles.translate({ord(style): ord(style) & ~CODE for style in set(styles)})
 
 
+def _pitch(pairs: Sequence[tuple[str, tuple[float, ...]]]) -> float:
+    """The width of a character."""
+    return sorted((box[2] - box[0]) / max(len(word), 1) for word, box in pairs)[len(pairs) // 2] or 1
+
+
+def _line_breaks(step: float, leading: float) -> str:
+    return "\n" * min(max(round(step / leading), 1), MAX_BLANK_LINES + 1)
+
+
 def with_spacing(text: str, words: Words) -> str:
     """Each word in the column and on the line that its position gives."""
     pairs = list(words.pairs())
-    pitch = sorted((box[2] - box[0]) / max(len(word), 1) for word, box in pairs)[len(pairs) // 2] or 1
-    left, placed = min(box[0] for _, box in pairs), iter(pairs)
+    pitch, left, placed = _pitch(pairs), min(box[0] for _, box in pairs), iter(pairs)
     lines, tops = [], []
     for line in text.split("\n"):
         parts, end = [], None
@@ -49,5 +66,64 @@ def with_spacing(text: str, words: Words) -> str:
         tops.append(box[1])
     steps = [below - above for above, below in pairwise(tops)]
     leading = max(min(steps, default=0), 1.5 * pitch)
-    breaks = ("\n" * min(max(round(step / leading), 1), MAX_BLANK_LINES + 1) for step in steps)
+    breaks = (_line_breaks(step, leading) for step in steps)
     return lines[0] + "".join(gap + line for gap, line in zip(breaks, lines[1:], strict=True))
+
+
+class _Piece(NamedTuple):
+    """A block of code, and where it stands."""
+
+    block: Block
+    page: int
+    size: float
+    pitch: float
+    leading: float | None  # unknown for a single line
+    left: float
+    first: float  # the tops of its first and last line
+    last: float
+
+    @classmethod
+    def of(cls, block: Block, region: Region) -> "_Piece":
+        pairs = list(region.words.pairs())
+        first, last, breaks = pairs[0][1][1], pairs[-1][1][1], block.text.count("\n")
+        leading = (last - first) / breaks if breaks and last > first else None
+        left, size = min(box[0] for _, box in pairs), region.font_size or 10
+        return cls(block, block.places[0].page, size, _pitch(pairs), leading, left, first, last)
+
+    def is_below(self, other: "_Piece") -> bool:
+        return self.page == other.page and self.first > other.last
+
+    def continues(self, other: "_Piece") -> bool:
+        is_far = self.is_below(other) and self.first - other.last > MAX_STEP_LINES * USUAL_LEADING_EM * self.size
+        is_alike = abs(self.size - other.size) <= MAX_SIZE_DIFFERENCE * self.size
+        return is_alike and not is_far and self.page - other.page in (0, 1)
+
+
+def _listing(pieces: Sequence[_Piece]) -> Block:
+    leading = min((piece.leading for piece in pieces if piece.leading), default=USUAL_LEADING_EM * pieces[0].size)
+    indents, gaps, least = [0], [""], 0
+    for last, piece in pairwise(pieces):
+        shift = (piece.left - last.left) / piece.pitch
+        is_indent = abs(shift - round(shift)) < MAX_COLUMN_ERROR and abs(shift) <= MAX_CARRIED_INDENT
+        indents.append(indents[-1] + round(shift) if piece.is_below(last) or is_indent else least)
+        gaps.append(_line_breaks(piece.first - last.last, leading) if piece.is_below(last) else "\n")
+        least = min(least, indents[-1])
+    text = "".join(
+        gap + textwrap.indent(piece.block.text, " " * min(indent - least, MAX_INDENT))
+        for piece, indent, gap in zip(pieces, indents, gaps, strict=True)
+    )
+    return Block(BlockKind.CODE, (Run(text, code=True),), tuple(piece.block.places[0] for piece in pieces))
+
+
+def join_listings(blocks: Sequence[Block], pages: Sequence[Page]) -> Iterator[Block]:
+    """The model ends a region at a blank line, a column or a page. A listing goes on across them."""
+    with_code = {block.places[0].page for block in blocks if block.kind == BlockKind.CODE}
+    regions = {(page.index, r.bbox): r for page in pages if page.index in with_code for r in page.regions if r.words}
+    for is_code, group in groupby(blocks, lambda block: block.kind == BlockKind.CODE):
+        run = list(group)
+        if not is_code or len(run) == 1 or any(block.places[0] not in regions for block in run):
+            yield from run
+            continue
+        pieces = [_Piece.of(block, regions[block.places[0]]) for block in run]
+        starts = [at for at, (last, this) in enumerate(pairwise(pieces), 1) if not this.continues(last)]
+        yield from (_listing(pieces[begin:end]) for begin, end in pairwise([0, *starts, len(pieces)]))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from edgelayout.results import Block, BlockKind, Box, Heading, Label, Page, Place, Region, Run
 from edgelayout.structure import footnotes, runs
 from edgelayout.structure.captions import link_captions
+from edgelayout.structure.code import join_listings
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.lists import Nesting, split_marker
 
@@ -146,4 +147,4 @@ def reflow(pages: Sequence[Page], furniture: frozenset[Place], outline: Sequence
     flow = _Flow(outline)
     for page in pages:
         flow.add_page(page, [region for region in page.regions if (page.index, region.bbox) not in furniture])
-    return tuple(flow.blocks)
+    return tuple(join_listings(flow.blocks, pages))
