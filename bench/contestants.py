@@ -98,7 +98,7 @@ def peak_megabytes() -> float:
 
 def serve(name: str) -> None:
     """Answers each line of tab-separated paths with the peak memory so far, and the CPU seconds of each."""
-    run = OTHERS.get(name) or partial(ours, **options_of(name))
+    run: Callable[..., object] = OTHERS.get(name) or partial(ours, **options_of(name))
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # peers print
     for line in sys.stdin:
