@@ -1,6 +1,7 @@
 """Ways from a PDF to a result. Run as a script, this times one of them on each path that it reads from its input.
 
 Ours are named by what differs from the defaults, joined by "+": `markdown`, `vgt+openvino+json`, `i-vila+threads=2`.
+Neither the floor nor liteparse reads scans, so ours only do if their name has `ocr`.
 """
 
 import os
@@ -70,12 +71,13 @@ OTHERS: dict[str, Callable[[str], object]] = {
 
 def options_of(name: str) -> dict[str, Any]:
     """The arguments of `ours` that a name stands for."""
-    options: dict[str, Any] = {}
-    for word in name.split("+"):
+    words = name.split("+")
+    options: dict[str, Any] = {"ocr": "ocr" in words}
+    for word in (word for word in words if word != "ocr"):
         key, _, value = word.rpartition("=")
         if not (key := key or next((key for key, values in CHOICES.items() if value in values), "")):
             known = ", ".join(value for values in CHOICES.values() for value in values)
-            raise ValueError(f"{word!r} is not NAME=VALUE, nor one of {known}.")
+            raise ValueError(f"{word!r} is not NAME=VALUE, nor one of ocr, {known}.")
         options[key] = int(value) if value.isdecimal() else value
     return options
 
@@ -85,7 +87,8 @@ def command_of(name: str, path: Path) -> list[str] | None:
     options = {} if name in OTHERS else options_of(name)
     if name in OTHERS or (output := options.pop("output", "markdown")) not in FORMATS:
         return None
-    flags = [f"--{key}={value}" for key, value in options.items()]
+    flags = [] if options.pop("ocr") else ["--no-ocr"]
+    flags += [f"--{key}={value}" for key, value in options.items()]
     return [sys.executable, "-m", "edgelayout", str(path), f"--format={output}", *flags]
 
 

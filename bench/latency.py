@@ -24,6 +24,7 @@ USUAL = ("regions", "markdown", "json", *PEERS)
 EVERYONE = (
     *CHOICES["output"],
     "openvino",
+    "ocr",
     *CHOICES["backend"][1:],
     *(model + runtime for model in CHOICES["model"][1:] for runtime in ("", "+openvino")),
     *PEERS,
@@ -41,7 +42,7 @@ def readable_files(place: Path) -> Pages:
     files, pages = sorted(place.glob("*.pdf")) if place.is_dir() else [place], {}
     for file in random.Random(0).sample(files, len(files)):
         try:
-            document = edgelayout.analyze(file)
+            document = edgelayout.analyze(file, ocr=False)
         except edgelayout.PdfError as error:
             print(f"Left out: {error}", file=sys.stderr)
         else:

@@ -11,9 +11,11 @@ CASES = Path(__file__).parent / "cases"
 
 def test_a_name_gives_the_same_options_to_python_and_to_the_command():
     name = "vgt+openvino+json+threads=2"
-    assert contestants.options_of(name) == {"model": "vgt", "runtime": "openvino", "output": "json", "threads": 2}
+    options = {"ocr": False, "model": "vgt", "runtime": "openvino", "output": "json", "threads": 2}
+    assert contestants.options_of(name) == options
     flags = contestants.command_of(name, Path("a.pdf"))[3:]
-    assert flags == ["a.pdf", "--format=json", "--model=vgt", "--runtime=openvino", "--threads=2"]
+    assert flags == ["a.pdf", "--format=json", "--no-ocr", "--model=vgt", "--runtime=openvino", "--threads=2"]
+    assert contestants.command_of("ocr", Path("a.pdf"))[3:] == ["a.pdf", "--format=markdown"]
 
 
 def test_an_unknown_word_in_a_name_is_refused(capsys):
