@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.boxes import Boxes, areas, intersections
+from edgelayout.boxes import Boxes, areas, grown, intersections
 
 # A region without text is kept from this score. One with text is kept at any, or its text would be lost.
 LEAST_TEXTLESS_SCORE = 0.35
@@ -16,6 +16,9 @@ LEAST_TEXTLESS_SCORE = 0.35
 REPEAT_SHARE = 0.5
 # Of a segment that no candidate covers.
 STRAY_SCORE = 0.01
+# A scrap has less than this score, and touches what is this near, in points. So many of a page are looked at.
+SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.15, 3.0, 500
+FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
 
 
 class Candidate(NamedTuple):
@@ -75,6 +78,26 @@ def choose(candidates: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.
             is_free[free] = False
             chosen.append(candidate._replace(nodes=free))
     return chosen
+
+
+def mended(chosen: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]) -> list[Candidate]:
+    """A doubtful scrap of text that touches a better region is a line that its box fell short of. It joins that one."""
+    kept = list(chosen)
+    boxes, scores = np.reshape([c.box for c in kept], (-1, 4)), np.array([c.score for c in kept])
+    is_open = np.array([roles[c.label] not in FURNITURE and len(c.nodes) > 0 for c in kept], bool)
+    joined = set()
+    for at in np.flatnonzero(scores < SCRAP_SCORE)[:MAX_SCRAPS]:
+        scrap = kept[at]
+        if not len(text := nodes.text_among(scrap.nodes)):
+            continue
+        hull = nodes.hull(text)
+        touch = intersections(boxes, grown(hull[None], SCRAP_REACH))[:, 0] * (is_open & (scores >= SCRAP_SCORE))
+        if touch.any():
+            host = kept[best := int(touch.argmax())]
+            boxes[best] = np.concatenate([np.minimum(host.box[:2], hull[:2]), np.maximum(host.box[2:], hull[2:])])
+            kept[best] = host._replace(nodes=np.concatenate([host.nodes, text]), box=boxes[best])
+            joined.add(at)
+    return [candidate for at, candidate in enumerate(kept) if at not in joined]
 
 
 def with_strays(chosen: Sequence[Candidate], nodes: Nodes, label: int) -> list[Candidate]:

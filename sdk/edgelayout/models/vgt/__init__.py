@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.base import Finder, ParsedPage
-from edgelayout.models.candidates import Nodes, as_draft, choose, with_strays
+from edgelayout.models.candidates import Nodes, as_draft, choose, mended, with_strays
 from edgelayout.models.glam import NETWORK_FILE, Run
 from edgelayout.models.manifest import Manifest
 from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE, Frame, Splitter, read_words, split_words
@@ -78,4 +78,4 @@ class Vgt(Finder):
     def _draft(self, layout: _core.Layout, found: Detections) -> _core.Draft:
         nodes = Nodes.of(layout)
         chosen = choose(snap(layout, nodes, found, self.roles), nodes, self.roles)
-        return as_draft(layout, with_strays(chosen, nodes, self.text_label), nodes, self.roles)
+        return as_draft(layout, mended(with_strays(chosen, nodes, self.text_label), nodes, self.roles), nodes, self.roles)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
-from edgelayout.models.candidates import Candidate, Nodes
+from edgelayout.models.candidates import FURNITURE, Candidate, Nodes
 
 # A node is in a box if this part of it is. A shape that reaches far past a box is its backdrop.
 TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
@@ -16,7 +16,6 @@ TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
 # some of it, or the box is rightly smaller than an image with a white border.
 SNAP_REACH = 4.0
 SIDES = np.array([-1, -1, 1, 1], np.float32)
-FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
 DRAWN = _core.Role.FIGURE, _core.Role.FORMULA
 
 
