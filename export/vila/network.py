@@ -171,8 +171,8 @@ class Network(nn.Module):
         embedded: Tensor = self.pieces(pieces).sum(dim=-2) * counts.rsqrt()
         return embedded
 
-    def encode(self, states: Tensor, present: Tensor, members: Tensor | None = None) -> Tensor:
-        states = self.dropout(self.norm(states + self._places(states)))
+    def encode(self, embedded: Tensor, present: Tensor, members: Tensor | None = None) -> Tensor:
+        states: Tensor = self.dropout(self.norm(embedded + self._places(embedded)))
         for number, layer in enumerate(self.layers):
             if number and self.context is not None and members is not None:
                 states = states + self.context.shared(number - 1, states, members)

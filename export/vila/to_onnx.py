@@ -31,9 +31,7 @@ def export(checkpoint: Checkpoint, folder: Path, artifacts: Artifacts = INT8) ->
         example["context"] = torch.zeros(*size, CONTEXT, dtype=torch.int32)
     folder.mkdir(parents=True, exist_ok=True)
     dynamic = dict.fromkeys(example, (0, 1))
-    artifacts.write(
-        network, example, ["roles"], folder / NETWORK_FILE, dynamic=dynamic, keep_float=["boxes.waves", "hints"]
-    )
+    artifacts.write(network, example, ["roles"], folder / NETWORK_FILE, dynamic=dynamic, keep_float=["boxes", "hints"])
     (folder / TOKENIZER_FILE).write_text(checkpoint.tokenizer_json, encoding="utf-8")
     Manifest("vila", ROLES, checkpoint.settings).write(folder)
 

@@ -28,7 +28,7 @@ from export.vila.targets import allowed_roles
 log = logging.getLogger(__name__)
 
 WARM_UP = 0.05  # part of the run, as in the paper; the rate then falls in a line
-# The averaged weights are updated after each such part of the run, and remember about the last tenth of it.
+# The averaged weights are updated after each such part of the run's second half, and remember about its last tenth.
 AVERAGE_EVERY, AVERAGE_DECAY = 0.005, 0.95
 REPORTS = 10
 # Layers that have no pretrained weights learn this much faster.
@@ -102,8 +102,9 @@ def make_optimiser(network: Network, options: argparse.Namespace) -> torch.optim
     )
 
 
-def train(network: Network, batches: Batches, options: argparse.Namespace) -> None:
-    """Leaves the network with the moving average of its weights."""
+def train(checkpoint: Checkpoint, batches: Batches, options: argparse.Namespace) -> None:
+    """Writes the checkpoint with each report, and at the end with the moving average of its weights."""
+    network = checkpoint.network
     optimiser, random = make_optimiser(network.train(), options), np.random.default_rng(options.seed)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY))
     began, step, done, losses = time.monotonic(), 0, 0.0, []
@@ -122,14 +123,16 @@ def train(network: Network, batches: Batches, options: argparse.Namespace) -> No
 
         step, seconds, before = step + 1, time.monotonic() - began, done
         done = min(1.0, max(step / options.steps, seconds / options.seconds if options.seconds else 0))
-        # The first half is left out, lest a short run keep some of its untrained weights.
         if done > 0.5 and (done // AVERAGE_EVERY > before // AVERAGE_EVERY or done == 1):
             average.update_parameters(network)
         if int(done * REPORTS) > int(before * REPORTS):
             log.info("step %d, %.0f s: loss %.4f", step, seconds, torch.stack(losses).mean().item())
             losses.clear()
+            checkpoint.write(options.out)
+    # A run of fewer steps has too few updates for an average.
     if step * AVERAGE_EVERY >= 1:
         network.load_state_dict(average.module.state_dict())
+        checkpoint.write(options.out)
 
 
 def as_tagger(checkpoint: Checkpoint, batch: int = 1) -> Vila:
@@ -182,8 +185,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     batches = Batches(sets, shares, Lexicon(checkpoint.tokenizer_json), network.scheme, options.device, options.mend)
     log.info("%d pages, %.1fM parameters", len(batches.lengths), sum(p.numel() for p in network.parameters()) / 1e6)
     options.out.mkdir(parents=True, exist_ok=True)
-    train(network, batches, options)
-    checkpoint.write(options.out)
+    train(checkpoint, batches, options)
     for path, examples in zip(options.held, held, strict=True):
         report(as_tagger(checkpoint, options.batch if options.device.type == "cuda" else 1), path.name, examples)
     if options.export:
