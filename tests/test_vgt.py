@@ -10,6 +10,7 @@ from edgelayout import Label, _core
 from edgelayout.models import WEIGHTS
 from edgelayout.models.base import ParsedPage
 from edgelayout.models.vgt import Vgt
+from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.inputs import TOKENIZER_FILE, Splitter
 from edgelayout.models.vgt.kernels import rasterise
 from edgelayout.models.vgt.snap import Detections
@@ -18,7 +19,7 @@ from edgelayout.pdf.source import read_source
 
 LABELS = list(Label)
 SPLITTER = Splitter(WEIGHTS / "vgt" / TOKENIZER_FILE)
-MODEL = Vgt(LABELS, (640, 512), SPLITTER, None, [])
+MODEL = Vgt(LABELS, Detector((640, 512), SPLITTER, None, []))
 PAGE = text(72, 100, "Harvest", 15, "B") + paragraph(72, 130) + image(100, 300, 400, 500)
 HEADING, BODY, PHOTO = [70, 86, 130, 105], [70, 118, 510, 176], [100, 300, 400, 500]
 
@@ -52,7 +53,7 @@ def test_a_words_box_is_shared_out_among_its_sub_words():
 
 @pytest.mark.parametrize("angle", [90, 180, 270])
 def test_a_turned_page_is_shown_upright(angle):
-    upright, turned = (MODEL.inputs(parse(PAGE, Rotate=rotation)) for rotation in (0, angle))
+    upright, turned = (MODEL.detector.inputs(parse(PAGE, Rotate=rotation)) for rotation in (0, angle))
     assert (upright["grid"] != turned["grid"]).mean() < 0.002
     assert np.abs(upright["image"].astype(int) - turned["image"]).mean() < 2
 
@@ -73,6 +74,11 @@ def test_of_two_boxes_over_the_same_words_the_better_one_wins():
     both = [*HEADING[:2], *BODY[2:]]
     found = regions(parse(PAGE), ("text", both, 0.5), ("list-item", BODY, 0.6), ("section-header", HEADING, 0.9))
     assert [label for label, *_ in found] == ["section-header", "list-item"]
+
+
+def test_a_line_that_a_box_fell_short_of_joins_its_paragraph():
+    found = regions(parse(PAGE), ("section-header", HEADING, 0.9), ("text", [*BODY[:3], 158], 0.9))
+    assert [words for *_, words in found] == [["Harvest"], PROSE.split()]
 
 
 def test_a_picture_is_found_once_and_the_text_on_it_can_stay_text():

@@ -15,7 +15,8 @@ from edgelayout import _core
 from edgelayout.boxes import ious, turned
 from edgelayout.models.base import ParsedPage
 from edgelayout.models.candidates import Nodes
-from edgelayout.models.ensemble import Ensemble, hear
+from edgelayout.models.ensemble import Ensemble
+from edgelayout.models.ensemble.hearing import hear
 from edgelayout.models.glam import NETWORK_FILE, Glam
 from edgelayout.models.manifest import Manifest
 from edgelayout.models.vgt import Vgt
@@ -32,8 +33,9 @@ from export.pageset import LabelledPage, read_pages
 from export.vgt import checkpoint as vgt_runs
 from export.vgt.geometry import iou
 
-STEPS, BATCH, RATE, DECAY = 2500, 256, 4e-3, 0.1
-INPUTS = "votes", "evidence", "boxes"
+STEPS, BATCH, RATE, DECAY = 800, 256, 4e-3, 0.1
+BOX_WEIGHT = 4
+INPUTS = "labels", "evidence", "boxes"
 
 
 class Case(NamedTuple):
@@ -53,11 +55,11 @@ def read_cases(folder: Path, pages: Sequence[LabelledPage], vgt: Vgt) -> Iterato
         parser, index = open_parser(read_source(folder / page["pdf"]), None), page["page"]
         content = read_content(parser, index)
         parsed = ParsedPage(index, content, _core.Layout(content), render_page(parser, index, content, vgt.pixels))
-        yield Case(page, parsed.layout, vgt.detect([parsed])[0])
+        yield Case(page, parsed.layout, vgt.detector([parsed])[0])
 
 
 def examples(fold: Fold) -> dict[str, Tensor]:
-    """The judge's inputs for each candidate, and the label and box of the true region that it is, if any."""
+    """The judge's inputs for each candidate, whether it is right, and the nearest true box."""
     rows = []
     for page, whole, found in fold.cases:
         for layout, own in found.split(whole) if page["regions"] else ():
@@ -66,27 +68,25 @@ def examples(fold: Fold) -> dict[str, Tensor]:
             labels = np.array([fold.glam.labels.index(region["label"]) for region in page["regions"]])
             overlap = ious(inputs["boxes"].mean(1), true)
             nearest = overlap.argmax(1)
-            rows.append(
-                inputs | {"label": np.where(overlap.max(1) >= MATCH_IOU, labels[nearest], -1), "true": true[nearest]}
-            )
+            right = (overlap.max(1) >= MATCH_IOU) & (labels[nearest] == inputs["labels"])
+            rows.append(inputs | {"right": right.astype(np.float32), "true": true[nearest]})
     return {name: torch.from_numpy(np.concatenate([row[name] for row in rows])) for name in rows[0]}
 
 
-def train(parts: Sequence[dict[str, Tensor]]) -> Judge:
+def train(parts: Sequence[dict[str, Tensor]], label_count: int) -> Judge:
     torch.manual_seed(0)
     data = {name: torch.cat([part[name] for part in parts]) for name in parts[0]}
-    judge = Judge(*data["votes"].shape[1:], data["evidence"].shape[1])  # type: ignore[call-arg]
+    judge = Judge(label_count, data["evidence"].shape[1])
     optimiser = torch.optim.AdamW(judge.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=STEPS)
-    for rows in torch.randint(len(data["label"]), (STEPS, BATCH)):
+    for rows in torch.randint(len(data["right"]), (STEPS, BATCH)):
         logits, box = judge.answer(*(data[name][rows] for name in INPUTS))
-        right = (data["label"][rows, None] == torch.arange(logits.shape[1])).float()
-        overlap = iou(box, data["true"][rows])
-        fit = (2 * overlap.detach() - 1).clamp(0, 1)[:, None].expand_as(right)
-        loss = functional.binary_cross_entropy_with_logits(logits[..., 0], right, reduction="sum")
-        loss = loss + functional.binary_cross_entropy_with_logits(logits[..., 1], fit, right, reduction="sum")
+        right, overlap = data["right"][rows], iou(box, data["true"][rows])
+        loss = functional.binary_cross_entropy_with_logits(logits[:, 0], right)
+        fit = (2 * overlap.detach() - 1).clamp(0, 1)
+        loss = loss + functional.binary_cross_entropy_with_logits(logits[:, 1], fit, right)
         optimiser.zero_grad()
-        ((loss - 4 * (overlap * right.sum(1)).sum()) / BATCH).backward()  # type: ignore[no-untyped-call]
+        (loss - BOX_WEIGHT * (overlap * right).mean()).backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
     return judge.eval()
@@ -97,7 +97,8 @@ def crossvalidate(folds: Sequence[Fold], parts: Sequence[dict[str, Tensor]]) -> 
     pages = [case.page for fold in folds for case in fold.cases]
     found: dict[str, list[list[_core.RawRegion]]] = {"glam": [], "vgt": [], "ensemble": []}
     for number, (glam, vgt, cases) in enumerate(folds):
-        ensemble = Ensemble(glam, vgt, glam_runs.as_run(train([*parts[:number], *parts[number + 1 :]])))
+        judge = train([*parts[:number], *parts[number + 1 :]], len(glam.labels))
+        ensemble = Ensemble(glam, vgt.detector, glam_runs.as_run(judge))
         found["glam"] += [glam.find_regions(case.layout) for case in cases]
         found["vgt"] += [vgt.regions(case.layout, case.found) for case in cases]
         found["ensemble"] += [ensemble.regions(case.layout, case.found) for case in cases]
@@ -130,7 +131,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         folds.append(Fold(glam, vgt, list(read_cases(options.pages, pages, vgt))))
     parts = [examples(fold) for fold in folds]
     crossvalidate(folds, parts)
-    write(train(parts), parts[0], folds[0].glam.labels, options.out, options.openvino)
+    labels = folds[0].glam.labels
+    write(train(parts, len(labels)), parts[0], labels, options.out, options.openvino)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,17 @@ HIDDEN = 64
 FIT_SHARE = 0.15
 
 
+def with_odds(evidence: Tensor) -> Tensor:
+    """Most evidence is a probability close to 0 or 1, where only its logit shows a difference."""
+    size = evidence.abs().clamp(max=1)
+    return torch.cat([evidence, ((size + 1e-4) / (1 + 1e-4 - size)).log() / 5], dim=1)
+
+
+def ranking_score(logits: Tensor) -> Tensor:
+    chances = logits.sigmoid()
+    return chances[:, 0] * (1 - FIT_SHARE * (1 - chances[:, 1]))
+
+
 class Rescorer(nn.Module):
     def __init__(self, label_count: int) -> None:
         super().__init__()
@@ -23,15 +34,11 @@ class Rescorer(nn.Module):
 
     def logits(self, labels: Tensor, evidence: Tensor) -> Tensor:
         """That the region is right, and of how well its box then fits."""
-        # Most evidence is a probability close to 0 or 1, where only its logit shows a difference.
-        size = evidence.abs().clamp(max=1)
-        odds = ((size + 1e-4) / (1 + 1e-4 - size)).log() / 5
-        logits: Tensor = self.head(self.label(labels) + self.evidence(torch.cat([evidence, odds], dim=1)))
+        logits: Tensor = self.head(self.label(labels) + self.evidence(with_odds(evidence)))
         return logits
 
     def forward(self, labels: Tensor, evidence: Tensor) -> tuple[Tensor]:
-        chances = self.logits(labels, evidence).sigmoid()
-        return (chances[:, 0] * (1 - FIT_SHARE * (1 - chances[:, 1])),)
+        return (ranking_score(self.logits(labels, evidence)),)
 
 
 def load_rescorer(run: Path, label_count: int) -> Rescorer:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
-from edgelayout.models.glam import ROLES, network_inputs
+from edgelayout.models.base import ROLES
+from edgelayout.models.glam import network_inputs
 from export.glam.examples import Example
 
 Sample = dict[str, NDArray[Any]]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from edgelayout.models import WEIGHTS
 from edgelayout.models.vgt import Vgt
+from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.inputs import TOKENIZER_FILE, Splitter
 from export.glam.checkpoint import as_run
 from export.vgt.inference import Body, Refiner
@@ -38,4 +39,4 @@ def load_network(run: Path) -> Network:
 def as_model(network: Network) -> Vgt:
     """The SDK's model, with PyTorch in the place of the runtime."""
     stages = [as_run(Refiner(network, number)) for number in range(network.config.stages)]
-    return Vgt(network.config.labels, network.config.size, Splitter(TOKENIZER), as_run(Body(network)), stages)
+    return Vgt(network.config.labels, Detector(network.config.size, Splitter(TOKENIZER), as_run(Body(network)), stages))

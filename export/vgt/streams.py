@@ -28,7 +28,7 @@ class Residual(nn.Module):
 
 
 class Block(nn.Module):
-    """A transformer block as ViT has it. `normed` bounds the attention's logits, which a high learning rate blows up."""
+    """A transformer block as ViT has it. `normed` bounds the attention's logits, or a high rate blows them up."""
 
     def __init__(self, width: int, hidden: int, head_width: int = HEAD_WIDTH, normed: bool = True) -> None:
         super().__init__()

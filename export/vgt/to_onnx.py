@@ -8,7 +8,7 @@ import torch
 
 from edgelayout.models.glam import NETWORK_FILE
 from edgelayout.models.manifest import Manifest
-from edgelayout.models.vgt import STAGE_FILE
+from edgelayout.models.vgt.detector import STAGE_FILE
 from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE
 from export.artifacts import Artifacts, Precision
 from export.vgt.augment import as_inputs

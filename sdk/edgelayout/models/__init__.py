@@ -52,4 +52,4 @@ def _load(folder: Path, version: int, engine: Engine) -> Model:
         return Model(Vgt.load(folder, manifest, engine))
     glam, vgt = _load_shipped("glam", engine.on_cpu()).finder, _load_shipped("vgt", engine).finder
     assert isinstance(glam, Glam) and isinstance(vgt, Vgt)
-    return Model(Ensemble.load(folder, manifest, engine.on_cpu(), glam, vgt))
+    return Model(Ensemble.of(folder, manifest, engine.on_cpu(), glam, vgt))

@@ -11,13 +11,13 @@ from edgelayout import _core
 from edgelayout.boxes import Boxes, areas, grown, intersections
 
 # A region without text is kept from this score. One with text is kept at any, or its text would be lost.
-LEAST_TEXTLESS_SCORE = 0.35
+LEAST_TEXTLESS_SCORE = 0.4
 # It repeats a better region if this part of either lies in the other.
 REPEAT_SHARE = 0.5
 # Of a segment that no candidate covers.
 STRAY_SCORE = 0.01
 # A scrap has less than this score, and touches what is this near, in points. So many of a page are looked at.
-SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.15, 3.0, 500
+SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.1, 3.0, 500
 FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.errors import ModelError
-from edgelayout.models.base import ROLES, Finder, ParsedPage
+from edgelayout.models.base import Finder, ParsedPage
 from edgelayout.models.manifest import Manifest
 from edgelayout.runtime import Engine
 
@@ -74,17 +74,7 @@ class Glam(Finder):
     def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> "list[_core.RawRegion]":
         """A visual model needs the `stretched` image."""
         regions = self.rescore(self.decode(layout, self.predict(network_inputs(layout, image)))).finish()
-        if layout.inset and (inset := self.find_regions(layout.inset, image)):
-            # It is read where it stands: before the first region that begins under its top and is not to its left.
-            left, top = (min(region[2][side] for region in inset) for side in (0, 1))
-            follows = (
-                role == _core.Role.FOOTER or (role != _core.Role.HEADER and box[1] >= top and box[2] > left)
-                for label, _, box, *_ in regions
-                for role in [ROLES.get(self.label(label))]
-            )
-            at = next((at for at, is_later in enumerate(follows) if is_later), len(regions))
-            regions[at:at] = inset
-        return regions
+        return self.with_inset(regions, self.find_regions(layout.inset, image)) if layout.inset else regions
 
     def predict(self, inputs: Inputs) -> Outputs:
         return run_in_windows(self.network, inputs) if len(inputs["nodes"]) else [np.empty(0, np.float32)] * 4

@@ -14,7 +14,8 @@ from edgelayout.models.candidates import FURNITURE, Candidate, Nodes
 TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
 # A side of a figure or formula snaps to what it holds from this near, in points. Further off, the parser has missed
 # some of it, or the box is rightly smaller than an image with a white border.
-SNAP_REACH = 4.0
+SNAP_REACH = 2.0
+FIT_POWER = 0.3  # a box that snapping has moved far keeps less of its score
 SIDES = np.array([-1, -1, 1, 1], np.float32)
 DRAWN = _core.Role.FIGURE, _core.Role.FORMULA
 
@@ -29,11 +30,7 @@ class Detections(NamedTuple):
             return [(layout, self)]
         a, b, c, d, e, f = layout.turn
         boxes = turned(turned(self.boxes - np.tile([e, f], 2), (a, c, b, d, 0, 0)), inset.turn)
-        nodes = Nodes.of(inset)
-        own = (
-            _share_inside(nodes, boxes) @ nodes.glyphs
-            > _share_inside(nodes := Nodes.of(layout), self.boxes) @ nodes.glyphs
-        )
+        own = _glyphs_inside(inset, boxes) > _glyphs_inside(layout, self.boxes)
         rest = Detections(self.boxes[~own], self.chances[~own])
         return [(layout, rest), (inset, Detections(boxes[own], self.chances[own]))]
 
@@ -43,7 +40,17 @@ def _share_inside(nodes: Nodes, boxes: Boxes) -> Boxes:
     return intersections(boxes, padded) / areas(padded)
 
 
-def possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Role]) -> NDArray[np.bool_]:
+def _glyphs_inside(layout: _core.Layout, boxes: Boxes) -> Boxes:
+    nodes = Nodes.of(layout)
+    return _share_inside(nodes, boxes) @ nodes.glyphs
+
+
+def nodes_inside(nodes: Nodes, boxes: Boxes) -> NDArray[np.bool_]:
+    """For each box and node."""
+    return np.asarray(_share_inside(nodes, boxes) > np.where(nodes.glyphs > 0, TEXT_INSIDE, SHAPE_INSIDE))
+
+
+def _possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Role]) -> NDArray[np.bool_]:
     """For each box and label. Headers and footers are left out of the text, so they are believed only near an edge."""
     near_edge = np.array([layout.may_be_furniture(box) for box in boxes.tolist()], bool)
     return near_edge[:, None] | np.array([role not in FURNITURE for role in roles])
@@ -52,8 +59,8 @@ def possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Ro
 def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[_core.Role]) -> list[Candidate]:
     """One candidate for each detection."""
     is_text = nodes.glyphs > 0
-    inside = _share_inside(nodes, found.boxes) > np.where(is_text, TEXT_INSIDE, SHAPE_INSIDE)
-    chances = found.chances * possible_labels(layout, found.boxes, roles)
+    inside = nodes_inside(nodes, found.boxes)
+    chances = found.chances * _possible_labels(layout, found.boxes, roles)
     candidates = []
     for box, holds, label, score in zip(found.boxes, inside, chances.argmax(1), chances.max(1).tolist(), strict=True):
         is_drawn = roles[label] in DRAWN
@@ -64,5 +71,5 @@ def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[
         elif len(members):
             snapped = nodes.hull(members)
         fit = float(ious(box[None], snapped[None])[0, 0])
-        candidates.append(Candidate(members, snapped, int(label), score * fit**0.3))
+        candidates.append(Candidate(members, snapped, int(label), score * fit**FIT_POWER))
     return candidates

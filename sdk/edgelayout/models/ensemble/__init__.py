@@ -1,0 +1,33 @@
+"""The ensemble: GLAM's and VGT's answers are fused into candidates, which a small network, the judge, scores."""
+
+from pathlib import Path
+
+from edgelayout import _core
+from edgelayout.errors import ModelError
+from edgelayout.models.candidates import Candidate, Nodes
+from edgelayout.models.ensemble.hearing import hear
+from edgelayout.models.glam import NETWORK_FILE, Glam, Run
+from edgelayout.models.manifest import Manifest
+from edgelayout.models.vgt import Vgt
+from edgelayout.models.vgt.detector import Detector
+from edgelayout.models.vgt.snap import Detections
+from edgelayout.runtime import Engine
+
+
+class Ensemble(Vgt):
+    def __init__(self, glam: Glam, detector: Detector, judge: Run) -> None:
+        super().__init__(glam.labels, detector)
+        self.glam, self.judge = glam, judge
+
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest, engine: Engine, glam: Glam, vgt: Vgt) -> "Ensemble":
+        if not glam.labels == vgt.labels == manifest.labels:
+            raise ModelError(f"The labels in the manifest of {folder} are not those of GLAM and VGT.")
+        return cls(glam, vgt.detector, engine.load(folder / NETWORK_FILE))
+
+    def candidates(self, layout: _core.Layout, nodes: Nodes, found: Detections) -> list[Candidate]:
+        members, inputs = hear(self.glam, layout, nodes, found)
+        if not members:
+            return []
+        scores, boxes = self.judge(inputs)
+        return list(map(Candidate, members, boxes, inputs["labels"].tolist(), scores.tolist()))
