@@ -13,10 +13,9 @@ from edgelayout.errors import ModelError
 from edgelayout.runtime import ort
 
 PROVIDER = "CUDAExecutionProvider"
+# cudnn_conv_algo_search is left at its default: without TF32, HEURISTIC prints errors before it finds a plan.
 SETTINGS = {
-    # Timing every algorithm for each new batch size would take longer than the pages do, and gigabytes.
-    "cudnn_conv_algo_search": "HEURISTIC",
-    "cudnn_conv_use_max_workspace": "0",
+    "cudnn_conv_use_max_workspace": "0",  # the search for algorithms could otherwise take gigabytes
     "use_tf32": "0",  # it is no finer than fp16, and what stays in fp32 does so for a reason
 }
 NOT_STARTED = (
