@@ -23,6 +23,8 @@ target_link_libraries(_core PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(csrc/bindings.cpp PROPERTIES COMPILE_DEFINITIONS EDGELAYOUT_VERSION="${SKBUILD_PROJECT_VERSION}")
 if(MSVC)
   target_compile_options(_core PRIVATE /utf-8)
+  # Otherwise a mutex crashes in a host that has loaded an msvcp140.dll from before Visual Studio 17.10.
+  target_compile_definitions(_core PRIVATE _DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
 else()
   # Fused multiply-adds would make features differ between processors.
   target_compile_options(_core PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno)
