@@ -180,12 +180,18 @@ def test_a_scan_that_lies_sideways_gives_the_same_paper_at_its_displayed_places(
         [title(text=f"{TITLE}{{1,}}*")],
         [title(text=TITLE.replace("sloping", "slop-\ning"))],
         [title(), put("title", "This line of the summary was taken for the title.", 300)],
+        [title(role="header"), put("title", "Ada Sample,{1} Bo Test{2} and Cy Trial{1}", 150, size=13)],
     ],
-    ids=["masthead", "kind", "half tagged", "untagged", "marks", "hyphen", "stray"],
+    ids=["masthead", "kind", "half tagged", "untagged", "marks", "hyphen", "stray", "byline"],
 )
 def test_the_title_is_found_despite_mistakes(front):
     later = [put("title", "A large heading on the second page of the paper", 100, size=18), *body()]
     assert paper_of([*front, *body()], later).title == TITLE
+
+
+def test_a_title_that_reads_like_names_is_still_the_title():
+    like_names = put("title", "Mn{2+} Doped Dots and Solar Cells", 100, size=18)
+    assert paper_of([like_names, *body()]).title == "Mn2+ Doped Dots and Solar Cells"
 
 
 def test_a_subtitle_follows_after_a_colon():
@@ -265,6 +271,13 @@ FOREIGN = "Les arbres du versant nord penchent vers la vallée depuis ce printem
 )
 def test_the_abstract_is_found_alone_and_without_its_label(front):
     assert paper_of([title(), *front, *body()]).abstract == SUMMARY
+
+
+def test_an_abstract_can_be_read_after_the_introductions_heading_but_not_stand_under_it():
+    introduction, text = heading("1 Introduction", 400), put("abstract", PROSE, 420)
+    over = [heading("Abstract", 200, "paragraph", x=200), put("abstract", SUMMARY, 220, x=200, size=8)]
+    assert paper_of([title(), introduction, *over, text]).abstract == SUMMARY
+    assert paper_of([title(), introduction, text]).abstract == ""
 
 
 def test_a_structured_abstract_goes_on_over_a_side_column_and_a_page():

@@ -180,28 +180,37 @@ def _is_full_line(paragraph: Paragraph, first: Paragraph) -> bool:
     return is_line and abs(paragraph.last.box.x1 - first.first.box.x1) < 1
 
 
+def _start(
+    paragraph: Paragraph, rest: Sequence[Paragraph], body: Line | None, vocabulary: Set[str]
+) -> _Candidate | None:
+    """`body` is the introduction's heading, once it has been read. An abstract beside it or over it can come later."""
+    first = paragraph.first
+    in_body = body is not None and (first.page, first.box.y0) > (body.page, body.box.y0)
+    if end := label_end(labels.ABSTRACT, first) or label_end(labels.DIGEST, first):
+        weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) and not in_body else OTHER_WEIGHT
+        return _Candidate(
+            weight, first, [line for line in (first.cut(end), *paragraph.lines[1:]) if line.text], vocabulary
+        )
+    if in_body or paragraph.has_label or paragraph.is_note:
+        return None
+    if paragraph.is_tagged or (not body and _is_placed(paragraph, rest)):
+        return _Candidate(OTHER_WEIGHT if body else 1, None, paragraph.lines, vocabulary)
+    return None
+
+
 def _candidates(paragraphs: Sequence[Paragraph], vocabulary: Set[str]) -> Iterator[_Candidate]:
     used: set[Line] = set()
-    in_body = False
+    body = None
     for at, paragraph in enumerate(paragraphs):
-        first, rest = paragraph.first, paragraphs[at + 1 :]
-        if first in used:
+        if paragraph.first in used:
             continue
-        if end := label_end(labels.ABSTRACT, first) or label_end(labels.DIGEST, first):
-            weight = LABEL_WEIGHT if label_end(labels.ABSTRACT, first) and not in_body else OTHER_WEIGHT
-            start = [line for line in (first.cut(end), *paragraph.lines[1:]) if line.text]
-            found = _Candidate(weight, first, start, vocabulary)
-        elif (paragraph.is_tagged or (not in_body and _is_placed(paragraph, rest))) and not (
-            paragraph.has_label or paragraph.is_note
-        ):
-            found = _Candidate(OTHER_WEIGHT if in_body else 1, None, paragraph.lines, vocabulary)
-        else:
-            in_body = in_body or _is_introduction(paragraph)
-            continue
-        found.grow(rest)
-        used.update(found.lines)
-        if found.paragraphs:
-            yield found
+        if found := _start(paragraph, paragraphs[at + 1 :], body, vocabulary):
+            found.grow(paragraphs[at + 1 :])
+            used.update(found.lines)
+            if found.paragraphs and (found.label or sum(own.length for own in found.paragraphs) >= LEAST_PROSE_BYTES):
+                yield found
+        elif not body and _is_introduction(paragraph):
+            body = paragraph.first
 
 
 def _is_placed(paragraph: Paragraph, rest: Sequence[Paragraph]) -> bool:

@@ -201,6 +201,7 @@ def find_bibliographies(pages: Sequence[Page]) -> list[Bibliography]:
                 reader.read(page, region)
     lists = [_without_intruders(found) for found in reader.lists if found.lines]
     lists = _rejoined([found for found in lists if found.heading or _is_dated(_text(found.lines))])
+    lists = [found for found in lists if found.heading or found.lines[0].text[0] != "•"]  # such as a list of changes
     likely = [found for found in lists if found.heading or found.words >= LEAST_UNHEADED_WORDS]
     # What a first page has in the form of a reference is how to cite the paper itself.
     others = [found for found in lists if found.lines[0].page > 0 and share_of(found.lines, "reference") > 0.5]

@@ -24,7 +24,7 @@ _NOISE = re.compile(
     r"(?:[{\[][^}\]]*[}\]])?\S*@\S*|(?:https?://|www\.|orcid\.)\S+|\bet\.? al\b\.?|\([^()]*\)"
     r"|\b(?:on behalf of|for)(?= the )"
     r"|\b(?:(?:Life|Senior|Student|Graduate|Associate) )*(?:Member|Fellow),? IEEE|\b(?:Prof|Dr|Mrs?|Ms)\.(?= )"
-    r"|^(?:[Bb]y|BY|Authors?|AUTHORS?)\b:?|\biD\b|\bID\b|\bORCID\b:?"
+    r"|^(?:[Bb]y|BY|Authors?|AUTHORS?)\b:?|\biD\b|\bID\b|\bORCID\b:?|\b[Ee]-?mail\b:?"
 )
 _IN_CAPITALS = re.compile(r"[^,]+(?:,[^,a-z]*(?: and [^,a-z]+)?)*?[*∗†‡]?, (?=[^,]*[a-z]{3})")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+")

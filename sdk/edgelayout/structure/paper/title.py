@@ -9,6 +9,7 @@ from edgelayout.results.text import BOLD, SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import Line, is_below, joined, same_size, share_of
+from edgelayout.structure.paper.names import is_only_names, split_names
 
 # The lines of a title can be double-spaced.
 MOST_GAP_EM = 1.3
@@ -63,6 +64,14 @@ def _groups(lines: Sequence[Line]) -> list[list[Line]]:
     return groups
 
 
+def _is_byline(line: Line, lines: Sequence[Line]) -> bool:
+    """Names with marks, under larger type. "Mn2+ Doped Dots and Solar Cells" reads like them, but is the largest."""
+    if line.region.label == Label.TITLE or not (line.share(SUPERSCRIPT) and is_only_names(line)):
+        return False
+    is_under_larger = any(other.size > line.size and is_below(line, other, 2 * MOST_GAP_EM) for other in lines)
+    return is_under_larger and len(split_names([line])) > 1
+
+
 def _score(group: Sequence[Line], lines: Sequence[Line], body_size: float, place: int) -> float:
     text, first = " ".join(line.text for line in group), group[0]
     size = min(first.size / body_size, MOST_SIZE_RATIO)
@@ -78,6 +87,8 @@ def _score(group: Sequence[Line], lines: Sequence[Line], body_size: float, place
     has_byline = any(line.role == "author" and is_below(line, group[-1], 5) for line in lines)
     letters = sum(1 if letter < "\u2e80" else 3 for letter in text if letter.isalpha())
     evidence *= 1 if size > 1.05 else PLAIN_WEIGHT
+    if evidence and _is_byline(first, lines):
+        return 0
     if any(line.page < first.page and line.role in ("abstract", "section") for line in lines):
         evidence *= LATE_WEIGHT
     return evidence * size * min(letters / USUAL_LETTERS, 1) * BYLINE_WEIGHT**has_byline * PAGE_DECAY**place
