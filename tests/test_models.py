@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from pdfs import CASES, SAMPLE, Maker, first_page, one_page, paragraph, text
+from pdfs import CASES, SAMPLE, Maker, first_page, image, one_page, paragraph, text
 
 import edgelayout
 from edgelayout import Document, Label, ModelError
@@ -15,6 +15,7 @@ from edgelayout.boxes import ious
 from edgelayout.models import NAMES, WEIGHTS
 from export.metrics import boxes_of
 
+STORED = CASES.parent / "stored"
 SEEING = "vgt", "ensemble"
 
 
@@ -73,6 +74,18 @@ def test_a_folder_whose_labels_do_not_fit_is_refused(model, tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps(manifest | {"labels": ["text"]}))
     with pytest.raises(ModelError, match="labels"):
         edgelayout.analyze(SAMPLE, model=tmp_path)
+
+
+@pytest.mark.parametrize(("name", "label"), [("vgt-1", "prose"), ("ensemble-1", "text")])
+def test_stored_folders_that_see_pixels_still_run(name, label):
+    page = first_page(one_page(paragraph(72, 200) + image(200, 300, 420, 460)), model=STORED / name)
+    assert [region.label for region in page.regions] == [label, "picture"]
+
+
+def test_a_stored_vila_folder_still_gives_roles():
+    content = text(72, 95, "Harvest of the Hills", 20, "B") + paragraph(72, 175)
+    roles = [word.role for word in first_page(one_page(content), model=STORED / "vila-1").words]
+    assert (roles[:4], roles[4]) == (["title"] * 4, "paragraph")
 
 
 def test_only_vgt_imports_numba_and_without_it_the_error_names_the_extra():

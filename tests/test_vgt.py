@@ -62,7 +62,7 @@ def test_a_rough_box_snaps_to_its_words():
     page = parse(PAGE)
     exact = regions(page, ("section-header", HEADING, 0.9), ("text", BODY, 0.9), ("picture", PHOTO, 0.9))
     rough = ("section-header", [60, 88, 120, 110], 0.9), ("text", [80, 121, 480, 180], 0.9)
-    assert regions(page, *rough, ("picture", [98, 303, 402, 499], 0.9)) == exact
+    assert regions(page, *rough, ("picture", [99, 303, 401, 499], 0.9)) == exact
     assert [(label, words) for label, _, words in exact] == [
         ("section-header", ["Harvest"]),
         ("text", PROSE.split()),

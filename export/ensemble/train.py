@@ -86,7 +86,7 @@ def train(parts: Sequence[dict[str, Tensor]], label_count: int) -> Judge:
         fit = (2 * overlap.detach() - 1).clamp(0, 1)
         loss = loss + functional.binary_cross_entropy_with_logits(logits[:, 1], fit, right)
         optimiser.zero_grad()
-        (loss - BOX_WEIGHT * (overlap * right).mean()).backward()  # type: ignore[no-untyped-call]
+        (loss - BOX_WEIGHT * (overlap * right).mean()).backward()
         optimiser.step()
         schedule.step()
     return judge.eval()

@@ -30,6 +30,7 @@ PARTS: dict[str, Callable[[Writer], list[Block]]] = {
     "theorem": text.theorem,
     "references": text.references,
     "terms": text.terms,
+    "entries": text.entries,
     "short_lines": text.short_lines,
     "note": text.note,
     "code": text.code,

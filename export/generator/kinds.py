@@ -138,6 +138,7 @@ KINDS = (
             "note": 0.9,
             "clauses": 0.3,
             "terms": 0.6,
+            "entries": 1.0,
             "contents": 0.15,
             "index": 0.1,
             "schedule": 0.25,

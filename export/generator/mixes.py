@@ -101,4 +101,4 @@ WEB_KINDS = (
     _web("letters", 6, {}),
     _web("invoices", 2, {}),
 )
-MIXES = {"doclaynet": KINDS, "web": WEB_KINDS}
+MIXES = {"doclaynet": KINDS, "web": WEB_KINDS, "manuals": tuple(k for k in KINDS if k.category == "manuals")}

@@ -305,6 +305,38 @@ def terms(writer: Writer) -> list[Block]:
     return blocks
 
 
+def entries(writer: Writer) -> list[Block]:
+    """A reference manual's entries: a name in bold, what it does set in under it, and often a line or two of code."""
+    rng, habit, size = writer.rng, writer.style.habit("entries"), writer.style.body.size
+    left, gap = writer.style.body_left, max(writer.style.spacing, size * habit.uniform(0.4, 1.1))
+    inner = writer.restyled(
+        indent=0.0, spacing=size * habit.uniform(0.2, 0.9), body_left=left + size * habit.uniform(0, 3)
+    )
+    bold = writer.font(
+        bold=True, family=writer.style.families.mono if habit.random() < 0.25 else writer.style.body.family
+    )
+    mono, inset = writer.font(habit.uniform(0.85, 1), family=writer.style.families.mono), size * habit.uniform(0, 5)
+    joint, coded = habit.choice([" ", " ", "_", "", "-"]), habit.choice([0, 0.4, 0.9])
+    fitting = max(8, int((writer.width - inner.style.body_left - inset) / (mono.size * 0.61)))
+    blocks: list[Block] = []
+    for _ in range(rng.randint(3, 12)):
+        name = joint.join(writer.wording.label(1, 7 if joint == " " else 3).split())
+        name = rng.choice(["{}", "{}", "{}", "{}()", "${}", "--{}"]).format(name) if joint != " " else name
+        blocks.append(writer.line("section-header", name, bold, before=gap, left=left, sticky=True))
+        for _ in range(rng.choice([1, 1, 1, 2, 3])):
+            blocks.append(body_text(inner, writer.wording.sentences(rng.choice([1, 1, 2, 3]))))
+            if writer.chance(coded):
+                words = [re.sub(r"\W", "", writer.wording.word()).lower() or "n" for _ in range(4)]
+                kind = rng.choice(["void", "int", "char*", "bool", "size_t"])
+                call = (
+                    f"{kind:{rng.choice([0, 7])}} {words[0]}({kind} {words[1]}, const char* {words[2]}, int {words[3]})"
+                )
+                source = call if writer.chance(0.4) else writer.wording.code()[0].strip() or call
+                place = {"before": inner.style.spacing + 2, "after": inner.style.spacing}
+                blocks.append(writer.line("text", source[:fitting], mono, left=inner.style.body_left + inset, **place))
+    return blocks
+
+
 def short_lines(writer: Writer) -> list[Block]:
     """Text that is short enough to be mistaken for headings."""
     spaced = writer.restyled(spacing=max(writer.style.spacing, writer.style.line * 0.5), align="left")

@@ -1,9 +1,9 @@
-"""Self-training: an ensemble of our own runs labels a folder of PDFs. What it is unsure of stays unlabelled."""
+"""Self-training: an ensemble of our own runs, or a shipped model, labels a folder of PDFs. What it is unsure of stays unlabelled."""
 
 import argparse
 import logging
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -11,9 +11,12 @@ import torch
 import edgelayout
 from export.glam.checkpoint import as_model, load_network, predict
 from export.glam.examples import read_examples
+from export.metrics import FoundRegion
 from export.pageset import LabelledPage, write_pages
 
 log = logging.getLogger(__name__)
+
+Answer = tuple[LabelledPage, tuple[float, float], list[FoundRegion]]
 
 
 def choose_pages(folder: Path, most: int) -> Iterator[LabelledPage]:
@@ -30,23 +33,40 @@ def choose_pages(folder: Path, most: int) -> Iterator[LabelledPage]:
             yield {"id": f"{name}#{index}", "pdf": str(path), "page": index, "width": 0, "height": 0, "regions": []}
 
 
+def ask_runs(runs: Sequence[Path], folder: Path, pages: Iterable[LabelledPage]) -> Iterator[Answer]:
+    model = as_model(*map(load_network, runs))
+    for example in read_examples(folder, pages, model.visual):
+        yield example.page, (example.content.width, example.content.height), predict(model, [example])[0]
+
+
+def ask_model(model: str, pages: Iterable[LabelledPage]) -> Iterator[Answer]:
+    for page in pages:
+        with edgelayout.open(page["pdf"], model=model, ocr=False) as pdf:
+            found = pdf[page["page"]]
+        regions: list[FoundRegion] = [
+            {"label": str(r.label), "bbox": list(r.bbox), "score": r.score} for r in found.regions
+        ]
+        yield page, (found.width, found.height), regions
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("pdfs", type=Path, help="searched with its subfolders")
     parser.add_argument("out", type=Path, help="page set to write")
-    parser.add_argument("--teachers", type=Path, nargs="+", required=True, help="training runs")
+    teacher = parser.add_mutually_exclusive_group(required=True)
+    teacher.add_argument("--teachers", type=Path, nargs="+", help="training runs")
+    teacher.add_argument("--model", help="a model's name or folder, such as ensemble")
     parser.add_argument("--pages", type=int, default=6, help="at most this many of each file")
     parser.add_argument("--least-score", type=float, default=0.6, help="of a region that is kept")
     options = parser.parse_args(arguments)
     torch.set_num_threads(1)
-    model = as_model(*map(load_network, options.teachers))
+    chosen = choose_pages(options.pdfs, options.pages)
+    answers = ask_runs(options.teachers, options.pdfs, chosen) if options.teachers else ask_model(options.model, chosen)
     pages = []
-    for example in read_examples(options.pdfs, choose_pages(options.pdfs, options.pages), model.visual):
-        (found,) = predict(model, [example])
+    for page, (width, height), found in answers:
         sure = [region for region in found if region["score"] >= options.least_score]
         if 2 * len(sure) > len(found):
-            page = example.page.copy()
-            page["width"], page["height"] = example.content.width, example.content.height
+            page["width"], page["height"] = width, height
             page["regions"], page["partial"] = list(sure), len(sure) < len(found)
             pages.append(page)
     write_pages(options.out, pages)

@@ -21,7 +21,7 @@ def damage(image: Image.Image, rng: np.random.Generator) -> Image.Image:
     if rng.random() < 0.5:
         pixels = np.float32(255) * (pixels > rng.uniform(150, 215))
     else:
-        paper = np.linspace(*rng.uniform(0.75, 1.05, 2), columns, dtype=np.float32)
+        paper = np.linspace(rng.uniform(0.75, 1.05), rng.uniform(0.75, 1.05), columns, dtype=np.float32)
         pixels = (pixels * np.float32(0.8) + np.float32(rng.uniform(0, 50))) * paper
     if rng.random() < 0.4:
         pixels.flat[rng.integers(pixels.size, size=int(SPECKS * rng.random() ** 2 * pixels.size))] = 0

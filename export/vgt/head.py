@@ -77,7 +77,7 @@ class Sampler(Measured):
 
     def forward(self, boxes: Tensor) -> tuple[Tensor, Tensor]:
         """The `xs` and `ys` at which each box is pooled."""
-        x0, y0, x1, y1 = boxes.split(1, -1)  # type: ignore[no-untyped-call]
+        x0, y0, x1, y1 = boxes.split(1, -1)
         xs = x0 + (x1 - x0) * self.parts + self.pixels * self.pixel[0]
         return xs, y0 + (y1 - y0) * self.parts + self.pixels * self.pixel[1]
 

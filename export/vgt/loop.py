@@ -101,10 +101,10 @@ def optimise(
             terms = losses()
         terms.sum().backward()
         # The fused optimiser skips a step that is marked so, without a wait for the device.
-        optimiser.found_inf = (~nn.utils.clip_grad_norm_(trained, MAX_GRADIENT).isfinite()).float()  # type: ignore[attr-defined]
-        terms = torch.cat([terms, optimiser.found_inf[None]])
+        skipped = (~nn.utils.clip_grad_norm_(trained, MAX_GRADIENT).isfinite()).float()
+        optimiser.found_inf = skipped  # type: ignore[attr-defined]
         optimiser.step()
-        return terms.detach()
+        return torch.cat([terms.detach(), skipped[None]])
 
     run = _captured(step) if on_gpu and capture else step
     options.out.mkdir(parents=True, exist_ok=True)

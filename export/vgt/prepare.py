@@ -42,7 +42,8 @@ def as_arrays(sheet: Sheet, labels: Sequence[str], rng: np.random.Generator) -> 
     page, (rows, columns) = sheet.page, sheet.image.shape
     # Any part of the page may come first, so that pre-training does not see only its top.
     order = np.roll(np.arange(len(sheet.ids)), -rng.integers(max(len(sheet.ids) - PRETRAINED_SUB_WORDS, 0) + 1))
-    ids, boxes, segments = (values[order[:MAX_SUB_WORDS]] for values in (sheet.ids, sheet.boxes, sheet.segments))
+    order = order[:MAX_SUB_WORDS]
+    ids, boxes, segments = sheet.ids[order], sheet.boxes[order], sheet.segments[order]
     places = np.arange(1, len(ids) + 1, dtype=np.int32)
     is_partial = page.get("partial") or "only" in page or page.get("textless_pictures_labelled") is False
     return {
@@ -87,7 +88,9 @@ def _write_shard(
         # Under another name at first, since a training run may start while pages are still being prepared.
         draft = options.out / f"{options.pages.name}-{options.seed}-{number}.part"
         save_file(
-            {name: np.stack([row[name] for row in rows]) for name in rows[0]}, draft, {"labels": json.dumps(labels)}
+            {name: np.stack([row[name] for row in rows]) for name in rows[0]},
+            draft,
+            {"pages": str(len(rows)), "labels": json.dumps(labels)},
         )
         draft.replace(draft.with_suffix(".safetensors"))
     return len(rows)

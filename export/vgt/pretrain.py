@@ -32,7 +32,7 @@ def roi_align(features: Tensor, boxes: Tensor, across: int) -> Tensor:
         parts = (torch.arange(count, device=boxes.device) + 0.5) / count
         return boxes[..., axis, None].lerp(boxes[..., axis + 2, None], parts)
 
-    return pool(features, points(0, across), points(1, 2)).unflatten(2, (2 * across, -1)).mean(2)
+    return torch.unflatten(pool(features, points(0, across), points(1, 2)), 2, (2 * across, -1)).mean(2)
 
 
 @torch.no_grad()
@@ -91,7 +91,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--vit", help="a ViT to start the paper's configuration from")
     options = parser.parse_args(arguments)
     torch.manual_seed(options.seed)
-    config, teacher = CONFIGS[options.config], LayoutLMModel.from_pretrained(options.layoutlm).eval().to(options.device)
+    config, teacher = CONFIGS[options.config], LayoutLMModel.from_pretrained(options.layoutlm)
+    nn.Module.to(teacher, options.device)
     module = Pretraining(config, teacher.config.hidden_size)
     module.grid.embedding.weight.copy_(grid_embedding(options.layoutlm))
     if options.vit and isinstance(module.grid.stream, TransformerStream):

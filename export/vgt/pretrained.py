@@ -39,7 +39,7 @@ def grid_embedding(name: str) -> Tensor:
 
 def start_from_vit(stream: TransformerStream, name: str, is_image: bool) -> None:
     """The grid stream takes the blocks and positions, but has patches of its own."""
-    source, state = _weights(name), {}
+    source, state = _weights(name), dict[str, Tensor]()
     for number in range(len(stream.blocks)):
         for kind in "weight", "bias":
             layer = f"encoder.layer.{number}"

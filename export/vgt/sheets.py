@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from edgelayout.models.vgt.inputs import Frame, Splitter, read_words, split_word
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
 from export.metrics import boxes_of
-from export.pageset import LabelledPage
+from export.pageset import LabelledPage, WordPage
 from export.vgt.damage import SCAN_PIXELS, damage
 
 # A smaller picture, in parts of the page, is an icon, which would be a blur in the place of a figure.
@@ -70,8 +70,9 @@ def read_sheets(
             # The labels of a page image may be in its pixels.
             scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
             text, boxes = read_words(layout)
-            if not text and (given := page.get("words")):
-                text, boxes = "\t".join(word[0].replace(" ", "") for word in given), [w[1:5] for w in given] * scale
+            if not text and (given := cast(WordPage, page).get("words")):
+                text = "\t".join("".join(word[0].split()) for word in given)
+                boxes = np.array([word[1:5] for word in given]) * scale
             ids, parts, owners = splitter(split_words(text), frame.parts(boxes))
             segments = np.cumsum([0, *(gap != " " for gap in re.findall("[ \t\n]", text))])[owners]
             regions = frame.parts(boxes_of(page["regions"]) * scale).clip(0, 1)
@@ -83,7 +84,7 @@ def cut_pictures(sheet: Sheet) -> Iterator[Picture]:
         if areas(box[None])[0] >= LEAST_LENT_AREA and min(sheet.window(box).shape) > 4:
             inside = sheet.within(box)
             boxes = (sheet.boxes[inside] - np.tile(box[:2], 2)) / np.tile(box[2:] - box[:2], 2)
-            yield Picture(sheet.window(box).copy(), sheet.ids[inside], boxes)
+            yield Picture(sheet.window(box).copy(), sheet.ids[inside], boxes.astype(np.float32))
 
 
 def swap_pictures(sheet: Sheet, pictures: Sequence[Picture], rng: np.random.Generator) -> Sheet:
@@ -98,7 +99,7 @@ def swap_pictures(sheet: Sheet, pictures: Sequence[Picture], rng: np.random.Gene
         pixels, ids, boxes = pictures[int(np.argmin(misfit + 1.5 * rng.random(len(pictures))))]
         if not len(ids) and rng.random() < 0.5:
             pixels = pixels[:, ::-1]
-        window[:] = Image.fromarray(pixels).resize(window.shape[::-1], Image.Resampling.BICUBIC)
+        window[:] = np.asarray(Image.fromarray(pixels).resize(window.shape[::-1], Image.Resampling.BICUBIC))
         kept, boxes = ~sheet.within(box), np.tile(box[:2], 2) + boxes * np.tile(box[2:] - box[:2], 2)
         sheet = sheet._replace(
             ids=np.concatenate([sheet.ids[kept], ids]),

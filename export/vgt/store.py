@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import torch
 from safetensors import safe_open
+from safetensors.torch import load_file
 from torch import Tensor
 
 Pages = dict[str, Tensor]  # the arrays of prepare.py, each with one row a page
@@ -29,26 +30,25 @@ class Share(NamedTuple):
         return found
 
 
-def _own_labels(shard: Path) -> list[str]:
-    with safe_open(shard, "pt") as file:
-        return list(json.loads(file.metadata()["labels"]))
+def _header(shard: Path) -> tuple[int, list[str]]:
+    """How many pages it has, and what its labels stand for."""
+    about = safe_open(shard, "pt").metadata()  # type: ignore[no-untyped-call]
+    return int(about["pages"]), json.loads(about["labels"])
 
 
 def labels_in(shares: Sequence[Share]) -> tuple[str, ...]:
-    return tuple(sorted({label for share in shares for shard in share.shards() for label in _own_labels(shard)}))
+    return tuple(sorted({label for share in shares for shard in share.shards() for label in _header(shard)[1]}))
 
 
 class Store:
     def __init__(self, shares: Sequence[Share], labels: Sequence[str], device: torch.device, held: int = 0) -> None:
         """Pages in the fold `held` of the first folder are never drawn."""
-        shards = [
-            (number, path, safe_open(path, "pt")) for number, share in enumerate(shares) for path in share.shards()
-        ]
-        count, first = sum(len(file.get_tensor("fold")) for *_, file in shards), 0
+        shards = [(number, path) for number, share in enumerate(shares) for path in share.shards()]
+        count, first = sum(_header(path)[0] for _, path in shards), 0
         self.pages: Pages = {}
-        for number, path, file in shards:
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no mapping)
-            arrays["labels"] = torch.tensor([*map(labels.index, _own_labels(path)), -1])[arrays["labels"]]
+        for number, path in shards:
+            arrays = load_file(path)
+            arrays["labels"] = torch.tensor([*map(labels.index, _header(path)[1]), -1])[arrays["labels"]]
             arrays["share"] = torch.full_like(arrays["fold"], number)
             for name, values in arrays.items():
                 if not first:

@@ -5,6 +5,7 @@ import dataclasses
 import json
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -60,14 +61,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     config = network.config
     pages = Store(options.data, config.labels, options.device, options.hold)
     log.info("%d pages", len(pages))
-    vary, body, judge = (
-        torch.compile(part, disable=not options.compile) for part in (augment, network, detection_losses)
-    )
+    compiled = partial(torch.compile, disable=not options.compile)
+    vary, body, judge = compiled(augment), compiled(network), compiled(detection_losses)
 
     def losses() -> Tensor:
         with torch.autocast(options.device.type, enabled=False):
             image, grid, truth = vary(pages.draw(options.batch), config.size, config.vocabulary)
-        return judge(network, *body(image, grid), truth)
+        terms: Tensor = judge(network, *body(image, grid), truth)
+        return terms
 
     trained = optimise(options, network, losses, TERMS)
     save_weights(options.out, config, trained)

@@ -39,7 +39,7 @@ def validate(network: Network, pages: Store, with_grid: bool) -> dict[str, Any]:
     """On the pages that were held out."""
     truth: list[LabelledPage] = []
     found: list[list[FoundRegion]] = []
-    for rows in pages.held.nonzero()[:, 0].split(BATCH_PAGES):  # type: ignore[no-untyped-call]
+    for rows in pages.held.nonzero()[:, 0].split(BATCH_PAGES):
         batch = pages.take(rows)
         image, grid = as_inputs(batch, network.config.size)
         found += _detect(network, image, grid * with_grid)

@@ -88,6 +88,17 @@ def test_varied_pages_keep_their_ink_and_their_words_inside_their_regions(folder
             assert ((points >= near[..., :2]) & (points <= near[..., 2:])).all(2).any(0).all()
 
 
+def test_an_image_is_prepared_with_the_words_that_its_page_set_gives(tmp_path):
+    Image.new("L", (400, 500), "white").save(tmp_path / "letter.png", dpi=(144, 144))
+    page = {"id": "letter", "pdf": "letter.png", "page": 0, "width": 400, "height": 500}
+    labels = {"regions": [{"label": "letterdear", "bbox": [100, 250, 200, 275]}]}
+    write_pages(tmp_path, [page | labels | {"words": [["Dear", 100, 250, 200, 275, None]]}])
+    prepare.main([str(tmp_path), str(tmp_path / "prepared"), "--size", *map(str, SIZE)])
+    pages = Store([Share(tmp_path / "prepared", 1)], ["letterdear"], torch.device("cpu")).draw(1)
+    assert pages["boxes"][0, 0].tolist() == pages["id_boxes"][0, 0].tolist() == pytest.approx([0.25, 0.5, 0.5, 0.55])
+    assert pages["ids"][0, :3].tolist() == [0, 6203, 0]
+
+
 def test_held_pages_are_never_drawn(folder):
     pages = Store([Share(folder / "prepared", 1)], LABELS, torch.device("cpu"), held=2)
     assert set(pages.draw(200)["fold"].tolist()) == {1, 3}

@@ -17,7 +17,7 @@ REPEAT_SHARE = 0.5
 # Of a segment that no candidate covers.
 STRAY_SCORE = 0.01
 # A scrap has less than this score, and touches what is this near, in points. So many of a page are looked at.
-SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.1, 3.0, 500
+SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.1, 6.0, 500
 FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
 
 

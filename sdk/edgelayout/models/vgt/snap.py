@@ -53,7 +53,7 @@ def nodes_inside(nodes: Nodes, boxes: Boxes) -> NDArray[np.bool_]:
 def _possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Role]) -> NDArray[np.bool_]:
     """For each box and label. Headers and footers are left out of the text, so they are believed only near an edge."""
     near_edge = np.array([layout.may_be_furniture(box) for box in boxes.tolist()], bool)
-    return near_edge[:, None] | np.array([role not in FURNITURE for role in roles])
+    return np.asarray(near_edge[:, None] | [role not in FURNITURE for role in roles])
 
 
 def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[_core.Role]) -> list[Candidate]:

@@ -1,0 +1,42 @@
+"""Train the ensemble's judge from stored runs, and use its folder."""
+
+import json
+from pathlib import Path
+
+from pdfs import Maker, first_page, image, one_page, paragraph, text
+
+from export.ensemble import train
+from export.pageset import write_pages
+
+RUNS = Path(train.__file__).parents[1]
+
+
+def content_at(top):
+    regions = [
+        {"label": "section-header", "bbox": [72, top - 14, 128, top + 4]},
+        {"label": "text", "bbox": [72, top + 15, 500, top + 70]},
+        {"label": "picture", "bbox": [150, top + 100, 450, top + 300]},
+    ]
+    return text(72, top, "Harvest", 15, "B") + paragraph(72, top + 25) + image(*regions[2]["bbox"]), regions
+
+
+def test_a_judge_is_cross_validated_and_written_as_a_model_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(train, "STEPS", 60)
+    maker, truth = Maker(), []
+    for index in range(4):
+        content, regions = content_at(150 + 40 * index)
+        maker.page(content)
+        place = {"id": str(index), "document": str(index), "pdf": "pages.pdf", "page": index}
+        truth.append(place | {"width": 612, "height": 792, "regions": regions})
+    write_pages(tmp_path, truth)
+    (tmp_path / "pages.pdf").write_bytes(maker.save())
+    for name in "fold-1", "fold-2":
+        (tmp_path / name).symlink_to(RUNS / "glam/runs/final")
+    (tmp_path / "rescorer.pt").symlink_to(RUNS / "glam/runs/final/rescorer.pt")
+    vgt = str(RUNS / "vgt/runs/final")
+    train.main([str(tmp_path), str(tmp_path / "model"), "--glam", str(tmp_path), "--vgt", vgt, vgt])
+    name, figures = capsys.readouterr().out.splitlines()[-1].split(" ", 1)
+    assert name == "ensemble" and json.loads(figures)["micro_f1"] == 100
+    regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
+    assert [region.label for region in regions] == ["section-header", "text", "picture"]
+    assert min(region.score for region in regions) > 0.8
