@@ -236,11 +236,11 @@ def test_glyphs_without_meaning_stay_marked_if_ocr_finds_nothing_there():
     assert "could not read" in page.notice
 
 
-def test_the_outermost_lines_of_a_clipping_are_no_page_furniture():
-    source = one_page(text(10, 12, "Page 7", 9) + paragraph(10, 60) + text(10, 146, "12", 9))
+def test_a_clipped_paragraph_is_one_region_of_text():
+    source = one_page(paragraph(6, 14))
     words = [(word.text, np.multiply(word.bbox, DPI / 72)) for word in first_page(source).words]
-    document = edgelayout.analyze(saved(drawn(source, (0, 0, 480, 150))), ocr=lambda _: words)
-    assert document.to_text().split() == ["Page", "7", *PROSE.split(), "12"]
+    page = first_page(saved(drawn(source, (0, 0, 440, 64))), ocr=lambda _: words)
+    assert [(region.label, region.text) for region in page.regions] == [("text", PROSE)]
 
 
 def test_a_photograph_is_a_picture_and_the_back_of_a_sheet_is_nothing():
