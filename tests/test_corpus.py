@@ -14,9 +14,12 @@ from pdfs import CASES, SAMPLE
 
 import edgelayout
 from edgelayout.cli import main
+from edgelayout.cli.arguments import parse_arguments
+from edgelayout.cli.convert import Task, convert_file
 from edgelayout.cli.corpus.inputs import find_inputs
 from edgelayout.cli.corpus.journal import JOURNAL_FILE
 from edgelayout.cli.corpus.names import name_outputs
+from edgelayout.cli.outputs import Writer
 
 PLAIN, THREE_PAGES = CASES / "plain.pdf", CASES / "running_headers.pdf"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, links and pipes")
@@ -217,6 +220,16 @@ def test_images_are_linked_from_each_depth_and_a_missing_one_is_made_again(run):
         links = re.findall(r"\]\((.*\.png)\)", output.read_text(encoding="utf-8"))
         assert [(output.parent / link).is_file() for link in links] == [True, True]
     assert len(files_in("out")) == 4
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "coco"])
+def test_each_image_that_is_drawn_is_a_sign_of_life(format):
+    options = parse_arguments([str(SAMPLE), "-f", format, "--images", "figures"])
+    reports = []
+    outcome = convert_file(Task(SAMPLE, Path("out"), "a"), options, Writer(), lambda *report: reports.append(report))
+    images = len(list(Path("figures").iterdir()))
+    assert images and not outcome.faults
+    assert len(reports) > len(edgelayout.open(SAMPLE)) + images
 
 
 def test_the_page_images_of_coco_are_mirrored_too(run):

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from edgelayout import Document, EdgeLayoutError, ModelError, Page, PageRangeError, Paper, PasswordError, Pdf
 from edgelayout.cli.outputs import STANDARD_STREAM, Writer
 from edgelayout.models import load_model
@@ -49,10 +52,10 @@ class _WatchedPdf(Pdf):
 
     progress: Progress | None = None
 
-    def render_png(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> bytes:
+    def render(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> NDArray[np.uint8]:
         if self.progress:
             self.progress(index + 1, len(self))
-        return super().render_png(index, dpi, bbox)
+        return super().render(index, dpi, bbox)
 
 
 class _Conversion:
