@@ -100,6 +100,14 @@ def test_other_json_is_refused(stored):
         Document.from_json(stored)
 
 
+@pytest.mark.parametrize("runs", [["plain"], [{"text": "plain", "link": 7}]])
+def test_a_result_with_malformed_runs_is_refused(runs):
+    stored = json.loads(edgelayout.analyze(SAMPLE, pages=[0]).to_json())
+    stored["pages"][0]["regions"][0]["runs"] = runs
+    with pytest.raises(ValueError, match="not a result"):
+        Document.from_json(json.dumps(stored))
+
+
 def tags_of(svg):
     return [element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg).iter()]
 

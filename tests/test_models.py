@@ -76,6 +76,15 @@ def test_a_folder_whose_labels_do_not_fit_is_refused(model, tmp_path):
         edgelayout.analyze(SAMPLE, model=tmp_path)
 
 
+@pytest.mark.parametrize("fault", [{"stages": "2"}, {"stages": 0}, {"size": 640}, {"size": [640]}, {"size": [0, 0]}])
+def test_a_vgt_folder_with_impossible_settings_is_refused(fault, tmp_path):
+    shutil.copytree(STORED / "vgt-1", tmp_path, dirs_exist_ok=True)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest | fault))
+    with pytest.raises(ModelError, match="describes no VGT model"):
+        edgelayout.analyze(SAMPLE, model=tmp_path)
+
+
 @pytest.mark.parametrize(("name", "label"), [("vgt-1", "prose"), ("ensemble-1", "text")])
 def test_stored_folders_that_see_pixels_still_run(name, label):
     page = first_page(one_page(paragraph(72, 200) + image(200, 300, 420, 460)), model=STORED / name)

@@ -124,6 +124,6 @@ def from_json(text: str | bytes) -> Document:
         )
         if "paper" in stored:
             vars(document)["paper"] = _read_paper(stored["paper"])
-    except (KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"This is not a result of edgelayout: {error!r}.") from error
     return document

@@ -30,11 +30,15 @@ class Detector(NamedTuple):
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest, engine: Engine) -> "Detector":
-        stages = [engine.load(folder / STAGE_FILE.format(n + 1)) for n in range(manifest.settings["stages"])]
-        if not stages or list(stages[-1].output_shapes.get("scores", []))[2:] != [len(manifest.labels)]:
+        size, count = manifest.settings["size"], manifest.settings["stages"]
+        is_pair = isinstance(size, list) and len(size) == 2
+        if not (is_pair and all(isinstance(number, int) and number > 0 for number in (*size, count))):
+            raise ModelError(f"The manifest in {folder} describes no VGT model: size {size!r}, stages {count!r}.")
+        stages = [engine.load(folder / STAGE_FILE.format(n + 1)) for n in range(count)]
+        if list(stages[-1].output_shapes.get("scores", []))[2:] != [len(manifest.labels)]:
             raise ModelError(f"The network in {folder} does not fit the labels in its manifest.")
         splitter, body = Splitter(folder / TOKENIZER_FILE), engine.load(folder / NETWORK_FILE)
-        return cls(manifest.settings["size"], splitter, body, stages, 1 if engine.device == "cpu" else GPU_BATCH_PAGES)
+        return cls(size, splitter, body, stages, 1 if engine.device == "cpu" else GPU_BATCH_PAGES)
 
     def inputs(self, page: ParsedPage) -> dict[str, NDArray[Any]]:
         assert page.image is not None
