@@ -377,6 +377,11 @@ def test_untagged_entries_are_kept_and_the_note_on_how_to_cite_is_not():
     assert references_of([missed[0], *tagged[1:3], missed[3], tagged[4], missed[5], *note]) == ENTRIES
 
 
+def test_references_are_found_in_regions_that_were_made_without_a_font_size():
+    entry = "The pickers of the north slope. Unpublished notes, 2019."
+    assert references_of([replace(put("reference", entry, 100), font_size=0.0)]) == [entry]
+
+
 def test_numbered_columns_that_were_read_out_of_turn_are_put_in_order():
     numbered = [f"{n}. {entry}" for n, entry in enumerate(ENTRIES, 1)]
     left, right = column(numbered[:3]), column(numbered[3:], x=320)

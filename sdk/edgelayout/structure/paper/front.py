@@ -52,7 +52,7 @@ def find_front(pages: Sequence[Page]) -> Front:
     sample = [region for page in pages[:SAMPLE_PAGES] for region in page.regions]
     body = [region for region in sample if role_of(region) == "paragraph"] or sample
     opening = _lines(pages[:FRONT_PAGES])
-    title = find_title(opening, main_size(body))
+    title = find_title(opening, main_size(body) or 1)
     start = [page.index for page in pages].index(title[0].page) if title else 0
     end = start + FRONT_PAGES
     lines = [line for line in opening if line.page >= pages[start].index and line not in title]

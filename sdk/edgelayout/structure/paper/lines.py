@@ -108,11 +108,11 @@ def share_of(lines: Iterable[Line], role: str) -> float:
 
 
 def main_size(regions: Iterable[Region]) -> float:
-    """The font size of most of their text."""
+    """The font size of most of their text, which is 0 for regions that were made without one."""
     letters = Counter[float]()
     for region in regions:
         letters[region.font_size] += len(region.text)
-    return max(letters, key=letters.__getitem__, default=0) or 1
+    return max(letters, key=letters.__getitem__, default=0)
 
 
 def same_size(first: float, second: float) -> bool:
