@@ -9,9 +9,10 @@ from pdfs import PROSE, image, one_page, paragraph, text
 from edgelayout import Label, _core
 from edgelayout.models import WEIGHTS
 from edgelayout.models.base import ParsedPage
+from edgelayout.models.manifest import TOKENIZER_FILE
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
-from edgelayout.models.vgt.inputs import TOKENIZER_FILE, Splitter
+from edgelayout.models.vgt.inputs import Splitter
 from edgelayout.models.vgt.kernels import rasterise
 from edgelayout.models.vgt.snap import Detections
 from edgelayout.pdf import open_parser, render_page

@@ -34,7 +34,7 @@ from export.vgt import checkpoint as vgt_runs
 from export.vgt.geometry import iou
 
 STEPS, BATCH, RATE, DECAY = 800, 256, 4e-3, 0.1
-BOX_WEIGHT = 4
+BOX_WEIGHT = 4  # of the blended box's IoU in the loss, beside the two cross-entropies
 INPUTS = "labels", "evidence", "boxes"
 
 

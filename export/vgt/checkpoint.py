@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from edgelayout.models import WEIGHTS
+from edgelayout.models.manifest import TOKENIZER_FILE
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
-from edgelayout.models.vgt.inputs import TOKENIZER_FILE, Splitter
+from edgelayout.models.vgt.inputs import Splitter
 from export.glam.checkpoint import as_run
 from export.vgt.inference import Body, Refiner
 from export.vgt.network import Config, Network

@@ -13,6 +13,7 @@ from export.vgt.streams import Block
 # Lines of print are some ten pixels apart, so proposals come from rows this close whatever the map's stride.
 ROW_STRIDE = 4
 REACH_UNIT = 8  # pixels. A point gives the distance to each side as the asinh of a multiple of this.
+# So many peaks of the score are looked at. One whose box overlaps a better one's this much repeats it.
 PEAKS, SAME_PROPOSAL_IOU = 320, 0.7
 # Where a box is sampled along each axis: a part of its length, plus pixels. Most points look at its two ends.
 SAMPLE_PARTS = (0, 0, 0, 0.25, 0.5, 0.75, 1, 1, 1)
@@ -20,7 +21,7 @@ SAMPLE_PIXELS = (-14, -5, 3, 0, 0, 0, -3, 5, 14)
 # A stage moves a side in units of this part of the box, plus these pixels.
 STEP_PART, STEP_PIXELS = 0.1, 4
 WAVES = (1, 2, 4, 8, 16, 32)  # half periods across the page, which tell a stage where a box is
-PRIOR_LOGIT = -4.0
+PRIOR_LOGIT = -4.0  # scores start near 0.02, since nearly every point and box is background
 
 
 class Measured(nn.Module):

@@ -19,6 +19,7 @@ from edgelayout.models.vgt.kernels import rasterise
 from export.folds import split_into_folds
 from export.pageset import LabelledPage, read_pages
 from export.vgt.checkpoint import TOKENIZER
+from export.vgt.network import CONFIGS
 from export.vgt.sheets import Picture, Sheet, cut_pictures, read_sheets, swap_pictures
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ FOLDS = 3
 MAX_REGIONS, MAX_SUB_WORDS, PRETRAINED_SUB_WORDS = 96, 4095, 510
 # The stored grid is finer than the network's, since it is resampled when the page is moved.
 STORED_STRIDE = GRID_STRIDE // 2
-SWAPPED_SHARE = 0.55
+SWAPPED_SHARE = 0.55  # of the pages, which get the pictures that --pictures lends
 
 
 def _padded(values: NDArray[Any], count: int, fill: int = 0) -> NDArray[Any]:
@@ -105,7 +106,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add = parser.add_argument
     add("pages", type=Path, help="page set")
     add("out", type=Path, help="folder to add to; another --seed adds the pages again, damaged in other ways")
-    add("--size", type=int, nargs=2, default=(640, 512), metavar=("ROWS", "COLUMNS"), help="as the network takes it")
+    add(
+        "--size",
+        type=int,
+        nargs=2,
+        default=CONFIGS["compact"].size,
+        metavar=("ROWS", "COLUMNS"),
+        help="as the network takes it",
+    )
     add("--scanned", type=float, default=0.2, help="part of the pages that are damaged as by a scanner")
     add("--pictures", type=Path, nargs="+", default=[], help="page sets that lend their pictures to these pages")
     add("--seed", type=int, default=0, help="of the damage")

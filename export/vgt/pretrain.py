@@ -18,7 +18,7 @@ from export.vgt.pretrained import LAYOUTLM, grid_embedding, start_from_vit
 from export.vgt.store import Pages, Store, labels_in
 from export.vgt.streams import TransformerStream
 
-CLS, SEP, MASK = 101, 102, 103
+CLS, SEP, MASK = 101, 102, 103  # in BERT's vocabulary
 MASKED, SEGMENTS = 76, 64  # of each page: 15% of the sub-words that are looked at, and the paper's count
 TEMPERATURE = 0.01
 LAYOUTLM_UNITS = 1000  # across a page

@@ -12,6 +12,7 @@ from export.vgt.network import EMBEDDING_WIDTH
 from export.vgt.streams import TransformerStream
 
 LAYOUTLM = "microsoft/layoutlm-base-uncased"
+# A block's parts: our name, then ViT's.
 VIT_NAMES = {
     "before": "layernorm_before",
     "after": "layernorm_after",

@@ -12,7 +12,8 @@ from PIL import Image
 
 from edgelayout import _core
 from edgelayout.boxes import areas, intersections
-from edgelayout.models.vgt.inputs import Frame, Splitter, read_words, split_words
+from edgelayout.models.base import split_words
+from edgelayout.models.vgt.inputs import Frame, Splitter, read_words
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
 from export.metrics import boxes_of

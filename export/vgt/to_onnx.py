@@ -7,9 +7,9 @@ from pathlib import Path
 import torch
 
 from edgelayout.models.glam import NETWORK_FILE
-from edgelayout.models.manifest import Manifest
+from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
 from edgelayout.models.vgt.detector import STAGE_FILE
-from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE
+from edgelayout.models.vgt.inputs import GRID_STRIDE
 from export.artifacts import Artifacts, Precision
 from export.vgt.augment import as_inputs
 from export.vgt.checkpoint import TOKENIZER, load_network

@@ -14,6 +14,7 @@ from export.vgt.network import Network
 from export.vgt.store import Store
 
 BATCH_PAGES = 16
+# A box is kept from this score, unless a better one overlaps it this much.
 LEAST_SCORE, SAME_IOU = 0.3, 0.4
 
 

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 import edgelayout
 from edgelayout import _core
+from edgelayout.boxes import intersections
 from edgelayout.models import load_model
-from edgelayout.models.base import ParsedPage
-from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LINE, PageWords, displayed_boxes, page_words
+from edgelayout.models.base import ParsedPage, displayed_boxes
+from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LINE, PageWords, page_words
 from edgelayout.pdf import open_parser, read_content
 from edgelayout.pdf.source import read_source
 from export.pageset import WordPage, read_word_pages
@@ -44,9 +45,7 @@ def most_covering(boxes: NDArray[Any], others: NDArray[Any]) -> NDArray[np.intp]
     """For each box, the index of the other box that covers most of it, or -1 if none touches it."""
     if not len(others):
         return np.full(len(boxes), -1)
-    ours, theirs = boxes.astype(np.float32).T[..., None], others.astype(np.float32).T
-    across, down = (np.minimum(ours[n + 2], theirs[n + 2]) - np.maximum(ours[n], theirs[n]) for n in (0, 1))
-    areas = across.clip(0) * down.clip(0)
+    areas = intersections(boxes.astype(np.float32), others.astype(np.float32))
     return np.where(areas.any(axis=1), areas.argmax(axis=1), -1)
 
 
@@ -79,7 +78,7 @@ def _from_pdf(pdf: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
         [found] = finder.find([parsed])
         covering = most_covering(displayed_boxes(found), labelled_boxes(page))
         roles = np.append(labelled_roles(page), np.uint8(NO_ROLE))[covering]
-        yield Example(page_words(parsed, found, finder), roles, page["document"], _is_coarse(page))
+        yield Example(page_words(parsed, found, finder), roles, page["document"], page.get("coarse", False))
     parser.close()
 
 
@@ -101,11 +100,7 @@ def _from_labels(page: WordPage) -> Example:
     words = PageWords(
         texts, boxes, np.zeros_like(breaks), breaks, blocks, page["width"], page["height"], page["page"] == 0
     )
-    return Example(words, labelled_roles(page), page["document"], _is_coarse(page))
-
-
-def _is_coarse(page: WordPage) -> bool:
-    return page.get("coarse", False)
+    return Example(words, labelled_roles(page), page["document"], page.get("coarse", False))
 
 
 def read_examples(path: Path, coarse: bool = False) -> list[Example]:

@@ -18,7 +18,7 @@ UNSCORED = "date"
 
 
 def confusion(true: NDArray[Any], found: NDArray[Any], coarse: bool) -> NDArray[np.intp]:
-    """Counts of words, by true role and found role. Only the found one may be NO_ROLE."""
+    """Counts of words, by true role and found role. A word whose true role is NO_ROLE is left out."""
     if coarse:
         true, found = COARSE[true], COARSE[found]
     size = NO_ROLE + 1

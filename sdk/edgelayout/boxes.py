@@ -14,8 +14,8 @@ def areas(boxes: Boxes) -> Boxes:
 
 def intersections(a: Boxes, b: Boxes) -> Boxes:
     """The area shared by each of `a` with each of `b`."""
-    sides = np.minimum(a[:, None, 2:], b[None, :, 2:]) - np.maximum(a[:, None, :2], b[None, :, :2])
-    shared: Boxes = np.maximum(sides[..., 0], 0) * np.maximum(sides[..., 1], 0)
+    across, down = (np.minimum(a[:, n + 2, None], b[:, n + 2]) - np.maximum(a[:, n, None], b[:, n]) for n in (0, 1))
+    shared: Boxes = np.maximum(across, 0) * np.maximum(down, 0)
     return shared
 
 
@@ -28,7 +28,9 @@ def grown(boxes: Boxes, by: float) -> Boxes:
     return boxes + np.array([-by, -by, by, by], boxes.dtype)
 
 
-def turned(boxes: Boxes, matrix: tuple[float, ...]) -> Boxes:
+def turned(boxes: Boxes, matrix: tuple[float, ...]) -> NDArray[np.float32]:
     """Under a PDF matrix that turns by quarters."""
-    corners = boxes.reshape(-1, 2, 2) @ np.reshape(matrix[:4], (2, 2)) + matrix[4:]
-    return np.concatenate([corners.min(1), corners.max(1)], axis=1, dtype=np.float32)
+    a, b, c, d, e, f = matrix
+    corners = boxes.reshape(-1, 2) @ ((a, b), (c, d)) + (e, f)
+    one, other = corners[0::2], corners[1::2]
+    return np.hstack([np.minimum(one, other), np.maximum(one, other)], dtype=np.float32)

@@ -30,6 +30,16 @@ class ParsedPage(NamedTuple):
     image: NDArray[np.uint8] | None = None  # rows of RGB pixels, for a finder that asks for them
 
 
+def split_words(text: str) -> list[str]:
+    """Of a `RawRegion`'s text, which has a space within a segment, and a tab or line feed after it."""
+    return text.replace("\t", " ").replace("\n", " ").split(" ") if text else []
+
+
+def displayed_boxes(regions: "Sequence[_core.RawRegion]") -> NDArray[np.float64]:
+    """The box of each of their words."""
+    return np.frombuffer(b"".join(region[4] for region in regions), np.float64).reshape(-1, 4)
+
+
 class Finder:
     """A model that finds regions."""
 

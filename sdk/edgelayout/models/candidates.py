@@ -14,7 +14,7 @@ from edgelayout.boxes import Boxes, areas, grown, intersections
 LEAST_TEXTLESS_SCORE = 0.4
 # It repeats a better region if this part of either lies in the other.
 REPEAT_SHARE = 0.5
-# Of a segment that no candidate covers.
+# The score of a stray: a segment that no candidate covers.
 STRAY_SCORE = 0.01
 # A scrap has less than this score, and touches what is this near, in points. So many of a page are looked at.
 SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.1, 6.0, 500

@@ -14,7 +14,7 @@ from edgelayout.models.vgt.snap import DRAWN, Detections, nodes_inside
 VGT_WEIGHT = 0.5
 # Neither model is taken to be surer than this. VGT's opinion rests on a few boxes, so it is often 0 or 1.
 GLAM_DOUBT, VGT_DOUBT = 1e-4, 0.02
-TINY = 1e-6
+TINY = 1e-6  # keeps a division by no weight at all finite
 
 
 def _odds(chances: NDArray[np.float32], doubt: float) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""The ensemble's candidates, each with what both models say of it."""
+"""The ensemble's candidates, each with what both models say of it: the evidence that the judge hears."""
 
 from typing import Any, NamedTuple
 

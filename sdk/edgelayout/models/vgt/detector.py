@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout.errors import ModelError
-from edgelayout.models.base import ParsedPage
+from edgelayout.models.base import ParsedPage, split_words
 from edgelayout.models.glam import NETWORK_FILE, Run
-from edgelayout.models.manifest import Manifest
-from edgelayout.models.vgt.inputs import GRID_STRIDE, TOKENIZER_FILE, Frame, Splitter, read_words, split_words
+from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.vgt.inputs import GRID_STRIDE, Frame, Splitter, read_words
 from edgelayout.models.vgt.kernels import pool, rasterise
 from edgelayout.models.vgt.snap import Detections
 from edgelayout.runtime import Engine
 
 STAGE_FILE = "stage-{}.onnx"  # from 1
 GPU_BATCH_PAGES = 8  # a processor gains nothing from a batch
+# A box with no higher chance for any label is dropped. It is low, since a doubtful box still groups the text in it.
 LEAST_SCORE = 0.03
 
 

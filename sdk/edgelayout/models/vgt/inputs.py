@@ -14,11 +14,11 @@ from tokenizers import Tokenizer
 from edgelayout import _core
 from edgelayout.boxes import Boxes, turned
 from edgelayout.errors import ModelError
+from edgelayout.models.base import displayed_boxes
 
-TOKENIZER_FILE = "tokenizer.json"
 GRID_STRIDE = 4  # pixels to a cell of the grid, which is about half the height of a line
 PAD = 0  # the sub-word of a cell with no text, in BERT's vocabulary and in `rasterise`
-CACHED_WORDS = 30_000
+CACHED_WORDS = 30_000  # the vocabulary of some dozens of papers
 # A longer word is a row of dots or a sentence in a script without spaces. Its start says enough about it.
 MAX_WORD_CHARACTERS = 64
 
@@ -46,19 +46,16 @@ class Frame(NamedTuple):
 
 
 def read_words(layout: _core.Layout) -> tuple[str, Boxes]:
-    """All words, with a space within a segment and a tab or line feed after it, and their boxes as displayed."""
+    """The text of all words, for `split_words`, and their boxes as displayed."""
+    # One region that owns every node.
     owners = np.zeros(len(layout.geometry()), np.int32)
     regions = layout.gather(owners, [0, 0, 0, 0], [0], [1], [_core.Role.TEXT]).finish()
     text = "\n".join(region[3] for region in regions if region[3])
-    boxes = np.frombuffer(b"".join(region[4] for region in regions)).reshape(-1, 4)
+    boxes = displayed_boxes(regions)
     if layout.inset:
         inset_text, inset_boxes = read_words(layout.inset)
         return "\n".join(filter(None, [text, inset_text])), np.concatenate([boxes, inset_boxes])
     return text, boxes
-
-
-def split_words(text: str) -> list[str]:
-    return text.replace("\t", " ").replace("\n", " ").split(" ") if text else []
 
 
 class SubWords(NamedTuple):

@@ -16,7 +16,8 @@ TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
 # some of it, or the box is rightly smaller than an image with a white border.
 SNAP_REACH = 2.0
 FIT_POWER = 0.3  # a box that snapping has moved far keeps less of its score
-SIDES = np.array([-1, -1, 1, 1], np.float32)
+OUTWARDS = np.array([-1, -1, 1, 1], np.float32)  # for each side of a box
+# Regions that hold shapes as well as text, and whose box is more than the hull of their words.
 DRAWN = _core.Role.FIGURE, _core.Role.FORMULA
 
 
@@ -67,7 +68,7 @@ def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[
         members, snapped = np.flatnonzero(holds if is_drawn else holds & is_text), box
         if is_drawn and len(members):
             hull = nodes.hull(members)
-            snapped = np.where((box - hull) * SIDES < SNAP_REACH, hull, box)
+            snapped = np.where((box - hull) * OUTWARDS < SNAP_REACH, hull, box)
         elif len(members):
             snapped = nodes.hull(members)
         fit = float(ious(box[None], snapped[None])[0, 0])

@@ -1,9 +1,8 @@
 """VILA: a text encoder that is told of a page's lines or blocks gives each word a role."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +10,16 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import MissingExtraError, ModelError
 from edgelayout.models.base import Finder, ParsedPage
-from edgelayout.models.manifest import Manifest
+from edgelayout.models.glam import NETWORK_FILE, Run
+from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
 from edgelayout.models.vila.lexicon import Lexicon
 from edgelayout.models.vila.sequence import METHODS, Inputs, Scheme, encode, windows
-from edgelayout.models.vila.words import GROUPS, WORD_BOX_BYTES, PageWords, page_words
+from edgelayout.models.vila.words import GROUPS, PageWords, page_words
+from edgelayout.results.text import BOX
 from edgelayout.runtime import Engine
 
-NETWORK_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"
 # Pages, and windows, that go to a GPU at once. On a CPU one window fills the core, and a batch only adds padding.
 GPU_BATCH = 16
-
-Run = Callable[[Mapping[str, NDArray[Any]]], Sequence[NDArray[np.float32]]]
 
 
 class Vila:
@@ -54,7 +52,7 @@ class Vila:
         tagged = []
         for regions, indices in zip(found, self.predict(words), strict=True):
             roles = map(self.labels.__getitem__, indices.tolist())
-            tagged.append([tuple(islice(roles, len(region[4]) // WORD_BOX_BYTES)) for region in regions])
+            tagged.append([tuple(islice(roles, len(region[4]) // BOX.size)) for region in regions])
         return tagged
 
     def predict(self, pages: Sequence[PageWords]) -> list[NDArray[np.intp]]:

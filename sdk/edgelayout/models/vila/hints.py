@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from edgelayout.models.vila.lexicon import PADDING, SHAPE_BITS
 from edgelayout.models.vila.words import BLOCK, LABELS, LINE, SEGMENT, PageWords
 
-STYLE_BITS = 7
+STYLE_BITS = 7  # of `PageWords.styles`
 # The columns. Those of a word tell nothing of its groups, and those of a line nothing of GLAM's regions.
-WORD_HINTS = slice(0, SHAPE_BITS + STYLE_BITS + 2)
+WORD_HINTS = slice(0, SHAPE_BITS + STYLE_BITS + 2)  # the last two: its height, and whether the page is a first
 LINE_HINTS = slice(WORD_HINTS.stop, WORD_HINTS.stop + 16)
 REGION_HINTS = slice(LINE_HINTS.stop, LINE_HINTS.stop + len(LABELS) + 16)
 FAMILIES = {"word": WORD_HINTS, "line": LINE_HINTS, "region": REGION_HINTS}

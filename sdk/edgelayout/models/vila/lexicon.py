@@ -34,7 +34,7 @@ SHAPES = [
         r"^[^\w(\[]$",  # a bullet, a dash or a lone sign
     )
 ]
-SHAPE_BITS = len(SHAPES) + 5
+SHAPE_BITS = len(SHAPES) + 5  # three more for case, and two for length
 _ROW = struct.Struct(f"{PIECES + 1}i")
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.models.base import Finder, ParsedPage
+from edgelayout.boxes import turned
+from edgelayout.models.base import Finder, ParsedPage, displayed_boxes, split_words
 from edgelayout.results import Label
 from edgelayout.results.text import BOX, FIRST_LINK, SUPERSCRIPT
 
@@ -19,7 +20,6 @@ GROUPS = {"lines": LINE, "blocks": BLOCK}
 STARTS_RAISED, LINKED = 32, 64
 # None is for a block that GLAM did not find, such as one of a published data set.
 LABELS = (None, *Label)
-WORD_BOX_BYTES = BOX.size
 BLOCK_FIELDS = np.dtype([("label", "u1"), ("score", "f4"), ("size", "f4"), ("body_font", "?"), ("sideways", "?")])
 
 
@@ -38,10 +38,6 @@ class PageWords(NamedTuple):
         return np.flatnonzero(self.breaks >= level)
 
 
-def displayed_boxes(regions: "Sequence[_core.RawRegion]") -> NDArray[np.float64]:
-    return np.frombuffer(b"".join(region[4] for region in regions), np.float64).reshape(-1, 4)
-
-
 def page_words(page: ParsedPage, found: "Sequence[_core.RawRegion]", finder: Finder) -> PageWords:
     regions = [region for region in found if region[4]]
     # With a separator before every word, the first too.
@@ -49,7 +45,7 @@ def page_words(page: ParsedPage, found: "Sequence[_core.RawRegion]", finder: Fin
     codes, styles = _codes(text), _codes("".join(f"\0{region[5]}" for region in regions))
     before = np.flatnonzero((codes == ord(" ")) | (codes == ord("\t")) | (codes == ord("\n")))
     breaks = np.where(codes[before] == ord("\n"), LINE, codes[before] == ord("\t")).astype(np.uint8)
-    counts = np.array([len(region[4]) // WORD_BOX_BYTES for region in regions], int)
+    counts = np.array([len(region[4]) // BOX.size for region in regions], int)
     breaks[counts.cumsum() - counts] = BLOCK
 
     any_style = np.bitwise_or.reduceat(styles, before + 1)
@@ -66,8 +62,8 @@ def page_words(page: ParsedPage, found: "Sequence[_core.RawRegion]", finder: Fin
     ]
     width, height = page.content.width, page.content.height
     return PageWords(
-        text.replace("\t", " ").replace("\n", " ").split(" ")[1:],
-        _turned(displayed_boxes(regions), page.layout),
+        split_words(text)[1:],
+        turned(displayed_boxes(regions), page.layout.turn),
         word_styles.astype(np.uint8),
         breaks,
         np.array(blocks, BLOCK_FIELDS),
@@ -87,10 +83,3 @@ def _label_index(label: str) -> int:
 def _upright_angle(layout: _core.Layout) -> int:
     a, _, c, *_ = layout.turn
     return (0 if a > 0 else 180) if a else 90 if c > 0 else 270
-
-
-def _turned(boxes: NDArray[np.float64], layout: _core.Layout) -> NDArray[np.float32]:
-    a, b, c, d, e, f = layout.turn
-    corners = boxes.reshape(-1, 2) @ ((a, b), (c, d)) + (e, f)
-    one, other = corners[0::2], corners[1::2]
-    return np.hstack([np.minimum(one, other), np.maximum(one, other)], dtype=np.float32)
