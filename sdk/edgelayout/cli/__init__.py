@@ -10,7 +10,7 @@ from edgelayout.cli.convert import Task, convert_file
 from edgelayout.cli.outputs import STANDARD_STREAM, Writer, plan_outputs
 from edgelayout.cli.progress import ProgressBar, report
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # the status that a shell gives a command which Ctrl-C ended
 
 
 def _convert_in_turn(options: Namespace) -> int:

@@ -11,6 +11,7 @@ from edgelayout import _core
 from edgelayout.cli.outputs import STANDARD_STREAM
 from edgelayout.models import NAMES
 from edgelayout.pdf import BACKENDS
+from edgelayout.runtime import RUNTIMES
 
 SUFFIXES = {
     "markdown": ".md",
@@ -83,7 +84,7 @@ def _make_parser(drawing: bool) -> _Parser:
     add("--password", help="for an encrypted file")
     add("--model", help=f"{', '.join(NAMES)} or a folder (default: glam; for paper, {PAPER_MODEL})")
     add("--no-ocr", dest="ocr", action="store_false", help="leave scanned pages unread")
-    add("--runtime", choices=("onnxruntime", "openvino"), default="onnxruntime", help="default: onnxruntime")
+    add("--runtime", choices=RUNTIMES, default="onnxruntime", help="default: onnxruntime")
     add("--device", default="cpu", help="cpu or cuda (default: cpu)")
     add("--threads", metavar="N", type=_count, default=1, help="for the networks, in each process (default: 1)")
     add("--backend", choices=BACKENDS, default="pdfium", help="the PDF parser (default: pdfium)")

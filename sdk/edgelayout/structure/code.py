@@ -119,9 +119,9 @@ def join_listings(blocks: Sequence[Block], pages: Sequence[Page]) -> Iterator[Bl
     """The model ends a region at a blank line, a column or a page. A listing goes on across them."""
     with_code = {block.places[0].page for block in blocks if block.kind == BlockKind.CODE}
     regions = {(page.index, r.bbox): r for page in pages if page.index in with_code for r in page.regions if r.words}
-    for is_code, group in groupby(blocks, lambda block: block.kind == BlockKind.CODE):
+    for is_listing, group in groupby(blocks, lambda block: block.kind == BlockKind.CODE):
         run = list(group)
-        if not is_code or len(run) == 1 or any(block.places[0] not in regions for block in run):
+        if not is_listing or len(run) == 1 or any(block.places[0] not in regions for block in run):
             yield from run
             continue
         pieces = [_Piece.of(block, regions[block.places[0]]) for block in run]

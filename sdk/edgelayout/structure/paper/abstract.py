@@ -26,9 +26,10 @@ LEAST_FAMILIARITY = 0.45
 # A line that fills less of its column ends its paragraph, with or without a full stop.
 LEAST_FILL = 0.6
 
+# What a publisher lets follow the last sentence in the same paragraph.
 _TAIL = re.compile(
     r"(?<=[.!?)])\s+(?:(?:Crown )?(?:Copyright\s+)?(?:[©Ⓒⓒ]|\([cC]\) ?\d{4})|Copyright \d{4}|Published by [A-Z]"
-    r"|DOI:|(?:Key ?words?|KEY ?WORDS|Key Words|Index Terms)\s?[:—]).*",
+    rf"|DOI:|{labels.RUN_IN_KEYWORDS}).*",
     re.DOTALL,
 )
 # Words that announce a text of their own, but can also open the last part of a structured abstract.

@@ -7,11 +7,12 @@ from itertools import pairwise
 from edgelayout.results.text import SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.labels import INSTITUTION
-from edgelayout.structure.paper.lines import Line, by_region, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.lines import Line, between, by_region, is_below, joined, role_of, same_size
 from edgelayout.structure.paper.names import address_start
 
 # Between the lines of one address.
 MOST_GAP_EM = 1.1
+# A shorter piece is what is left of a mark.
 LEAST_CHARACTERS = 3
 # A longer region that names an institution is prose.
 MOST_WORDS = 40
@@ -103,9 +104,7 @@ def split_affiliations(lines: Sequence[Line], byline: Sequence[Line], joiner: Li
     for passage in _passages(lines):
         text, styles = joined(passage, joiner)
         spans, number = _marks(text, styles, number)
-        ends = [0, *(at for span in spans for at in span), len(text)]
-        own = [text[begin:end] for begin, end in zip(ends[::2], ends[1::2], strict=True)]
-        pieces += own if spans else _unmarked(passage, joiner)
+        pieces += between(text, spans) if spans else _unmarked(passage, joiner)
     cleaned = (_EDGES.sub("", " ".join(_CONTACT.sub("", piece).split())) for piece in pieces)
     addresses = (text for text in cleaned if len(text) >= LEAST_CHARACTERS and any(map(str.isalpha, text)))
     return tuple(dict.fromkeys(addresses))

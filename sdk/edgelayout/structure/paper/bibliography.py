@@ -8,6 +8,7 @@ from edgelayout.results import Label, Page, Region
 from edgelayout.results.page import HEADINGS
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import (
+    FLOATS,
     Line,
     by_region,
     is_below,
@@ -48,7 +49,6 @@ _CLOSING = re.compile(
     r"|doi:\s?\S+ cite this"
     r"|this (?:work|article) is licensed|this is an open.access)|\W?[©Ⓒⓒ])"
 )
-_FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
 _FLOAT_ROLES = frozenset({"table", "figure", "caption", "header", "footer"})
 
 
@@ -96,7 +96,7 @@ class _Reader:
         self._note: Region | None = None  # the last part of a publisher's note that has come since then
 
     def read(self, page: Page, region: Region) -> None:
-        if labels.opens_with(labels.REFERENCES, region.text) and region.label not in _FLOATS:
+        if labels.opens_with(labels.REFERENCES, region.text) and region.label not in FLOATS:
             first, *rest = lines_of(page, region)
             is_whole = labels.is_heading(labels.REFERENCES, region.text)
             if is_whole or labels.is_heading(labels.REFERENCES, first.text):
@@ -106,7 +106,7 @@ class _Reader:
             self._note = region
         elif lines := self._entries(page, region):
             self._add(lines if self._note else self._gap(region) + lines)
-        elif self._is_begun and region.label not in _FLOATS and role_of(region) not in _FLOAT_ROLES:
+        elif self._is_begun and region.label not in FLOATS and role_of(region) not in _FLOAT_ROLES:
             self._strays.append((page, region))
             if sum(len(stray.words) for _, stray in self._strays) > MOST_STRAY_WORDS:
                 self._begin(None)
@@ -143,7 +143,7 @@ class _Reader:
                 return []
         if share >= 0.5:
             return lines_of(page, region)
-        is_prose = region.label not in _FLOATS and region.label not in HEADINGS and role_of(region) not in _FLOAT_ROLES
+        is_prose = region.label not in FLOATS and region.label not in HEADINGS and role_of(region) not in _FLOAT_ROLES
         is_expected = self._is_begun or _FIRST.match(region.text)
         if is_expected and is_prose and (not own or same_size(region.font_size, own[-1].region.font_size)):
             lines = lines_of(page, region)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.lines import Line, between, is_below, joined, role_of, same_size
 
 # Under the label, and between the lines of the list.
 LABEL_GAP_EM, LINE_GAP_EM = 2.0, 0.8
@@ -21,7 +21,7 @@ LEAST_GAP_EM = 0.9
 _SEPARATORS = [
     re.compile(pattern) for pattern in (r"[;；·•∙⋅|\t\ufffd]|\s\.(?:\s|$)", r",(?!\d)|[，、]", r"\s[-–—/]\s|—|\.\s")
 ]
-_INNER_LABEL = re.compile(r"(?<=[.!?] )(?:Key ?words?|KEY ?WORDS|Key Words|Index Terms)\s?[:—]\s*")
+_INNER_LABEL = re.compile(rf"(?<=[.!?] ){labels.RUN_IN_KEYWORDS}\s*")
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -53,11 +53,11 @@ def _split(lines: Sequence[Line], joiner: LineJoiner) -> list[str]:
     text = joined(lines, joiner)[0].rstrip(" .;,。")
     masked = _BRACKETS.sub(lambda found: "x" * len(found[0]), text)
     for separator in _SEPARATORS:
-        ends = [0, *(at for found in separator.finditer(masked) for at in found.span()), len(text)]
+        pieces = between(text, (found.span() for found in separator.finditer(masked)))
         # One comma among several lines is inside a keyword, and the lines are the list.
-        if len(ends) > 2 and 2 * (len(ends) // 2) > len(lines) + 1:
-            return [text[begin:end] for begin, end in zip(ends[::2], ends[1::2], strict=True)]
-    pieces: list[str] = []
+        if len(pieces) > 1 and 2 * len(pieces) > len(lines) + 1:
+            return pieces
+    pieces = []
     for line in lines:
         own = _with_gaps(line).split("\t")
         if pieces and (pieces[-1].endswith("-") or (own[0][0].islower() and pieces[0][0].isupper())):

@@ -30,6 +30,8 @@ KEYWORDS = _label(
     "parole chiave|trefwoorden|słowa kluczowe|kata kunci|anahtar kelimeler|anahtar sözcükler|ключевые слова|"
     "ключові слова|关键词|關鍵詞|キーワード|주제어"
 )
+# The few forms that are believed in the middle of a paragraph, as a part of a pattern.
+RUN_IN_KEYWORDS = r"(?:Key ?words?|KEY ?WORDS|Key Words|Index Terms)\s?[:—]"
 REFERENCES = _label(
     "references|reference|references and notes|notes and references|references cited|reference list|"
     "list of references|bibliography|literature|literature cited|cited literature|works cited|références|"

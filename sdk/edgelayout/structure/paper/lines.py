@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import median
 
-from edgelayout.results import Box, Page, Place, Region
-from edgelayout.results.text import BOLD, ITALIC, SUPERSCRIPT
+from edgelayout.results import Box, Label, Page, Place, Region
+from edgelayout.results.text import SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
 
 # The boxes of two fonts of one size differ in height by up to this much. Beyond it, a line has a size of its own.
 FONT_HEIGHT_RATIO = 1.25
 # Two sizes that are closer than this part of the larger are the same.
 SIZE_TOLERANCE = 0.06
+# What interrupts running text, and is no part of it.
+FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,10 +32,6 @@ class Line:
 
     def share(self, style: int) -> float:
         return sum(ord(code) & style > 0 for code in self.styles) / max(len(self.styles), 1)
-
-    @property
-    def is_emphasised(self) -> bool:
-        return self.share(BOLD | ITALIC) > 0.5
 
     def is_raised(self, at: int) -> bool:
         return bool(ord(self.styles[at]) & SUPERSCRIPT)
@@ -82,6 +80,11 @@ def _line_starts(boxes: Sequence[tuple[float, ...]]) -> list[int]:
     return starts
 
 
+def _hull(boxes: Iterable[Sequence[float]]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return Box(min(x0), min(y0), max(x1), max(y1))
+
+
 def lines_of(page: Page, region: Region) -> list[Line]:
     if not region.words:
         return []
@@ -91,11 +94,10 @@ def lines_of(page: Page, region: Region) -> list[Line]:
     usual, starts, lines = max(median(heights), 0.1), _line_starts(boxes), []
     for first, end in zip(starts, [*starts[1:], len(words)], strict=True):
         own = slice(first, end)
-        x0, y0, x1, y1 = zip(*boxes[own], strict=True)
         ratio = median(heights[own]) / usual
         size = (region.font_size or usual) * (1 if 1 / FONT_HEIGHT_RATIO < ratio < FONT_HEIGHT_RATIO else ratio)
         spaced = "".join(style + style[-1:] for style in styles[own])[:-1]
-        box, role = Box(min(x0), min(y0), max(x1), max(y1)), main_role(words[own], roles[own])
+        box, role = _hull(boxes[own]), main_role(words[own], roles[own])
         lines.append(
             Line(page.index, region, " ".join(words[own]), spaced, boxes[own], roles[own], box, max(size, 1), role)
         )
@@ -131,11 +133,13 @@ def by_region(lines: Iterable[Line]) -> list[list[Line]]:
 
 
 def places_of(lines: Iterable[Line]) -> tuple[Place, ...]:
-    places = []
-    for group in by_region(lines):
-        x0, y0, x1, y1 = zip(*(line.box for line in group), strict=True)
-        places.append(Place(group[0].page, Box(min(x0), min(y0), max(x1), max(y1))))
-    return tuple(places)
+    return tuple(Place(group[0].page, _hull(line.box for line in group)) for group in by_region(lines))
+
+
+def between(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """The pieces of the text that these spans, which are in order, leave."""
+    ends = [0, *(at for span in spans for at in span), len(text)]
+    return [text[begin:end] for begin, end in zip(ends[::2], ends[1::2], strict=True)]
 
 
 def joined(lines: Iterable[Line], joiner: LineJoiner) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from edgelayout.results import Label
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, by_region, share_of
+from edgelayout.structure.paper.lines import FLOATS, Line, by_region, share_of
 
 # A shorter text is a sub-heading or a stray, and one that is three times as long is prose for certain.
 LEAST_PROSE_BYTES = 60
@@ -52,7 +52,7 @@ class Paragraph:
 
     @property
     def is_prose(self) -> bool:
-        is_float = self.first.region.label in (Label.TABLE, Label.CAPTION, Label.PICTURE, Label.FOOTNOTE)
+        is_float = self.first.region.label in (*FLOATS, Label.FOOTNOTE)
         return self.is_tagged or (self.first.role in _BODY_ROLES and not is_float)
 
     @cached_property

@@ -21,6 +21,7 @@ MOST_MISSING = 3
 LEAST_INDENT_EM, MOST_INDENT_EM = 0.4, 5.0
 # White above an entry, beyond the usual white between lines.
 LEAST_SPACING_EM = 0.2
+# Only so much of a line's end is searched for a link.
 MAX_LINK_CHARACTERS = 200
 # Wide spacing outweighs what the words say.
 MOST_SPACING_WEIGHT = 4
@@ -99,7 +100,7 @@ def _with_loose_markers(lines: Sequence[Line]) -> list[Line]:
     """Markers that stand far from their entries can come as a region of their own. Each goes before its line."""
     loose = {line for line in lines if _NUMBER.fullmatch(line.text) and line.region.bbox.width < 4 * line.size}
     rest = [line for line in lines if line not in loose]
-    for marker in loose:
+    for marker in filter(loose.__contains__, lines):  # a set's own order differs from run to run
         middle = (marker.box.y0 + marker.box.y1) / 2
         for at, line in enumerate(rest):
             is_beside = 0 < line.box.x0 - marker.box.x1 < MOST_INDENT_EM * line.size

@@ -10,10 +10,9 @@ from edgelayout.results.page import HEADINGS
 from edgelayout.structure import runs
 from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, MAX_MISSED_CHARACTERS, Bookmark, find_outline
 from edgelayout.structure.paper import labels
-from edgelayout.structure.paper.lines import role_of
+from edgelayout.structure.paper.lines import FLOATS, role_of
 from edgelayout.structure.reflow import reflow
 
-_FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
 _FLOAT_ROLES = frozenset({"table", "figure", "caption", "footnote"})
 _BODY_ROLES = frozenset({"section", "paragraph", "list", "equation"})
 _TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
@@ -33,7 +32,7 @@ def _is_heading(region: Region, role: str) -> bool:
 
 
 def _is_running_text(region: Region, role: str) -> bool:
-    if region.label in _FLOATS or role in _FLOAT_ROLES:
+    if region.label in FLOATS or role in _FLOAT_ROLES:
         return False
     return role in _BODY_ROLES or len(region.text) >= LEAST_PROSE_CHARACTERS
 

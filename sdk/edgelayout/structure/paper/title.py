@@ -22,6 +22,7 @@ REGION_WEIGHT, SIZE_WEIGHT, BYLINE_WEIGHT, PAGE_DECAY = 0.3, 0.05, 1.3, 0.6
 PLAIN_WEIGHT, LATE_WEIGHT = 0.5, 0.3
 # Type larger than this many times the body is as likely a journal's name.
 MOST_SIZE_RATIO = 2.0
+# Two titles are one if they are this alike in so many of their first characters.
 LEAST_SIMILARITY = 0.85
 MOST_TITLE_CHARACTERS = 600
 
