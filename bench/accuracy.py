@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 import edgelayout
-from export.metrics import FoundRegion, evaluate
+from export.metrics import FoundRegion, evaluate, found_on
 from export.pageset import LabelledPage, read_pages
 
 
@@ -22,8 +22,7 @@ def predict(folder: Path, pages: list[LabelledPage], model: str, backend: str) -
             print(error, file=sys.stderr)
             found += [[] for _ in indices]
             continue
-        for page in document.pages:
-            found.append([{"label": str(r.label), "bbox": list(r.bbox), "score": r.score} for r in page.regions])
+        found += map(found_on, document.pages)
     return found
 
 

@@ -18,7 +18,7 @@ from bench import roles
 from edgelayout import Page
 from edgelayout.boxes import ious
 from edgelayout.runtime import DEVICES, RUNTIMES
-from export.metrics import FoundRegion, evaluate
+from export.metrics import evaluate, found_on
 from export.pageset import read_pages, read_word_pages
 
 # Regions count as the same above this overlap.
@@ -72,8 +72,7 @@ def accuracy(folder: Path, pages: Sequence[Page], options: dict[str, Any]) -> st
     if "regions" not in (truth := read_pages(folder)[: len(pages)])[0]:
         figures = roles.measure(folder, read_word_pages(folder)[: len(pages)], coarse=True, **options)
         return f"{figures['macro_f1']:9.1f}{'':9}"
-    found = [[FoundRegion(label=str(r.label), bbox=list(r.bbox), score=r.score) for r in p.regions] for p in pages]
-    figures = evaluate(truth, found)
+    figures = evaluate(truth, [found_on(page) for page in pages])
     return f"{figures['macro_f1']:9.1f}{figures['map']:9.1f}"
 
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 import edgelayout
 from edgelayout.scans.geometry import Motion, Strip
-from export.metrics import FoundRegion, evaluate
+from export.metrics import FoundRegion, evaluate, found_on
 from export.pageset import LabelledPage, read_pages
 
 # An angle that is found within this many degrees is right.
@@ -56,7 +56,7 @@ def try_page(folder: Path, truth: LabelledPage, dpi: int, angle: float, options:
     words = Counter[str]() if original.needs_ocr else word_counts(original)
     return Trial(
         turned_truth(truth, angle, page.width, page.height),
-        [{"label": str(region.label), "bbox": list(region.bbox), "score": region.score} for region in page.regions],
+        found_on(page),
         words.total(),
         (words & word_counts(page)).total(),
         abs((page.angle - angle + 180) % 360 - 180),

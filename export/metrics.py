@@ -10,7 +10,7 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from edgelayout import _core
+from edgelayout import Page, _core
 from edgelayout.boxes import Boxes, ious
 from edgelayout.models.base import Finder
 from export.pageset import LabelledPage, LabelledRegion
@@ -25,6 +25,10 @@ class FoundRegion(LabelledRegion):
 
 def found_regions(finder: Finder, regions: "Sequence[_core.RawRegion]") -> list[FoundRegion]:
     return [{"label": str(finder.label(label)), "bbox": box, "score": score} for label, score, box, *_ in regions]
+
+
+def found_on(page: Page) -> list[FoundRegion]:
+    return [{"label": str(region.label), "bbox": list(region.bbox), "score": region.score} for region in page.regions]
 
 
 def boxes_of(regions: Sequence[LabelledRegion]) -> Boxes:

@@ -4,12 +4,10 @@ IN is json/train.json or json/test.json. train_images or test_images must lie be
 too, the pages get its words.
 """
 
-import json
 import pickle
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NotRequired
+from typing import Any, NotRequired, cast
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
 from export.pageset import LabelledPage, LabelledWord
 from export.sources.boxes import Box
-from export.sources.coco import _in_points
+from export.sources.coco import in_points, labelled_page, read_images
 from export.sources.command import run
 
 GRID_FOLDER = "VGT_D4LA_grid_pkl"
@@ -103,29 +101,15 @@ def _page_box(image: Path) -> Box:
 
 
 def convert(annotations: Path) -> Iterator[ScannedPage]:
-    coco, root = json.loads(annotations.read_bytes()), annotations.parent.parent
-    if not isinstance(coco, dict) or not {"categories", "images", "annotations"} <= coco.keys():
-        raise ValueError(f"{annotations} is not a COCO file with categories, images and annotations")
-    labels = {category["id"]: category["name"].lower() for category in coco["categories"]}
-    by_image = defaultdict(list)
-    for annotation in coco["annotations"]:
-        by_image[annotation["image_id"]].append(annotation)
-    for record in coco["images"]:
+    root = annotations.parent.parent
+    for record, found in read_images(annotations):
         image = root / f"{annotations.stem}_images" / Path(record["file_name"]).name
         box = _page_box(image)
-        regions = [(labels[a["category_id"]], _in_points(a["bbox"], record, box)) for a in by_image[record["id"]]]
-        page: ScannedPage = {
-            "id": f"{image.stem}#0",
-            "pdf": str(image),
-            "page": 0,
-            "width": round(box.width, 2),
-            "height": round(box.height, 2),
-            "regions": [region.labelled(label) for label, region in regions if region.area > 0],
-            "document": image.stem,
-            "category": image.stem.rpartition("_")[0],  # an image is named TYPE_NUMBER.png
-        }
+        page = cast(ScannedPage, labelled_page(image, box, record, found))
+        page["document"] = image.stem
+        page["category"] = image.stem.rpartition("_")[0]  # an image is named TYPE_NUMBER.png
         if (grid := root / GRID_FOLDER / f"{image.stem}.pkl").is_file():
-            words = [(text, _in_points(bbox, record, box)) for text, bbox in read_grid(grid)]
+            words = [(text, in_points(bbox, record, box)) for text, bbox in read_grid(grid)]
             page["words"] = [word.with_role(text, None) for text, word in words if text.strip() and word.area > 0]
         yield page
 
