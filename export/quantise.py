@@ -132,7 +132,8 @@ def _weight_of(node: onnx.NodeProto) -> tuple[int | None, int]:
     return None, 0
 
 
-def _in_int8(values: NDArray[np.float32], axis: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _in_int8(values: NDArray[np.float32], axis: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The weights in int8, and their scales."""
     others = tuple(other for other in range(values.ndim) if other != axis % values.ndim)
     largest = np.abs(values).max(axis=others, keepdims=True)
     scale = np.where(largest > 0, largest / INT8_MAX, 1).astype(np.float32)
