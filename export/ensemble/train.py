@@ -17,8 +17,8 @@ from edgelayout.models.base import ParsedPage
 from edgelayout.models.candidates import Nodes
 from edgelayout.models.ensemble import Ensemble
 from edgelayout.models.ensemble.hearing import hear
-from edgelayout.models.glam import NETWORK_FILE, Glam
-from edgelayout.models.manifest import Manifest
+from edgelayout.models.glam import Glam
+from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.snap import Detections
 from edgelayout.pdf import open_parser, read_content, render_page

@@ -9,7 +9,8 @@ import torch
 from torch import nn
 
 from edgelayout import _core
-from edgelayout.models.glam import Glam, Inputs, Outputs, Run
+from edgelayout.models.glam import Glam
+from edgelayout.runtime import Inputs, Outputs, Run
 from export.glam.examples import Example
 from export.glam.network import Config, Inference, Network
 from export.metrics import FoundRegion, found_regions

@@ -11,7 +11,7 @@ import torch
 import edgelayout
 from export.glam.checkpoint import as_model, load_network, predict
 from export.glam.examples import read_examples
-from export.metrics import FoundRegion
+from export.metrics import FoundRegion, found_on
 from export.pageset import LabelledPage, write_pages
 
 log = logging.getLogger(__name__)
@@ -43,10 +43,7 @@ def ask_model(model: str, pages: Iterable[LabelledPage]) -> Iterator[Answer]:
     for page in pages:
         with edgelayout.open(page["pdf"], model=model, ocr=False) as pdf:
             found = pdf[page["page"]]
-        regions: list[FoundRegion] = [
-            {"label": str(r.label), "bbox": list(r.bbox), "score": r.score} for r in found.regions
-        ]
-        yield page, (found.width, found.height), regions
+        yield page, (found.width, found.height), found_on(found)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

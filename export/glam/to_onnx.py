@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from edgelayout import _core
-from edgelayout.models.glam import IMAGE_SIZE, NETWORK_FILE, RESCORER_FILE
-from edgelayout.models.manifest import Manifest
+from edgelayout.models.glam import IMAGE_SIZE, RESCORER_FILE
+from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from export.artifacts import Artifacts
 from export.glam.checkpoint import load_network
 from export.glam.network import Inference

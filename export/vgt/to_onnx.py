@@ -6,8 +6,7 @@ from pathlib import Path
 
 import torch
 
-from edgelayout.models.glam import NETWORK_FILE
-from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vgt.detector import STAGE_FILE
 from edgelayout.models.vgt.inputs import GRID_STRIDE
 from export.artifacts import Artifacts, Precision

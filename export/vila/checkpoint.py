@@ -11,8 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from edgelayout.models.glam import NETWORK_FILE
-from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vila.sequence import Scheme
 from export.vila.network import Network, Shape
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import torch
 
-from edgelayout.models.glam import NETWORK_FILE
-from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vila.hints import CONTEXT, HINTS, WORD_HINTS
 from edgelayout.models.vila.lexicon import PIECES
 from export.artifacts import Artifacts, Precision

@@ -1,7 +1,7 @@
 """GLAM: a graph network labels a page's nodes and edges, and C++ decodes its answers."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,13 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.base import Finder, ParsedPage
-from edgelayout.models.manifest import Manifest
-from edgelayout.runtime import Engine
+from edgelayout.models.manifest import NETWORK_FILE, Manifest
+from edgelayout.runtime import Engine, Inputs, Outputs, Run
 
-NETWORK_FILE, RESCORER_FILE = "model.onnx", "rescorer.onnx"
+RESCORER_FILE = "rescorer.onnx"
 IMAGE_SIZE = 384, 288  # rows and columns
 # The runtime takes some 25 kB for each node, so a very dense page goes through it in parts.
 WINDOW_NODES = 2048
-
-Inputs = Mapping[str, NDArray[Any]]
-Outputs = Sequence[NDArray[np.float32]]
-Run = Callable[[Inputs], Outputs]
 
 
 def stretched(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:

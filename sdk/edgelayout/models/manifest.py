@@ -9,6 +9,7 @@ from edgelayout import _core
 from edgelayout.errors import ModelError
 
 MANIFEST_FILE, TOKENIZER_FILE = "manifest.json", "tokenizer.json"
+NETWORK_FILE = "model.onnx"
 FORMAT_VERSION = 1
 # For each architecture, the version of the inputs that this release computes.
 FEATURE_VERSIONS = {"glam": _core.FEATURE_VERSION, "vila": 1, "vgt": 1, "ensemble": 1}

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakSet
@@ -21,6 +21,10 @@ RUNTIMES = ("onnxruntime", "openvino")
 DEVICES = ("cpu", "cuda")
 # A network in a smaller file, such as GLAM, is done with a page in about the time that it takes to wake other threads.
 LEAST_SHARED_BYTES = 2_000_000
+
+Inputs = Mapping[str, NDArray[Any]]
+Outputs = Sequence[NDArray[np.float32]]
+Run = Callable[[Inputs], Outputs]  # a network, or PyTorch in its place
 
 
 class Network(Protocol):

@@ -6,12 +6,12 @@ from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.candidates import Candidate, Nodes
 from edgelayout.models.ensemble.hearing import hear
-from edgelayout.models.glam import NETWORK_FILE, Glam, Run
-from edgelayout.models.manifest import Manifest
+from edgelayout.models.glam import Glam
+from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.snap import Detections
-from edgelayout.runtime import Engine
+from edgelayout.runtime import Engine, Run
 
 
 class Ensemble(Vgt):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.models.candidates import Nodes
-from edgelayout.models.glam import Outputs
 from edgelayout.models.vgt.snap import DRAWN, Detections, nodes_inside
+from edgelayout.runtime import Outputs
 
 # The two opinions are multiplied, VGT's raised to this power where it is sure of a box.
 VGT_WEIGHT = 0.5

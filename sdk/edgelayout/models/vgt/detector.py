@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from edgelayout.errors import ModelError
 from edgelayout.models.base import ParsedPage, split_words
-from edgelayout.models.glam import NETWORK_FILE, Run
-from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vgt.inputs import GRID_STRIDE, Frame, Splitter, read_words
 from edgelayout.models.vgt.kernels import pool, rasterise
 from edgelayout.models.vgt.snap import Detections
-from edgelayout.runtime import Engine
+from edgelayout.runtime import Engine, Run
 
 STAGE_FILE = "stage-{}.onnx"  # from 1
 GPU_BATCH_PAGES = 8  # a processor gains nothing from a batch

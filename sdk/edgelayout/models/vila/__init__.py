@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import MissingExtraError, ModelError
 from edgelayout.models.base import Finder, ParsedPage
-from edgelayout.models.glam import NETWORK_FILE, Run
-from edgelayout.models.manifest import TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vila.lexicon import Lexicon
 from edgelayout.models.vila.sequence import METHODS, Inputs, Scheme, encode, windows
 from edgelayout.models.vila.words import GROUPS, PageWords, page_words
 from edgelayout.results.text import BOX
-from edgelayout.runtime import Engine
+from edgelayout.runtime import Engine, Run
 
 # Pages, and windows, that go to a GPU at once. On a CPU one window fills the core, and a batch only adds padding.
 GPU_BATCH = 16
