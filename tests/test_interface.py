@@ -263,3 +263,19 @@ def test_an_open_pymupdf_document_is_read_and_left_unchanged(name):
         assert edgelayout.analyze(document, backend="pymupdf") == edgelayout.analyze(CASES / name, backend="pymupdf")
         assert not document.is_closed
         assert not document.is_dirty
+
+
+def test_a_cancelled_analysis_reads_no_further_page_of_its_batch(monkeypatch):
+    maker, cancel, read = Maker(), threading.Event(), []
+    for _ in range(5):
+        maker.page(text(72, 100, "Harvest"))
+
+    def read_and_cancel(parser, index):
+        read.append(index)
+        cancel.set()
+        return parser.read(index)
+
+    monkeypatch.setattr(edgelayout.reader, "read_content", read_and_cancel)
+    with pytest.raises(edgelayout.CancelledError):
+        edgelayout.analyze(maker.save(), cancel=cancel)
+    assert read == [0]

@@ -249,3 +249,18 @@ def test_a_photograph_is_a_picture_and_the_back_of_a_sheet_is_nothing():
     back = Image.fromarray(random.integers(235, 245, (800, 600), np.uint8))
     found = [first_page(saved(picture), ocr=lambda _: []).regions for picture in (photograph, back)]
     assert [{region.label for region in regions} for regions in found] == [{"picture"}, set()]
+
+
+@pytest.mark.parametrize("angle", ANGLES)
+def test_a_turned_page_has_the_markdown_of_the_upright_one(angle):
+    original = edgelayout.analyze(SAMPLE)
+    page = original.pages[0]
+    size = (page.height, page.width) if angle in (90, 270) else (page.width, page.height)
+    regions = tuple(displayed(region, to_turned(page, angle, *size), *size) for region in page.regions)
+    scan = Document((replace(page, width=size[0], height=size[1], regions=regions, needs_ocr=True, angle=angle),))
+    assert scan.to_markdown() == Document.from_json(scan.to_json()).to_markdown() == Document((page,)).to_markdown()
+
+
+def test_a_result_from_before_ocr_still_marks_its_scans():
+    page = '{"index":0,"width":612,"height":792,"needs_ocr":true,"error":null,"regions":[]}'
+    assert "needs OCR" in Document.from_json(f'{{"schema_version":1,"outline":[],"pages":[{page}]}}').to_text()

@@ -1,4 +1,4 @@
-"""Self-training: an ensemble of our own runs, or a shipped model, labels a folder of PDFs. What it is unsure of stays unlabelled."""
+"""Self-training: our own runs, or a model, label a folder of PDFs. What they are unsure of stays unlabelled."""
 
 import argparse
 import logging

@@ -27,6 +27,6 @@ def run(convert: Callable[[Path], Iterable[LabelledPage | WordPage]], descriptio
 
 
 def _labels(page: Mapping[str, Any]) -> list[str]:
-    if "words" in page:
+    if "regions" not in page:
         return [role or "unknown" for *_, role in page["words"]]
     return [region["label"] for region in page["regions"]]

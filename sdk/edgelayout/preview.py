@@ -4,8 +4,9 @@ from pathlib import Path
 
 from edgelayout.errors import MissingExtraError, PdfError
 from edgelayout.formats.svg import to_svg
+from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.source import Origin
-from edgelayout.reader import POINTS_PER_INCH, Pdf
+from edgelayout.reader import Pdf
 from edgelayout.results import Page
 
 LONG_SIDE_PIXELS = 1600

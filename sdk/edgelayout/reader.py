@@ -13,7 +13,7 @@ from edgelayout import _core
 from edgelayout.errors import CancelledError, DamagedPdfError, LimitError, PageRangeError
 from edgelayout.models import load_model
 from edgelayout.models.base import ParsedPage
-from edgelayout.pdf import open_parser, read_content, render_page
+from edgelayout.pdf import POINTS_PER_INCH, open_parser, read_content, render_page
 from edgelayout.pdf.source import Source, read_source
 from edgelayout.results import Document, Page
 from edgelayout.results.page import HEADINGS
@@ -23,8 +23,6 @@ from edgelayout.structure.regions import make_regions
 if TYPE_CHECKING:
     from edgelayout.scans import Ocr
     from edgelayout.scans.scanner import Scanner
-
-POINTS_PER_INCH = 72
 
 Progress = Callable[[int, int], object]
 Outcome = tuple[Page, DamagedPdfError | LimitError | None]
@@ -142,7 +140,7 @@ class Pdf:
     def _in_batches(self, indices: Sequence[int], cancel: Cancel | None) -> Iterator[Outcome]:
         size = max(part.batch_pages for part in self._model if part)
         for first in range(0, len(indices), size):
-            outcomes = self._analyze(batch := indices[first : first + size])
+            outcomes = self._analyze(batch := indices[first : first + size], cancel)
             for _ in batch:
                 self._check(cancel)
                 yield next(outcomes)
@@ -157,12 +155,13 @@ class Pdf:
 
         return Scanner(self._model, self._engine, self._ocr)
 
-    def _analyze(self, indices: Sequence[int]) -> Iterator[Outcome]:
+    def _analyze(self, indices: Sequence[int], cancel: Cancel | None = None) -> Iterator[Outcome]:
         """Pages with text go through the model together. A scan takes seconds, so it waits for its turn."""
         (finder, tagger), parsed = self._model, []
         outcomes: dict[int, Outcome] = {}
         scans: dict[int, _core.Content] = {}
         for index in indices:
+            self._check(cancel)
             try:
                 layout = _core.Layout(content := read_content(self._parser, index))
                 if layout.needs_ocr and self._scanner.is_useful:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from edgelayout.reader import POINTS_PER_INCH
+from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.results import Label, Page
 
 

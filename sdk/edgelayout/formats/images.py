@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from edgelayout.reader import POINTS_PER_INCH, Pdf
+from edgelayout.pdf import POINTS_PER_INCH
+from edgelayout.reader import Pdf
 from edgelayout.results import Block, Page
 from edgelayout.results.document import Folder
 

@@ -51,7 +51,7 @@ def _region(region: Region) -> dict[str, Any]:
 
 def _page(page: Page) -> dict[str, Any]:
     sizes = {"index": page.index, "width": page.width, "height": page.height}
-    of_scan = {name: value for name, value in (("notice", page.notice), ("angle", page.angle)) if value}
+    of_scan = {"notice": page.notice, "angle": page.angle} if page.needs_ocr or page.notice or page.angle else {}
     regions = [*map(_region, page.regions)]
     return sizes | {"needs_ocr": page.needs_ocr, "error": page.error, **of_scan, "regions": regions}
 
@@ -93,7 +93,9 @@ def _read_region(stored: dict[str, Any]) -> Region:
 def _read_page(page: dict[str, Any]) -> Page:
     regions = tuple(map(_read_region, page["regions"]))
     head = int(page["index"]), page["width"], page["height"], regions, page["needs_ocr"], page["error"]
-    return Page(*head, notice=page.get("notice"), angle=float(page.get("angle", 0)))
+    # A result from before there was OCR has no such key, and none of the page's text.
+    notice = page.get("notice", "The text needs OCR." if page["needs_ocr"] else None)
+    return Page(*head, notice=notice, angle=float(page.get("angle", 0)))
 
 
 def _places(part: dict[str, Any]) -> tuple[Place, ...]:

@@ -12,6 +12,7 @@ from edgelayout.errors import DamagedPdfError, LimitError, MissingExtraError, Pa
 from edgelayout.pdf import syntax
 from edgelayout.pdf.source import File
 
+POINTS_PER_INCH = 72
 BACKENDS = ("pdfium", "pymupdf", "pdfminer")
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
 
 from edgelayout import _core
+from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.builder import EVERYWHERE, UNKNOWN_COLOR, ContentBuilder, pack_color
 from edgelayout.pdf.source import File
 
@@ -19,7 +20,6 @@ from edgelayout.pdf.source import File
 MAX_PIXELS = 80_000_000
 # Pillow's search for the next image of a TIFF file is quadratic.
 MAX_PAGES = 10_000
-POINTS_PER_INCH = 72
 # Programs write 0, 1 or worse for a resolution that they do not know. Then a pixel is a point.
 LEAST_DPI, MOST_DPI = 20, 10_000
 THUMBNAIL_OR_MASK = 0b101  # in a TIFF image's NewSubfileType

@@ -13,6 +13,7 @@ from edgelayout.results.text import Box, Run
 if TYPE_CHECKING:
     from edgelayout.reader import Pdf
     from edgelayout.results.paper import Paper
+    from edgelayout.scans.turning import Straightened
 
 Folder = str | os.PathLike[str]
 
@@ -88,6 +89,8 @@ class Document:
     def outline(self) -> tuple[Heading, ...]:
         from edgelayout.structure.outline import find_outline
 
+        if level := self._straightened:
+            return level.displayed_outline(find_outline(level.pages, level.places(self._furniture), self._bookmarks))
         return find_outline(self.pages, self._furniture, self._bookmarks)
 
     @cached_property
@@ -110,7 +113,18 @@ class Document:
     def _furniture(self) -> frozenset[Place]:
         from edgelayout.structure.furniture import find_furniture
 
+        if level := self._straightened:
+            return level.displayed_places(find_furniture(level.pages))
         return find_furniture(self.pages)
+
+    @cached_property
+    def _straightened(self) -> "Straightened | None":
+        """Titles and running lines are told by position, so a scan that lies turned is judged upright."""
+        if not any(page.angle for page in self.pages):
+            return None
+        from edgelayout.scans.turning import Straightened
+
+        return Straightened(self.pages)
 
     def block_index(self, page: int, bbox: Box) -> int | None:
         """Where in `blocks` a region or a heading went. The HTML of that block has the id `block-{index}`."""

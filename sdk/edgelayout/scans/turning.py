@@ -49,6 +49,12 @@ class Straightened:
         places = ((heading, self._there.get(Place(heading.page, heading.bbox))) for heading in headings)
         return [heading._replace(bbox=place.bbox) for heading, place in places if place]
 
+    def displayed_places(self, places: Iterable[Place]) -> frozenset[Place]:
+        return frozenset(self._back[place] for place in places)
+
+    def displayed_outline(self, outline: Iterable[Heading]) -> tuple[Heading, ...]:
+        return tuple(heading._replace(bbox=self._back[Place(heading.page, heading.bbox)].bbox) for heading in outline)
+
     def displayed_block(self, block: Block) -> Block:
         places = tuple(self._back[place] for place in block.places)
         return block._replace(places=places, figure=block.figure and self._back[block.figure])
