@@ -43,7 +43,7 @@ def main() -> int:
     pages = faulty = 0
     for path in sorted(path for folder in parser.parse_args().folders for path in folder.rglob("*.pdf")):
         try:
-            document, reader = edgelayout.analyze(path), open_parser(read_source(path), None)
+            document, reader = edgelayout.analyze(path, ocr=False), open_parser(read_source(path), None)
         except edgelayout.PdfError as error:
             print(f"Left out: {error}", file=sys.stderr)
             continue

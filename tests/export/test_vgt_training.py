@@ -12,7 +12,7 @@ from transformers import LayoutLMConfig, LayoutLMModel
 
 from edgelayout.models.vgt import kernels
 from export.pageset import write_pages
-from export.vgt import geometry, prepare, pretrain, to_onnx, train
+from export.vgt import geometry, keep, prepare, pretrain, to_onnx, train
 from export.vgt.augment import augment
 from export.vgt.checkpoint import load_network, load_weights
 from export.vgt.damage import damage
@@ -131,6 +131,15 @@ def test_a_compact_model_learns_its_own_labels_and_runs_in_int8(folder, tmp_path
     regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
     assert [region.label for region in regions] == ["prose", "picture"]
     assert regions[0].text.startswith("The orchard") and regions[0].text.endswith("overnight.")
+
+
+def test_the_mean_of_two_runs_is_kept(folder, tmp_path):
+    runs = [tmp_path / name for name in ("start", "tuned")]
+    run(train, folder, runs[0], "--steps", 1)
+    run(train, folder, runs[1], "--steps", 2, "--init", runs[0], "--rate", 0.1)
+    keep.main([*map(str, runs), "--out", str(tmp_path)])
+    start, tuned, mean = (load_network(path).stages[0].classes.bias for path in (*runs, tmp_path))
+    assert not torch.equal(start, tuned) and torch.allclose(mean, (start + tuned) / 2)
 
 
 def test_the_papers_kind_takes_steps_exports_and_runs(folder, tmp_path):
