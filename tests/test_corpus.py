@@ -85,7 +85,12 @@ def run(capfd):
 def start_faulty(*arguments):
     Path("command.py").write_text(FAULTY_COMMAND)
     command = [sys.executable, "command.py", *arguments]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    # A shell has its background jobs ignore Ctrl-C, and the command would inherit that from the tests.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    finally:
+        signal.signal(signal.SIGINT, inherited)
 
 
 def run_faulty(*arguments):

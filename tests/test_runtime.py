@@ -42,7 +42,8 @@ def product(tmp_path_factory):
 def is_right(network, rows):
     """To a precision that bf16 and fp16 would miss."""
     x = np.random.default_rng(rows).normal(size=(rows, WIDTH)).astype(np.float32)
-    return np.allclose(network({"x": x})[0], x @ WEIGHT, atol=1e-3)
+    # Not with @: a fork while another thread is in OpenBLAS can hang there.
+    return np.allclose(network({"x": x})[0], np.einsum("ij,jk->ik", x, WEIGHT), atol=1e-3)
 
 
 def python(program, *arguments, **options):

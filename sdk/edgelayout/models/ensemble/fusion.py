@@ -1,6 +1,7 @@
 """VGT's boxes as a second opinion on each of GLAM's answers about a node or an edge."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,11 @@ VGT_WEIGHT = 0.5
 # Neither model is taken to be surer than this. VGT's opinion rests on a few boxes, so it is often 0 or 1.
 GLAM_DOUBT, VGT_DOUBT = 1e-4, 0.02
 TINY = 1e-6  # keeps a division by no weight at all finite
+
+
+def product(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+    """`a @ b` without BLAS, whose threads would spin on a dense page and can hang a fork."""
+    return np.asarray(np.einsum("ij,jk->ik", a, b))
 
 
 def _odds(chances: NDArray[np.float32], doubt: float) -> NDArray[np.float32]:
@@ -36,7 +42,7 @@ def fuse(
 
     # Text is in some region whatever VGT says, but a shape in no box is in none.
     in_region = np.where(is_text, 1, sureness)[:, None]
-    votes = weights.T @ (found.chances / totals[:, None]) / (weight[:, None] + TINY)
+    votes = product(weights.T, found.chances / totals[:, None]) / (weight[:, None] + TINY)
     votes = np.hstack([votes * in_region, 1 - in_region])
     power = VGT_WEIGHT * np.where(is_text, np.sqrt(sureness), 1)[:, None]
     classes = (classes + GLAM_DOUBT) ** (1 - power) * (votes + VGT_DOUBT / 4) ** power

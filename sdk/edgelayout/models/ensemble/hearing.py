@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.boxes import Boxes, ious, turned
 from edgelayout.models.candidates import Candidate, Nodes, as_draft, choose
-from edgelayout.models.ensemble.fusion import TINY, fuse
+from edgelayout.models.ensemble.fusion import TINY, fuse, product
 from edgelayout.models.glam import Glam
 from edgelayout.models.vgt.snap import DRAWN, Detections, snap
 
@@ -58,7 +58,7 @@ def hear(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> H
             compared[number] = nodes.hull(text)
     overlap, agreement = ious(compared, _boxes(detected)), ious(compared[:count], compared[count:])
     weights = (overlap >= CLOSE_IOU) * found.chances.max(1) ** 2
-    vgt_boxes = (weights @ found.boxes + TINY * boxes) / (weights.sum(1, keepdims=True) + TINY)
+    vgt_boxes = (product(weights, found.boxes) + TINY * boxes) / (weights.sum(1, keepdims=True) + TINY)
     votes = np.stack([np.concatenate([d.shares() for d in drafts])[:, :-1], *_votes(overlap, found.chances)], 2)
     evidence = [
         votes[np.arange(len(labels)), labels],

@@ -43,7 +43,7 @@ def _share_inside(nodes: Nodes, boxes: Boxes) -> Boxes:
 
 def _glyphs_inside(layout: _core.Layout, boxes: Boxes) -> Boxes:
     nodes = Nodes.of(layout)
-    return _share_inside(nodes, boxes) @ nodes.glyphs
+    return np.asarray((_share_inside(nodes, boxes) * nodes.glyphs).sum(1))
 
 
 def nodes_inside(nodes: Nodes, boxes: Boxes) -> NDArray[np.bool_]:
