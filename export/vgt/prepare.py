@@ -20,7 +20,7 @@ from export.folds import split_into_folds
 from export.pageset import LabelledPage, read_pages
 from export.vgt.checkpoint import TOKENIZER
 from export.vgt.network import CONFIGS
-from export.vgt.sheets import Picture, Sheet, cut_pictures, read_sheets, swap_pictures
+from export.vgt.sheets import Picture, Sheet, cut_pictures, read_sheet, swap_pictures
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def _sheets(
     splitter = Splitter(TOKENIZER)
     for page in pages:
         try:
-            yield from read_sheets(folder, [page], splitter, options.size, scanned, options.seed)
+            yield read_sheet(folder, page, splitter, options.size, scanned, options.seed)
         except (PdfError, _core.Damaged, _core.OverLimit) as error:
             log.warning("Skipping %s: %s", page["id"], error)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -52,32 +51,28 @@ class Picture(NamedTuple):
     boxes: NDArray[np.float32]  # in parts of the picture
 
 
-def read_sheets(
-    folder: Path, pages: Sequence[LabelledPage], splitter: Splitter, size: Sequence[int], scanned: float, seed: int
-) -> Iterator[Sheet]:
-    """`scanned` is the part of the pages that are damaged as by a scanner."""
-    for name, same_file in groupby(pages, lambda page: page["pdf"]):
-        parser = open_parser(read_source(folder / name), None)
-        for page in same_file:
-            rng = np.random.default_rng([seed, *page["id"].encode()])
-            content = read_content(parser, page["page"])
-            layout, is_scan = _core.Layout(content), rng.random() < scanned
-            frame = Frame.of(content, layout)
-            pixels = render_page(
-                parser, page["page"], content, int(rng.integers(*SCAN_PIXELS)) if is_scan else max(size)
-            )
-            if is_scan:
-                pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), rng))
-            # The labels of a page image may be in its pixels.
-            scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
-            text, boxes = read_words(layout)
-            if not text and (given := cast(WordPage, page).get("words")):
-                text = "\t".join("".join(word[0].split()) for word in given)
-                boxes = np.array([word[1:5] for word in given]) * scale
-            ids, parts, owners = splitter(split_words(text), frame.parts(boxes))
-            segments = np.cumsum([0, *(gap != " " for gap in re.findall("[ \t\n]", text))])[owners]
-            regions = frame.parts(boxes_of(page["regions"]) * scale).clip(0, 1)
-            yield Sheet(page, frame.image(pixels, size).copy(), ids, parts, segments, regions)
+def read_sheet(
+    folder: Path, page: LabelledPage, splitter: Splitter, size: Sequence[int], scanned: float, seed: int
+) -> Sheet:
+    """`scanned` is the chance that the page is damaged as by a scanner."""
+    parser = open_parser(read_source(folder / page["pdf"]), None)
+    rng = np.random.default_rng([seed, *page["id"].encode()])
+    content = read_content(parser, page["page"])
+    layout, is_scan = _core.Layout(content), rng.random() < scanned
+    frame = Frame.of(content, layout)
+    pixels = render_page(parser, page["page"], content, int(rng.integers(*SCAN_PIXELS)) if is_scan else max(size))
+    if is_scan:
+        pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), rng))
+    # The labels of a page image may be in its pixels.
+    scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
+    text, boxes = read_words(layout)
+    if not text and (given := cast(WordPage, page).get("words")):
+        text = "\t".join("".join(word[0].split()) for word in given)
+        boxes = np.array([word[1:5] for word in given]) * scale
+    ids, parts, owners = splitter(split_words(text), frame.parts(boxes))
+    segments = np.cumsum([0, *(gap != " " for gap in re.findall("[ \t\n]", text))])[owners]
+    regions = frame.parts(boxes_of(page["regions"]) * scale).clip(0, 1)
+    return Sheet(page, frame.image(pixels, size).copy(), ids, parts, segments, regions)
 
 
 def cut_pictures(sheet: Sheet) -> Iterator[Picture]:
