@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 
 import edgelayout
+from export.data.pageset import LabelledPage, read_pages
 from export.metrics import FoundRegion, evaluate, found_on
-from export.pageset import LabelledPage, read_pages
 
 
 def predict(folder: Path, pages: list[LabelledPage], model: str, backend: str) -> list[list[FoundRegion]]:

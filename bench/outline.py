@@ -15,7 +15,7 @@ import numpy as np
 import edgelayout
 from edgelayout import Document, Heading
 from edgelayout.boxes import ious
-from export.pageset import TRUTH_FILE, read_pages
+from export.data.pageset import TRUTH_FILE, read_pages
 
 LEAST_SIMILARITY = 0.8
 LEAST_BOOKMARKS = 3

@@ -17,9 +17,9 @@ from rapidfuzz.distance import Levenshtein
 import edgelayout
 from edgelayout import Paper
 from edgelayout.structure.levels import name_of
-from export.pageset import read_word_pages
-from export.sources.jats_blocks import UNPRINTED
-from export.sources.jats_roles import MAIN_ABSTRACT_TYPES
+from export.data.jats_blocks import UNPRINTED
+from export.data.jats_roles import MAIN_ABSTRACT_TYPES
+from export.data.pageset import read_word_pages
 
 # One minus the edit distance over the longer text. A sentence that is lost or added in an abstract is about 0.1.
 LEAST_SIMILARITY = 0.95

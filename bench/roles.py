@@ -15,9 +15,9 @@ import numpy as np
 import edgelayout
 from bench.contestants import floor
 from edgelayout import Label, Page
-from export.pageset import WordPage, read_word_pages
-from export.vila.examples import labelled_boxes, labelled_roles, most_covering
-from export.vila.roles import NO_ROLE, ROLES, confusion, f1_by_role, group_entropies, macro_f1
+from export.data.pageset import WordPage, read_word_pages
+from export.models.vila.examples import labelled_boxes, labelled_roles, most_covering
+from export.models.vila.roles import NO_ROLE, ROLES, confusion, f1_by_role, group_entropies, macro_f1
 
 # For a model that finds only regions.
 ROLE_OF_LABEL: dict[str, str] = {

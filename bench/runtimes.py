@@ -18,8 +18,8 @@ from bench import roles
 from edgelayout import Page
 from edgelayout.boxes import ious
 from edgelayout.runtime import DEVICES, RUNTIMES
+from export.data.pageset import read_pages, read_word_pages
 from export.metrics import evaluate, found_on
-from export.pageset import read_pages, read_word_pages
 
 # Regions count as the same above this overlap.
 SAME_IOU = 0.9

@@ -14,8 +14,8 @@ from PIL import Image
 
 import edgelayout
 from edgelayout.scans.geometry import Motion, Strip
+from export.data.pageset import LabelledPage, read_pages
 from export.metrics import FoundRegion, evaluate, found_on
-from export.pageset import LabelledPage, read_pages
 
 # An angle that is found within this many degrees is right.
 ANGLE_TOLERANCE = 0.5

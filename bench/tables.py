@@ -21,8 +21,8 @@ from rapidfuzz.distance import Levenshtein
 
 import edgelayout
 from edgelayout.boxes import ious
+from export.data.pageset import read_pages
 from export.metrics import MATCH_IOU
-from export.pageset import read_pages
 
 
 @dataclass(eq=False)

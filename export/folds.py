@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from export.pageset import LabelledPage
+from export.data.pageset import LabelledPage
 
 
 def split_into_folds(pages: Sequence[LabelledPage], count: int) -> list[list[LabelledPage]]:

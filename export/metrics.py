@@ -13,7 +13,7 @@ from pycocotools.cocoeval import COCOeval
 from edgelayout import Page, _core
 from edgelayout.boxes import Boxes, ious
 from edgelayout.models.base import Finder
-from export.pageset import LabelledPage, LabelledRegion
+from export.data.pageset import LabelledPage, LabelledRegion
 
 MATCH_IOU = 0.5
 SCORE_BINS = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 1.01)

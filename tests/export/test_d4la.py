@@ -11,8 +11,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import edgelayout
-from export.pageset import read_pages
-from export.sources import d4la
+from export.data import d4la
+from export.data.pageset import read_pages
 
 CLASSES = (
     "DocTitle ParaTitle ParaText ListText RegionTitle Date LetterHead LetterDear LetterSign Question OtherText "
@@ -55,7 +55,7 @@ def test_all_27_classes_are_kept(annotations):
 
 
 def test_boxes_are_in_the_points_that_the_sdk_gives_the_image(annotations, tmp_path):
-    command = [sys.executable, "-m", "export.sources.d4la", annotations, tmp_path / "out"]
+    command = [sys.executable, "-m", "export.data.d4la", annotations, tmp_path / "out"]
     subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[2])
     page = read_pages(tmp_path / "out")[1]
     opened = edgelayout.analyze(page["pdf"], ocr=False).pages[0]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pdfs import Maker, first_page, image, one_page, paragraph, text
 
-from export.ensemble import train
-from export.pageset import write_pages
+from export.data.pageset import write_pages
+from export.models.ensemble import train
 
 RUNS = Path(train.__file__).parents[1]
 

@@ -9,21 +9,21 @@ import pikepdf
 import pypdfium2 as pdfium
 import pytest
 
-from export.generator.__main__ import main
-from export.generator.blocks import Columns, Document, Font, Margins, Paragraph, Span
-from export.generator.compose import PARTS
-from export.generator.finishing import SET_COLOUR, finish
-from export.generator.generate import generate
-from export.generator.kinds import KINDS
-from export.generator.ledger import CODE_RED, Ledger, Region
-from export.generator.mixes import WEB_KINDS
-from export.generator.openings import OPENINGS
-from export.generator.pictures import PAINTERS
-from export.generator.prose import Library, read_library
-from export.generator.readback import SpoiltPageError, read_regions
-from export.generator.typesetters import find_fonts, typst_typesetter
-from export.generator.wording import Wording
-from export.pageset import read_pages
+from export.data.pageset import read_pages
+from export.synth.__main__ import main
+from export.synth.blocks import Columns, Document, Font, Margins, Paragraph, Span
+from export.synth.compose import PARTS
+from export.synth.finishing import SET_COLOUR, finish
+from export.synth.generate import generate
+from export.synth.kinds import KINDS
+from export.synth.ledger import CODE_RED, Ledger, Region
+from export.synth.mixes import WEB_KINDS
+from export.synth.openings import OPENINGS
+from export.synth.pictures import PAINTERS
+from export.synth.prose import Library, read_library
+from export.synth.readback import SpoiltPageError, read_regions
+from export.synth.typesetters import find_fonts, typst_typesetter
+from export.synth.wording import Wording
 
 LABELS = {
     "caption",

@@ -13,13 +13,13 @@ from edgelayout.models import load_model
 from edgelayout.models.glam import network_inputs
 from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
-from export.glam import crossvalidate, label, to_onnx, train, train_rescorer
-from export.glam.augment import augment
-from export.glam.checkpoint import as_model, load_network
-from export.glam.examples import read_examples
-from export.glam.targets import make_sample
+from export.data.pageset import read_pages, write_pages
 from export.metrics import evaluate
-from export.pageset import read_pages, write_pages
+from export.models.glam import crossvalidate, label, to_onnx, train, train_rescorer
+from export.models.glam.augment import augment
+from export.models.glam.checkpoint import as_model, load_network
+from export.models.glam.examples import read_examples
+from export.models.glam.targets import make_sample
 
 TINY = [
     "--width",

@@ -5,14 +5,14 @@ import re
 import pypdfium2 as pdfium
 import pytest
 
-from export.generator.blocks import Document, Span
-from export.generator.typesetters import find_fonts, typst_typesetter
-from export.pageset import read_word_pages, write_pages
-from export.papers.__main__ import main
-from export.papers.house import in_role, new_pen
-from export.papers.readback import read_words
-from export.papers.stock import read_stock
-from export.papers.wording import PaperWording
+from export.data.pageset import read_word_pages, write_pages
+from export.synth.blocks import Document, Span
+from export.synth.papers.__main__ import main
+from export.synth.papers.house import in_role, new_pen
+from export.synth.papers.readback import read_words
+from export.synth.papers.stock import read_stock
+from export.synth.papers.wording import PaperWording
+from export.synth.typesetters import find_fonts, typst_typesetter
 
 ROLES = """title author affiliation abstract keywords date section paragraph list equation figure table caption header
 footer footnote reference"""

@@ -10,9 +10,9 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from export.pageset import read_pages, write_pages
-from export.sources import docbank, doclaynet, doclaynet_pictures, jats, publaynet
-from export.sources.content import read_content
+from export.data import docbank, doclaynet, doclaynet_pictures, jats, publaynet
+from export.data.content import read_content
+from export.data.pageset import read_pages, write_pages
 
 WIDTH, HEIGHT = 600, 800
 RIVERS = ["Rivers carry sediment from the hills down to the", "sea, where it settles in wide fans."]

@@ -11,15 +11,15 @@ from safetensors.torch import save_file
 from transformers import LayoutLMConfig, LayoutLMModel
 
 from edgelayout.models.vgt import kernels
-from export.pageset import write_pages
-from export.vgt import geometry, keep, prepare, pretrain, to_onnx, train
-from export.vgt.augment import augment
-from export.vgt.checkpoint import load_network, load_weights
-from export.vgt.damage import damage
-from export.vgt.network import CONFIGS, Config
-from export.vgt.pretrained import start_from_vit
-from export.vgt.store import Share, Store
-from export.vgt.streams import TransformerStream
+from export.data.pageset import write_pages
+from export.models.vgt import geometry, keep, prepare, pretrain, to_onnx, train
+from export.models.vgt.augment import augment
+from export.models.vgt.checkpoint import load_network, load_weights
+from export.models.vgt.damage import damage
+from export.models.vgt.network import CONFIGS, Config
+from export.models.vgt.pretrained import start_from_vit
+from export.models.vgt.store import Share, Store
+from export.models.vgt.streams import TransformerStream
 
 SIZE = 160, 128
 TINY = {

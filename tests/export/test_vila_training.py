@@ -17,14 +17,14 @@ from edgelayout.models.vila.lexicon import PIECES, RESERVED, UNKNOWN, Lexicon
 from edgelayout.models.vila.sequence import Scheme, encode
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LABELS, LINE, SPACE, PageWords
 from export.artifacts import Artifacts, Precision
-from export.pageset import read_word_pages, write_pages
-from export.vila import to_onnx, train
-from export.vila.checkpoint import CHECKPOINT_FILE, Checkpoint
-from export.vila.examples import Example, make_examples, read_examples, write_examples
-from export.vila.pretrained import Encoder
-from export.vila.roles import NO_ROLE, ROLES, confusion, group_entropies, macro_f1
-from export.vila.shrink import shrink
-from export.vila.targets import allowed_roles
+from export.data.pageset import read_word_pages, write_pages
+from export.models.vila import to_onnx, train
+from export.models.vila.checkpoint import CHECKPOINT_FILE, Checkpoint
+from export.models.vila.examples import Example, make_examples, read_examples, write_examples
+from export.models.vila.pretrained import Encoder
+from export.models.vila.roles import NO_ROLE, ROLES, confusion, group_entropies, macro_f1
+from export.models.vila.shrink import shrink
+from export.models.vila.targets import allowed_roles
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789.,[]"
 VOCABULARY = ["[PAD]", "[UNK]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS), "zebra", "harvest"]

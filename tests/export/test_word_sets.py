@@ -4,8 +4,8 @@ import json
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from export.pageset import read_word_pages, write_pages
-from export.sources import docbank_tokens, jats_roles, publishers, s2vlue
+from export.data import docbank_tokens, jats_roles, publishers, s2vlue
+from export.data.pageset import read_word_pages, write_pages
 
 FRONT = """<front><journal-meta><publisher><publisher-name>Sample Press</publisher-name></publisher></journal-meta>
 <article-meta><title-group><article-title>How rivers build their deltas</article-title></title-group>

@@ -1,0 +1,139 @@
+"""Render a page set and split its words, once, into files that training reads: about 0.5 MB a page."""
+
+import argparse
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import save_file
+
+from edgelayout import PdfError, _core
+from edgelayout.models.vgt.inputs import GRID_STRIDE, Splitter
+from edgelayout.models.vgt.kernels import rasterise
+from export.data.pageset import LabelledPage, read_pages
+from export.folds import split_into_folds
+from export.models.vgt.checkpoint import TOKENIZER
+from export.models.vgt.network import CONFIGS
+from export.models.vgt.sheets import Picture, Sheet, cut_pictures, read_sheet, swap_pictures
+
+log = logging.getLogger(__name__)
+
+SHARD_PAGES = 128
+FOLDS = 3
+# Pages are padded or cut to these counts. Pre-training looks at as many sub-words as LayoutLM can.
+MAX_REGIONS, MAX_SUB_WORDS, PRETRAINED_SUB_WORDS = 96, 4095, 510
+# The stored grid is finer than the network's, since it is resampled when the page is moved.
+STORED_STRIDE = GRID_STRIDE // 2
+SWAPPED_SHARE = 0.55  # of the pages, which get the pictures that --pictures lends
+
+
+def _padded(values: NDArray[Any], count: int, fill: int = 0) -> NDArray[Any]:
+    padded = np.full((count, *values.shape[1:]), fill, values.dtype)
+    padded[: len(values)] = values[:count]
+    return padded
+
+
+def as_arrays(sheet: Sheet, labels: Sequence[str], rng: np.random.Generator) -> dict[str, NDArray[Any]]:
+    page, (rows, columns) = sheet.page, sheet.image.shape
+    # Any part of the page may come first, so that pre-training does not see only its top.
+    order = np.roll(np.arange(len(sheet.ids)), -rng.integers(max(len(sheet.ids) - PRETRAINED_SUB_WORDS, 0) + 1))
+    order = order[:MAX_SUB_WORDS]
+    ids, boxes, segments = sheet.ids[order], sheet.boxes[order], sheet.segments[order]
+    places = np.arange(1, len(ids) + 1, dtype=np.int32)
+    is_partial = page.get("partial") or "only" in page or page.get("textless_pictures_labelled") is False
+    return {
+        "image": sheet.image,
+        "places": rasterise(places, boxes, rows // STORED_STRIDE, columns // STORED_STRIDE).astype(np.int16),
+        "ids": _padded(np.concatenate([[0], ids]).astype(np.int32), MAX_SUB_WORDS + 1),  # by place
+        "id_boxes": _padded(boxes, PRETRAINED_SUB_WORDS),
+        "segments": _padded(
+            np.unique(segments[:PRETRAINED_SUB_WORDS], return_inverse=True)[1], PRETRAINED_SUB_WORDS, -1
+        ),
+        "boxes": _padded(sheet.regions, MAX_REGIONS),
+        "labels": _padded(np.array([labels.index(r["label"]) for r in page["regions"]], np.int64), MAX_REGIONS, -1),
+        "partial": np.array(bool(is_partial) or len(sheet.regions) > MAX_REGIONS),
+    }
+
+
+def _sheets(
+    options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage], scanned: float
+) -> Iterator[Sheet]:
+    splitter = Splitter(TOKENIZER)
+    for page in pages:
+        try:
+            yield read_sheet(folder, page, splitter, options.size, scanned, options.seed)
+        except (PdfError, _core.Damaged, _core.OverLimit) as error:
+            log.warning("Skipping %s: %s", page["id"], error)
+
+
+def _cut(options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage]) -> list[Picture]:
+    return [picture for sheet in _sheets(options, folder, pages, 0) for picture in cut_pictures(sheet)]
+
+
+def _write_shard(
+    options: argparse.Namespace, folds: dict[str, int], pictures: list[Picture], number: int, pages: list[LabelledPage]
+) -> int:
+    rng = np.random.default_rng([options.seed, number])
+    labels = sorted({region["label"] for page in pages for region in page["regions"]})
+    rows = []
+    for sheet in _sheets(options, options.pages, pages, options.scanned):
+        sheet = swap_pictures(sheet, pictures, rng) if pictures and rng.random() < SWAPPED_SHARE else sheet
+        rows.append(as_arrays(sheet, labels, rng) | {"fold": np.array(folds[sheet.page["id"]])})
+    if rows:
+        # Under another name at first, since a training run may start while pages are still being prepared.
+        draft = options.out / f"{options.pages.name}-{options.seed}-{number}.part"
+        save_file(
+            {name: np.stack([row[name] for row in rows]) for name in rows[0]},
+            draft,
+            {"pages": str(len(rows)), "labels": json.dumps(labels)},
+        )
+        draft.replace(draft.with_suffix(".safetensors"))
+    return len(rows)
+
+
+def _in_shards(pages: list[LabelledPage]) -> list[list[LabelledPage]]:
+    return [pages[first : first + SHARD_PAGES] for first in range(0, len(pages), SHARD_PAGES)]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    add = parser.add_argument
+    add("pages", type=Path, help="page set")
+    add("out", type=Path, help="folder to add to; another --seed adds the pages again, damaged in other ways")
+    add(
+        "--size",
+        type=int,
+        nargs=2,
+        default=CONFIGS["compact"].size,
+        metavar=("ROWS", "COLUMNS"),
+        help="as the network takes it",
+    )
+    add("--scanned", type=float, default=0.2, help="part of the pages that are damaged as by a scanner")
+    add("--pictures", type=Path, nargs="+", default=[], help="page sets that lend their pictures to these pages")
+    add("--seed", type=int, default=0, help="of the damage")
+    add("--jobs", type=int, default=1, help="worker processes")
+    options = parser.parse_args(arguments)
+    options.out.mkdir(parents=True, exist_ok=True)
+    pages = read_pages(options.pages)
+    folds = {page["id"]: number for number, fold in enumerate(split_into_folds(pages, FOLDS), 1) for page in fold}
+    with ProcessPoolExecutor(options.jobs) as pool:
+        pictures: list[Picture] = []
+        for folder in options.pictures:
+            lenders = [page for page in read_pages(folder) if any(r["label"] == "picture" for r in page["regions"])]
+            for cut in pool.map(
+                partial(_cut, options, folder), [lenders[n :: options.jobs] for n in range(options.jobs)]
+            ):
+                pictures += cut
+        shards = _in_shards(pages)
+        counts = pool.map(partial(_write_shard, options, folds, pictures), range(len(shards)), shards)
+        print(f"{sum(counts)} pages in {options.out}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""A labelled page as VGT trains on it, computed with the SDK's own code."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from edgelayout import _core
+from edgelayout.boxes import areas, intersections
+from edgelayout.models.base import split_words
+from edgelayout.models.vgt.inputs import Frame, Splitter, read_words
+from edgelayout.pdf import open_parser, read_content, render_page
+from edgelayout.pdf.source import read_source
+from export.data.pageset import LabelledPage, WordPage
+from export.metrics import boxes_of
+from export.models.vgt.damage import SCAN_PIXELS, damage
+
+# A smaller picture, in parts of the page, is an icon, which would be a blur in the place of a figure.
+LEAST_LENT_AREA = 0.002
+
+
+class Sheet(NamedTuple):
+    """Boxes are in parts of the upright page."""
+
+    page: LabelledPage
+    image: NDArray[np.uint8]
+    ids: NDArray[np.int32]  # of the sub-words
+    boxes: NDArray[np.float32]
+    segments: NDArray[np.intp]  # the segment of each sub-word
+    regions: NDArray[np.float32]
+
+    def pictures(self) -> Iterator[NDArray[np.float32]]:
+        labels = (region["label"] for region in self.page["regions"])
+        return (box for box, label in zip(self.regions, labels, strict=True) if label == "picture")
+
+    def window(self, box: NDArray[np.float32]) -> NDArray[np.uint8]:
+        x0, y0, x1, y1 = (box * np.tile(self.image.shape[::-1], 2)).round().astype(int)
+        return self.image[y0:y1, x0:x1]
+
+    def within(self, box: NDArray[np.float32]) -> NDArray[np.bool_]:
+        return np.asarray(intersections(self.boxes, box[None])[:, 0] > 0.5 * areas(self.boxes))
+
+
+class Picture(NamedTuple):
+    image: NDArray[np.uint8]
+    ids: NDArray[np.int32]
+    boxes: NDArray[np.float32]  # in parts of the picture
+
+
+def read_sheet(
+    folder: Path, page: LabelledPage, splitter: Splitter, size: Sequence[int], scanned: float, seed: int
+) -> Sheet:
+    """`scanned` is the chance that the page is damaged as by a scanner."""
+    parser = open_parser(read_source(folder / page["pdf"]), None)
+    rng = np.random.default_rng([seed, *page["id"].encode()])
+    content = read_content(parser, page["page"])
+    layout, is_scan = _core.Layout(content), rng.random() < scanned
+    frame = Frame.of(content, layout)
+    pixels = render_page(parser, page["page"], content, int(rng.integers(*SCAN_PIXELS)) if is_scan else max(size))
+    if is_scan:
+        pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), rng))
+    # The labels of a page image may be in its pixels.
+    scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
+    text, boxes = read_words(layout)
+    if not text and (given := cast(WordPage, page).get("words")):
+        text = "\t".join("".join(word[0].split()) for word in given)
+        boxes = np.array([word[1:5] for word in given]) * scale
+    ids, parts, owners = splitter(split_words(text), frame.parts(boxes))
+    segments = np.cumsum([0, *(gap != " " for gap in re.findall("[ \t\n]", text))])[owners]
+    regions = frame.parts(boxes_of(page["regions"]) * scale).clip(0, 1)
+    return Sheet(page, frame.image(pixels, size).copy(), ids, parts, segments, regions)
+
+
+def cut_pictures(sheet: Sheet) -> Iterator[Picture]:
+    for box in sheet.pictures():
+        if areas(box[None])[0] >= LEAST_LENT_AREA and min(sheet.window(box).shape) > 4:
+            inside = sheet.within(box)
+            boxes = (sheet.boxes[inside] - np.tile(box[:2], 2)) / np.tile(box[2:] - box[:2], 2)
+            yield Picture(sheet.window(box).copy(), sheet.ids[inside], boxes.astype(np.float32))
+
+
+def swap_pictures(sheet: Sheet, pictures: Sequence[Picture], rng: np.random.Generator) -> Sheet:
+    """Real pictures of about the same shape and size in the place of the page's own, with their text."""
+    shapes = np.log([picture.image.shape for picture in pictures])
+    for box in sheet.pictures():
+        window = sheet.window(box)
+        if min(window.shape) < 4:
+            continue
+        growth = np.log(window.shape) - shapes
+        misfit = 2 * np.abs(growth[:, 0] - growth[:, 1]) + np.abs(growth.mean(1) + 0.2)
+        pixels, ids, boxes = pictures[int(np.argmin(misfit + 1.5 * rng.random(len(pictures))))]
+        if not len(ids) and rng.random() < 0.5:
+            pixels = pixels[:, ::-1]
+        window[:] = np.asarray(Image.fromarray(pixels).resize(window.shape[::-1], Image.Resampling.BICUBIC))
+        kept, boxes = ~sheet.within(box), np.tile(box[:2], 2) + boxes * np.tile(box[2:] - box[:2], 2)
+        sheet = sheet._replace(
+            ids=np.concatenate([sheet.ids[kept], ids]),
+            boxes=np.concatenate([sheet.boxes[kept], boxes]),
+            segments=np.concatenate([sheet.segments[kept], np.zeros(len(ids), np.intp)]),
+        )
+    return sheet

@@ -1,0 +1,79 @@
+"""A trained network and its tokenizer: in one file, or recovered from a model folder that lacks that file."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
+from edgelayout.models.vila.sequence import Scheme
+from export.models.vila.network import Network, Shape
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+
+
+class Checkpoint(NamedTuple):
+    network: Network
+    tokenizer_json: str
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        network = self.network
+        return {**network.scheme._asdict(), "hints": network.families, "shape": dataclasses.asdict(network.shape)}
+
+    def write(self, folder: Path) -> None:
+        """In half precision."""
+        weights = {name: values.half().cpu() for name, values in self.network.state_dict().items()}
+        notes = {"settings": json.dumps(self.settings), "tokenizer": self.tokenizer_json}
+        save_file(weights, folder / CHECKPOINT_FILE, notes)
+
+    @classmethod
+    def read(cls, folder: Path, dropout: float = 0.0) -> "Checkpoint":
+        if (folder / CHECKPOINT_FILE).is_file():
+            with safe_open(folder / CHECKPOINT_FILE, "pt") as file:
+                notes = file.metadata()
+            network = _network(json.loads(notes["settings"]), dropout)
+            network.load_state_dict(load_file(folder / CHECKPOINT_FILE))
+            return cls(network, notes["tokenizer"])
+        network = _network(Manifest.read(folder).settings, dropout)
+        network.load_state_dict(_exported_weights(network, folder / NETWORK_FILE))
+        return cls(network, (folder / TOKENIZER_FILE).read_text(encoding="utf-8"))
+
+
+def _network(settings: Mapping[str, Any], dropout: float) -> Network:
+    scheme = Scheme(*(settings[name] for name in Scheme._fields))
+    return Network(Shape(**settings["shape"]), scheme, tuple(settings["hints"]), dropout)
+
+
+def _exported_weights(network: Network, path: Path) -> dict[str, Tensor]:
+    """The weights in an ONNX file, with the rounding of their precision."""
+    import onnx
+
+    graph = onnx.load(path).graph
+    stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
+    makers = {output: node for node in graph.node for output in node.output}
+
+    def value(name: str) -> Tensor:
+        """As it is, or as either of the steps of `export.quantise` has stored it."""
+        name = name.removesuffix("_quantized")
+        if f"{name}_quantized" in stored:
+            return (stored[f"{name}_quantized"].float() - stored[f"{name}_zero_point"]) * stored[f"{name}_scale"]
+        return stored[name] if name in stored else stored[f"{name}.int8"] * stored[f"{name}.scale"]
+
+    weights = {}
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Linear):
+            # The exporter renames a matrix when it transposes it, so it is found from the bias that follows it.
+            node = next(node for node in graph.node if f"{name}.bias" in node.input)
+            while not node.op_type.startswith("MatMul"):
+                node = next(makers[source] for source in node.input if source in makers)
+            weights[f"{name}.weight"] = value(node.input[1]).T
+        elif isinstance(module, nn.Embedding) and f"{name}.weight" not in stored:
+            weights[f"{name}.weight"] = value(f"{name}.weight.0")
+    return {name: weights[name] if name in weights else stored[name] for name in network.state_dict()}
