@@ -19,7 +19,7 @@ from edgelayout import Paper
 from edgelayout.structure.levels import name_of
 from export.data.jats_blocks import UNPRINTED
 from export.data.jats_roles import MAIN_ABSTRACT_TYPES
-from export.data.pageset import read_word_pages
+from export.data.pageset import read_pages
 
 # One minus the edit distance over the longer text. A sentence that is lost or added in an abstract is about 0.1.
 LEAST_SIMILARITY = 0.95
@@ -104,7 +104,7 @@ def main() -> None:
     parser.add_argument("--model", default="h-vila")
     parser.add_argument("--list", action="store_true", help="name the articles that are wrong")
     options = parser.parse_args()
-    chosen = options.only and {page["document"] for page in read_word_pages(options.only)}
+    chosen = options.only and {page["document"] for page in read_pages(options.only)}
     right, total = dict[str, float](), Counter[str]()
     for pdf in sorted(options.folder.glob("pdfs/*.pdf")):
         if chosen and pdf.stem not in chosen:

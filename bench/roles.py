@@ -15,7 +15,7 @@ import numpy as np
 import edgelayout
 from bench.contestants import floor
 from edgelayout import Label, Page
-from export.data.pageset import WordPage, read_word_pages
+from export.data.pageset import LabelledPage, read_pages
 from export.models.vila.examples import labelled_boxes, labelled_roles, most_covering
 from export.models.vila.roles import NO_ROLE, ROLES, confusion, f1_by_role, group_entropies, macro_f1
 
@@ -46,7 +46,7 @@ def _cpu_ms(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), 1e3 * (time.process_time() - start)
 
 
-def measure(folder: Path, pages: Sequence[WordPage], coarse: bool = False, **options: Any) -> dict[str, Any]:
+def measure(folder: Path, pages: Sequence[LabelledPage], coarse: bool = False, **options: Any) -> dict[str, Any]:
     """A labelled word takes the role of the found word that covers most of it. Times are medians over files."""
     counts, entropies, times, floors = np.zeros((NO_ROLE, NO_ROLE + 1), np.intp), [], [], []
     edgelayout.analyze(folder / pages[0]["pdf"], pages=[0], **options)
@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
     options = parser.parse_intermixed_args()
-    pages = read_word_pages(options.folder)
+    pages = read_pages(options.folder)
     if not pages or not all("pdf" in page for page in pages):
         parser.error(f"{options.folder} needs pages, each with a PDF")
     engine = {"runtime": options.runtime, "device": options.device}

@@ -18,7 +18,7 @@ from bench import roles
 from edgelayout import Page
 from edgelayout.boxes import ious
 from edgelayout.runtime import DEVICES, RUNTIMES
-from export.data.pageset import read_pages, read_word_pages
+from export.data.pageset import read_pages
 from export.metrics import evaluate, found_on
 
 # Regions count as the same above this overlap.
@@ -70,7 +70,7 @@ def agreement(ours: Sequence[Page], theirs: Sequence[Page]) -> str:
 def accuracy(folder: Path, pages: Sequence[Page], options: dict[str, Any]) -> str:
     """On the first pages of the set: macro F1, of regions or of words, and mAP."""
     if "regions" not in (truth := read_pages(folder)[: len(pages)])[0]:
-        figures = roles.measure(folder, read_word_pages(folder)[: len(pages)], coarse=True, **options)
+        figures = roles.measure(folder, read_pages(folder)[: len(pages)], coarse=True, **options)
         return f"{figures['macro_f1']:9.1f}{'':9}"
     figures = evaluate(truth, [found_on(page) for page in pages])
     return f"{figures['macro_f1']:9.1f}{figures['map']:9.1f}"

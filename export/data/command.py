@@ -2,14 +2,13 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
-from export.data.pageset import LabelledPage, WordPage, write_pages
+from export.data.pageset import LabelledPage, write_pages
 
 
-def run(convert: Callable[[Path], Iterable[LabelledPage | WordPage]], description: str | None) -> None:
+def run(convert: Callable[[Path], Iterable[LabelledPage]], description: str | None) -> None:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("source", metavar="IN", type=Path, help="what to read, as described above")
     parser.add_argument("out", metavar="OUT", type=Path, help="the folder for the page set")
@@ -26,7 +25,7 @@ def run(convert: Callable[[Path], Iterable[LabelledPage | WordPage]], descriptio
     print(f"{len(pages)} pages:", ", ".join(f"{count} {label}" for label, count in sorted(counts.items())))
 
 
-def _labels(page: Mapping[str, Any]) -> list[str]:
+def _labels(page: LabelledPage) -> list[str]:
     if "regions" not in page:
         return [role or "unknown" for *_, role in page["words"]]
     return [region["label"] for region in page["regions"]]

@@ -7,7 +7,7 @@ too, the pages get its words.
 import pickle
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NotRequired, cast
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +17,9 @@ from edgelayout.pdf.source import read_source
 from export.data.boxes import Box
 from export.data.coco import in_points, labelled_page, read_images
 from export.data.command import run
-from export.data.pageset import LabelledPage, LabelledWord
+from export.data.pageset import LabelledPage
 
 GRID_FOLDER = "VGT_D4LA_grid_pkl"
-
-
-class ScannedPage(LabelledPage):
-    words: NotRequired[list[LabelledWord]]
 
 
 class _Record:
@@ -100,12 +96,12 @@ def _page_box(image: Path) -> Box:
     return Box(0, 0, content.width, content.height)
 
 
-def convert(annotations: Path) -> Iterator[ScannedPage]:
+def convert(annotations: Path) -> Iterator[LabelledPage]:
     root = annotations.parent.parent
     for record, found in read_images(annotations):
         image = root / f"{annotations.stem}_images" / Path(record["file_name"]).name
         box = _page_box(image)
-        page = cast(ScannedPage, labelled_page(image, box, record, found))
+        page = labelled_page(image, box, record, found)
         page["document"] = image.stem
         page["category"] = image.stem.rpartition("_")[0]  # an image is named TYPE_NUMBER.png
         if (grid := root / GRID_FOLDER / f"{image.stem}.pkl").is_file():

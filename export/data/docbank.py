@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any, cast
 
 from export.data.command import run
 from export.data.content import PageContent, Word, read_content
@@ -33,7 +32,7 @@ MAX_HEADING_ROWS = 3
 def convert(folder: Path) -> Iterator[LabelledPage]:
     papers = defaultdict(list)
     for page in read_pages(folder):
-        papers[folder / page["pdf"]].append(cast(dict[str, Any], page))
+        papers[folder / page["pdf"]].append(page)
     for pdf, pages in papers.items():
         contents = read_content(pdf)
         roles: dict[Word, str] = {}

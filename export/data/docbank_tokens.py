@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 
 from export.data.boxes import Box
 from export.data.command import run
-from export.data.pageset import LabelledWord, WordPage
+from export.data.pageset import LabelledPage, LabelledWord
 
 PAGE_FILE = re.compile(r"(.+)_(\d+)\.txt")
 # Boxes are in thousandths of the page's width and height.
@@ -25,7 +25,7 @@ SAME_ROLES = "abstract author caption date equation figure list paragraph refere
 ROLES = {role: role for role in SAME_ROLES.split()} | {"footer": "footnote"}
 
 
-def convert(folder: Path) -> Iterator[WordPage]:
+def convert(folder: Path) -> Iterator[LabelledPage]:
     for path in sorted(folder.rglob("*.txt")):
         if not (name := PAGE_FILE.fullmatch(path.name)):
             continue
@@ -33,7 +33,7 @@ def convert(folder: Path) -> Iterator[WordPage]:
         pdf = path.with_name(f"{document}_black.pdf")
         # The annotations do not give the page's size.
         width, height = _page_size(pdf, number) if pdf.exists() else LETTER
-        page: WordPage = {
+        page: LabelledPage = {
             "id": f"{document}#{number}",
             "page": number,
             "width": round(width, 2),

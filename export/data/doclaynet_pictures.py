@@ -13,10 +13,6 @@ from export.data.pageset import LabelledPage, LabelledRegion, read_pages
 PICTURES_FILE = Path(__file__).with_suffix(".json")
 
 
-class AddedRegion(LabelledRegion):
-    model_labelled: bool
-
-
 def convert(folder: Path, pictures_file: Path = PICTURES_FILE) -> Iterator[LabelledPage]:
     added = json.loads(pictures_file.read_text(encoding="utf-8"))
     pages = read_pages(folder)
@@ -26,7 +22,7 @@ def convert(folder: Path, pictures_file: Path = PICTURES_FILE) -> Iterator[Label
     for page in pages:
         page["pdf"] = str(folder / page["pdf"])
         for box in added["pictures"].get(page["id"], []):
-            page["regions"].append(AddedRegion(label="picture", bbox=box, model_labelled=True))
+            page["regions"].append(LabelledRegion(label="picture", bbox=box, model_labelled=True))
         page["textless_pictures_labelled"] = page["id"] not in added["undecided"]
         yield page
 

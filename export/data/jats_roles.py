@@ -21,7 +21,7 @@ from export.data.jats_align import Owners
 from export.data.jats_blocks import NOTE_MARK, Block, read_blocks
 from export.data.jats_front import Roles, label_front
 from export.data.lines import Line, box_of, column_pieces, join_words, letters
-from export.data.pageset import WordPage
+from export.data.pageset import LabelledPage
 from export.data.publishers import publisher_of
 from export.data.regions import Region
 
@@ -42,7 +42,7 @@ MAIN_ABSTRACT_TYPES = (None, "structured", "normal", "author", "main", "abstract
 AUTHOR_NOTE = re.compile(r"correspond|equal|e-?mail|@|(current|present) address|deceased", re.IGNORECASE)
 
 
-def convert(folder: Path) -> Iterator[WordPage]:
+def convert(folder: Path) -> Iterator[LabelledPage]:
     for pdf in sorted(folder.glob("pdfs/*.pdf")):
         xml = gzip.decompress((folder / "xml" / f"{pdf.stem}.xml.gz").read_bytes())
         contents = read_content(pdf)

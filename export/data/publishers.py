@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from export.data.pageset import WordPage, read_word_pages, write_pages
+from export.data.pageset import LabelledPage, read_pages, write_pages
 
 # Starting from the second largest, so that the largest is trained on.
 HELD = slice(1, None, 4)
@@ -32,7 +32,7 @@ def publisher_of(xml: bytes) -> str:
     return next((alias for part, alias in ALIASES.items() if part in name.lower()), " ".join(name.split()))
 
 
-def held_publishers(pages: Sequence[WordPage]) -> set[str]:
+def held_publishers(pages: Sequence[LabelledPage]) -> set[str]:
     articles = Counter({page["document"]: page["publisher"] for page in pages}.values())
     return set(sorted(articles, key=lambda publisher: (-articles[publisher], publisher))[HELD])
 
@@ -43,7 +43,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("kept", type=Path, help="word set to write, for training")
     parser.add_argument("held", type=Path, help="word set to write, for measuring")
     options = parser.parse_args(argv)
-    pages = read_word_pages(options.pages)
+    pages = read_pages(options.pages)
     if not all("publisher" in page for page in pages):
         parser.error(f"the pages of {options.pages} name no publisher. Make them with export.data.jats_roles.")
     held = held_publishers(pages)

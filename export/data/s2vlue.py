@@ -12,7 +12,7 @@ from typing import Any
 from export.data import docbank_tokens
 from export.data.boxes import Box
 from export.data.command import run
-from export.data.pageset import WordPage
+from export.data.pageset import LabelledPage
 
 PAGE_NAME = re.compile(r"(.+)[-_](\d+)(\.[a-z]+)?")
 S2_VL_ROLES: dict[str, str | None] = {
@@ -34,7 +34,7 @@ GROTOAP2_ROLES: dict[str, str | None] = {
 }
 
 
-def convert(path: Path) -> Iterator[WordPage]:
+def convert(path: Path) -> Iterator[LabelledPage]:
     labels = {int(key): name.lower() for key, name in json.loads(path.with_name("labels.json").read_bytes()).items()}
     roles = _scheme(set(labels.values()))
     split = json.loads(path.read_bytes())
@@ -56,12 +56,12 @@ def _scheme(labels: set[str]) -> Mapping[str, str | None]:
     return scheme
 
 
-def _page(name: str, sample: dict[str, Any], roles: Mapping[int, str | None]) -> WordPage:
+def _page(name: str, sample: dict[str, Any], roles: Mapping[int, str | None]) -> LabelledPage:
     rows = list(zip(sample["words"], sample["bbox"], sample["labels"], strict=True))
     kept = [at for at, (text, _, _) in enumerate(rows) if text not in docbank_tokens.NOT_WORDS]
     extent = Box.around(sample["bbox"])
     parts = PAGE_NAME.fullmatch(name)
-    page: WordPage = {
+    page: LabelledPage = {
         "id": name,
         "page": int(parts[2]) if parts else 0,
         # The files do not give the page's size, so the margins are taken to be even.

@@ -5,7 +5,7 @@ import re
 import pypdfium2 as pdfium
 import pytest
 
-from export.data.pageset import read_word_pages, write_pages
+from export.data.pageset import read_pages, write_pages
 from export.synth.blocks import Document, Span
 from export.synth.papers.__main__ import main
 from export.synth.papers.house import in_role, new_pen
@@ -30,11 +30,11 @@ def words(page, role):
 
 
 def test_every_role_occurs_and_no_other(folder):
-    assert {word[5] for page in read_word_pages(folder) for word in page["words"]} == {*ROLES.split(), None}
+    assert {word[5] for page in read_pages(folder) for word in page["words"]} == {*ROLES.split(), None}
 
 
 def test_openings_have_a_title_and_authors_and_later_pages_have_neither(folder):
-    for page in read_word_pages(folder):
+    for page in read_pages(folder):
         is_opening = int(page["document"].split("-")[-1]) < 14
         if is_opening and page["page"] == 0:
             assert words(page, "title")
@@ -45,12 +45,12 @@ def test_openings_have_a_title_and_authors_and_later_pages_have_neither(folder):
 
 
 def test_no_slot_or_tag_is_printed(folder):
-    text = " ".join(word[0] for page in read_word_pages(folder) for word in page["words"] if word[5] != "equation")
+    text = " ".join(word[0] for page in read_pages(folder) for word in page["words"] if word[5] != "equation")
     assert not re.search(r"\{\w{3,}\}|</?[bis]>|\$[ASGIJ]", text)
 
 
 def test_the_stored_pdf_has_each_title_word_in_its_box(folder):
-    for page in read_word_pages(folder):
+    for page in read_pages(folder):
         with pdfium.PdfDocument(folder / page["pdf"]) as pdf:
             text_page = pdf[page["page"]].get_textpage()
             for text, x0, y0, x1, y1, role in page["words"]:
@@ -60,8 +60,8 @@ def test_the_stored_pdf_has_each_title_word_in_its_box(folder):
 
 def test_the_same_seed_gives_the_same_papers(folder, tmp_path):
     main([str(tmp_path), "--openings", "2", "--later", "0"])
-    pages = read_word_pages(tmp_path)
-    assert pages == read_word_pages(folder)[: len(pages)] != []
+    pages = read_pages(tmp_path)
+    assert pages == read_pages(folder)[: len(pages)] != []
 
 
 def test_a_word_is_cut_where_its_role_changes():
@@ -89,7 +89,7 @@ def test_only_the_articles_of_the_word_set_lend_their_text(tmp_path):
         (tmp_path / f"jats/xml/{name}.xml.gz").write_bytes(gzip.compress(xml.encode()))
     write_pages(tmp_path / "kept", [{"pdf": str(tmp_path / "jats/pdfs/Keptname.pdf")}])
     main([str(tmp_path / "out"), "--openings", "2", "--later", "0", "--jats", str(tmp_path / "kept")])
-    text = " ".join(word[0] for page in read_word_pages(tmp_path / "out") for word in page["words"])
+    text = " ".join(word[0] for page in read_pages(tmp_path / "out") for word in page["words"])
     assert "Keptname" in text
     assert "Heldname" not in text
 

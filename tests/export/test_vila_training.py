@@ -17,7 +17,7 @@ from edgelayout.models.vila.lexicon import PIECES, RESERVED, UNKNOWN, Lexicon
 from edgelayout.models.vila.sequence import Scheme, encode
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LABELS, LINE, SPACE, PageWords
 from export.artifacts import Artifacts, Precision
-from export.data.pageset import read_word_pages, write_pages
+from export.data.pageset import read_pages, write_pages
 from export.models.vila import to_onnx, train
 from export.models.vila.checkpoint import CHECKPOINT_FILE, Checkpoint
 from export.models.vila.examples import Example, make_examples, read_examples, write_examples
@@ -120,7 +120,7 @@ def test_a_trained_model_gives_the_roles_that_it_was_taught(trained):
 
 
 def test_the_benchmark_scores_a_tagger_above_regions_alone(trained, word_set):
-    tagger, regions = (measure(word_set, read_word_pages(word_set), model=model) for model in (trained, "glam"))
+    tagger, regions = (measure(word_set, read_pages(word_set), model=model) for model in (trained, "glam"))
     assert tagger["macro_f1"] == 100 > regions["macro_f1"]
     assert regions["inconsistency"] == 0
 

@@ -5,7 +5,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from export.data import docbank_tokens, jats_roles, publishers, s2vlue
-from export.data.pageset import read_word_pages, write_pages
+from export.data.pageset import read_pages, write_pages
 
 FRONT = """<front><journal-meta><publisher><publisher-name>Sample Press</publisher-name></publisher></journal-meta>
 <article-meta><title-group><article-title>How rivers build their deltas</article-title></title-group>
@@ -115,8 +115,8 @@ def test_whole_publishers_are_held_out(tmp_path):
     pages = [{"document": f"{name}{n}", "publisher": name} for name, count in counts.items() for n in range(count)]
     write_pages(tmp_path / "all", pages)
     publishers.main([str(tmp_path / name) for name in ("all", "kept", "held")])
-    assert [page["publisher"] for page in read_word_pages(tmp_path / "held")] == list("BBBF")
-    assert [page["publisher"] for page in read_word_pages(tmp_path / "kept")] == list("AAAACCDE")
+    assert [page["publisher"] for page in read_pages(tmp_path / "held")] == list("BBBF")
+    assert [page["publisher"] for page in read_pages(tmp_path / "kept")] == list("AAAACCDE")
 
 
 def write_tokens(folder, *rows):

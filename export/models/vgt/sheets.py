@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from edgelayout.models.base import split_words
 from edgelayout.models.vgt.inputs import Frame, Splitter, read_words
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
-from export.data.pageset import LabelledPage, WordPage
+from export.data.pageset import LabelledPage
 from export.metrics import boxes_of
 from export.models.vgt.damage import SCAN_PIXELS, damage
 
@@ -66,7 +66,7 @@ def read_sheet(
     # The labels of a page image may be in its pixels.
     scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
     text, boxes = read_words(layout)
-    if not text and (given := cast(WordPage, page).get("words")):
+    if not text and (given := page.get("words")):
         text = "\t".join("".join(word[0].split()) for word in given)
         boxes = np.array([word[1:5] for word in given]) * scale
     ids, parts, owners = splitter(split_words(text), frame.parts(boxes))

@@ -21,7 +21,7 @@ from edgelayout.models.base import ParsedPage, displayed_boxes
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LINE, PageWords, page_words
 from edgelayout.pdf import open_parser, read_content
 from edgelayout.pdf.source import read_source
-from export.data.pageset import WordPage, read_word_pages
+from export.data.pageset import LabelledPage, read_pages
 from export.models.vila.roles import NO_ROLE, ROLES
 
 log = logging.getLogger(__name__)
@@ -49,17 +49,17 @@ def most_covering(boxes: NDArray[Any], others: NDArray[Any]) -> NDArray[np.intp]
     return np.where(areas.any(axis=1), areas.argmax(axis=1), -1)
 
 
-def labelled_boxes(page: WordPage) -> NDArray[np.float32]:
+def labelled_boxes(page: LabelledPage) -> NDArray[np.float32]:
     return np.array([word[1:5] for word in page["words"]], np.float32).reshape(-1, 4)
 
 
-def labelled_roles(page: WordPage) -> NDArray[np.uint8]:
+def labelled_roles(page: LabelledPage) -> NDArray[np.uint8]:
     if unknown := {word[5] for word in page["words"]}.difference(ROLES, [None]):
         raise ValueError(f"Page {page['id']} has the role {unknown.pop()!r}, which is not one of {', '.join(ROLES)}.")
     return np.array([NO_ROLE if word[5] is None else ROLES.index(word[5]) for word in page["words"]], np.uint8)
 
 
-def make_examples(folder: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
+def make_examples(folder: Path, pages: Iterable[LabelledPage]) -> Iterator[Example]:
     """The SDK's own words take the roles of the labelled words that cover them. A page with no PDF keeps its words."""
     for pdf, group in groupby(pages, lambda page: page.get("pdf")):
         of_one_file = list(group)
@@ -70,7 +70,7 @@ def make_examples(folder: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
             log.warning("The rest of %s is left out: %s", pdf, error)
 
 
-def _from_pdf(pdf: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
+def _from_pdf(pdf: Path, pages: Iterable[LabelledPage]) -> Iterator[Example]:
     finder, parser = load_model("glam").finder, open_parser(read_source(pdf, "pdfium"), None, "pdfium")
     for page in pages:
         content = read_content(parser, page["page"])
@@ -82,7 +82,7 @@ def _from_pdf(pdf: Path, pages: Iterable[WordPage]) -> Iterator[Example]:
     parser.close()
 
 
-def _from_labels(page: WordPage) -> Example:
+def _from_labels(page: LabelledPage) -> Example:
     boxes = labelled_boxes(page)
     breaks = np.zeros(len(boxes), np.uint8)
     # Where the source has no groups either, they show in the step from one word to the next.
@@ -105,7 +105,7 @@ def _from_labels(page: WordPage) -> Example:
 
 def read_examples(path: Path, coarse: bool = False) -> list[Example]:
     """From a word set's folder, or from a file that `write_examples` made. `coarse` marks all pages as such."""
-    examples = make_examples(path, read_word_pages(path)) if path.is_dir() else _unpack(path)
+    examples = make_examples(path, read_pages(path)) if path.is_dir() else _unpack(path)
     return [example._replace(coarse=coarse or example.coarse) for example in examples]
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from export.data.pageset import WordPage, read_word_pages, write_pages
+from export.data.pageset import LabelledPage, read_pages, write_pages
 from export.synth.readback import SpoiltPageError
 from export.synth.typesetters import find_fonts, typst_typesetter
 
@@ -26,14 +26,14 @@ def main(argv: list[str] | None = None) -> None:
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder.")
     try:
-        pdfs = {arguments.jats / page["pdf"] for page in read_word_pages(arguments.jats)} if arguments.jats else set()
+        pdfs = {arguments.jats / page["pdf"] for page in read_pages(arguments.jats)} if arguments.jats else set()
         articles = [pdf.parent.parent / "xml" / f"{pdf.stem}.xml.gz" for pdf in sorted(pdfs)]
-        stocks = read_stock(articles, read_word_pages(arguments.docbank) if arguments.docbank else [])
+        stocks = read_stock(articles, read_pages(arguments.docbank) if arguments.docbank else [])
     except OSError as error:
         parser.error(f"{error}. See --help for what --jats and --docbank must be.")
 
     typesetter = typst_typesetter(find_fonts(arguments.fonts))
-    pages: list[WordPage] = []
+    pages: list[LabelledPage] = []
     dropped: Counter[str] = Counter()
     for number in range(arguments.openings + arguments.later):
         name = f"paper-{arguments.seed}-{number:06}"

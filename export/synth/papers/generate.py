@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from export.data.pageset import WordPage
+from export.data.pageset import LabelledPage
 from export.synth.finishing import finish
 from export.synth.typesetters import Typesetter
 
@@ -17,7 +17,7 @@ from .stock import Stock
 
 def write_paper(
     folder: Path, name: str, is_opening: bool, stocks: dict[str, Stock], typesetter: Typesetter
-) -> list[WordPage]:
+) -> list[LabelledPage]:
     """Write pdfs/`name`.pdf and return its pages that have words. The name is also the seed.
 
     Raises `SpoiltPageError`, and writes nothing, if text left a page or a glyph is missing.

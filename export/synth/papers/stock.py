@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from export.data.pageset import WordPage
+from export.data.pageset import LabelledPage
 from export.synth.prose import INVISIBLE, SECTION_NUMBER, SENTENCE_END
 
 # Texts by the name of the slot that they fill in phrases.toml.
@@ -40,7 +40,7 @@ NOUN_PHRASE = re.compile(r"(?<=\b(?:the|ese) )((?:[A-Za-z-]{4,} ){1,2}[a-z]{4,})
 INSTITUTION = re.compile(r"Univ|Institut|Hospital|Cent(er|re)|College|School|Department|Laborator|Faculty|Division")
 
 
-def read_stock(articles: Iterable[Path], docbank: Iterable[WordPage]) -> dict[str, Stock]:
+def read_stock(articles: Iterable[Path], docbank: Iterable[LabelledPage]) -> dict[str, Stock]:
     """The stock of each field: `life` from JATS articles, and `exact` with DocBank's prose in place of theirs."""
     life: dict[str, list[str]] = defaultdict(list)
     for path in articles:
