@@ -12,15 +12,15 @@ find_package(pybind11 CONFIG REQUIRED)
 set(unicode_table ${CMAKE_CURRENT_BINARY_DIR}/unicode_table.inc)
 add_custom_command(
   OUTPUT ${unicode_table}
-  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/csrc/make_unicode_table.py ${unicode_table}
-  DEPENDS csrc/make_unicode_table.py)
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/csrc/common/make_unicode_table.py ${unicode_table}
+  DEPENDS csrc/common/make_unicode_table.py)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS csrc/*.cpp)
 # NO_EXTRAS: link-time optimisation would double the build time, and the hot loops lie within one file each.
 pybind11_add_module(_core NO_EXTRAS ${sources} ${unicode_table})
-target_include_directories(_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(_core PRIVATE csrc ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(_core PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(csrc/bindings.cpp PROPERTIES COMPILE_DEFINITIONS EDGELAYOUT_VERSION="${SKBUILD_PROJECT_VERSION}")
+set_source_files_properties(csrc/bindings/module.cpp PROPERTIES COMPILE_DEFINITIONS EDGELAYOUT_VERSION="${SKBUILD_PROJECT_VERSION}")
 if(MSVC)
   target_compile_options(_core PRIVATE /utf-8)
   # Otherwise a mutex crashes in a host that has loaded an msvcp140.dll from before Visual Studio 17.10.

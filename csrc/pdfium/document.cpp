@@ -1,34 +1,12 @@
-#include "document.h"
+#include "pdfium/document.h"
 
-#include "../errors.h"
-#include "glyphs.h"
-#include "probes.h"
+#include "common/errors.h"
 
 namespace edgelayout::pdfium {
 namespace {
 
 // PDFium keeps every object that it has parsed until the document closes. Opening it anew bounds that.
 constexpr int kPagesPerOpening = 256;
-
-// Reads the glyphs, and leaves those that can be seen.
-void read_visible_glyphs(const Page& page, const std::vector<Object>& objects, Content& content) {
-  for (bool first = true;; first = false) {
-    read_glyphs(page, objects, content);
-    std::vector<Sight> sights = judge_sight(content);
-    settle_doubts(page, objects, content, sights);
-    std::vector<int> read(content.spans.size()), seen(content.spans.size());
-    for (size_t i = 0; i < sights.size(); ++i)
-      ++read[content.glyphs[i].span], seen[content.glyphs[i].span] += sights[i] < Sight::kLikelyHidden;
-    // PDFium drops the second of two equal texts, such as the one over its own white shadow. If the first turns
-    // out to be hidden, read the page again without it.
-    bool again = false;
-    const auto object = [&](size_t span) -> const Object& { return objects[content.spans[span].order]; };
-    for (size_t i = 0; first && i < read.size(); ++i)
-      for (size_t copy = i + 1; read[i] && !seen[i] && copy < std::min(i + 7, read.size()); ++copy)
-        if (!read[copy] && object(copy).box.share_in(object(i).box) > 0.5f) banish(object(i)), again = true;
-    if (!again) return drop_unseen(content, sights);
-  }
-}
 
 }  // namespace
 
@@ -42,7 +20,7 @@ Document::Document(std::string_view data, std::string password, bool has_layers)
 void Document::open() {
   constexpr unsigned long kPasswordError = 4, kSecurityError = 5;
   if (const Handle document = FPDF_LoadMemDocument64(data_.data(), data_.size(), password_.c_str())) {
-    open_.emplace(document);
+    open_.emplace(document, has_layers_);
     return;
   }
   const unsigned long error = FPDF_GetLastError();
@@ -61,26 +39,19 @@ void Document::close() {
   open_.reset();
 }
 
-std::pair<Content, std::vector<UnmappedFont>> Document::read(int index, float unit) {
+ReadPage Document::read(int index, float unit) {
   const auto guard = lock();
   if (open_ && ++open_->pages_read > kPagesPerOpening) open();
   Page page(handle(), index, unit);
-  Content content;
-  content.width = page.box.x1, content.height = page.box.y1;
-  const std::vector<Object> objects = read_objects(page, has_layers_, open_->fonts, content);
-  if (has_layers_) drop_hidden_layers(page, objects, content);
-  read_visible_glyphs(page, objects, content);
-  open_->fields.add_to(content, page);
-  read_links(handle(), page, content);
-  std::vector<UnmappedFont> fonts = find_unmapped_fonts(objects, content);
-  if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), objects.size());
-  return {std::move(content), std::move(fonts)};
+  ReadPage read = open_->reader.read(page);
+  if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), read.objects);
+  return read;
 }
 
 Bitmap Document::render(int index, float unit, float scale, const std::optional<Box>& area) {
   const auto guard = lock();
   const Page page(handle(), index, unit);
-  return page.render(area.value_or(page.box), scale, kWhite, true);
+  return open_->reader.render(page, area.value_or(page.box), scale);
 }
 
 std::vector<Bookmark> Document::bookmarks() {

@@ -5,12 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "../content.h"
-#include "fields.h"
-#include "glyphs.h"
-#include "navigation.h"
-#include "page.h"
-#include "recent.h"
+#include "pdfium/navigation.h"
+#include "pdfium/page_reader.h"
+#include "pdfium/recent.h"
 
 namespace edgelayout::pdfium {
 
@@ -22,7 +19,7 @@ class Document {
 
   int page_count() const { return page_count_; }
   // What a reader sees of the page.
-  std::pair<Content, std::vector<UnmappedFont>> read(int index, float unit);
+  ReadPage read(int index, float unit);
   Bitmap render(int index, float unit, float scale, const std::optional<Box>& area);
   std::vector<Bookmark> bookmarks();
   std::vector<TaggedHeading> tagged_headings(int index, float unit);
@@ -32,10 +29,9 @@ class Document {
 
  private:
   struct Open {
-    explicit Open(Handle handle) : document(handle, FPDF_CloseDocument), fields(handle) {}
+    Open(Handle handle, bool has_layers) : document(handle, FPDF_CloseDocument), reader(handle, has_layers) {}
     Owned document;
-    FieldReader fields;
-    RecentFonts fonts;
+    PageReader reader;
     RecentPages tagged_pages;
     int pages_read = 0;
   };

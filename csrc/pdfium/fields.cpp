@@ -1,11 +1,11 @@
-#include "fields.h"
+#include "pdfium/fields.h"
 
 #include <optional>
 #include <string>
 
-#include "../repair.h"
-#include "../typeset.h"
-#include "strings.h"
+#include "content/repair.h"
+#include "content/typeset.h"
+#include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
 namespace {

@@ -1,8 +1,8 @@
 // Text that is shown on the page but kept outside its content: form fields and typed notes.
 #pragma once
 
-#include "../content.h"
-#include "page.h"
+#include "content/content.h"
+#include "pdfium/page.h"
 
 namespace edgelayout::pdfium {
 

@@ -1,13 +1,13 @@
-#include "glyphs.h"
+#include "pdfium/glyphs.h"
 
 #include <optional>
 #include <string>
 #include <unordered_map>
 
-#include "../errors.h"
-#include "../unicode.h"
-#include "marks.h"
-#include "strings.h"
+#include "common/errors.h"
+#include "common/unicode.h"
+#include "pdfium/marks.h"
+#include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
 namespace {

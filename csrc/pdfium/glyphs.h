@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "objects.h"
+#include "pdfium/objects.h"
 
 namespace edgelayout::pdfium {
 

@@ -1,4 +1,4 @@
-#include "library.h"
+#include "pdfium/library.h"
 
 #include <stdexcept>
 #include <string>

@@ -8,7 +8,7 @@
 #include <memory>
 #include <mutex>
 
-#include "../geometry.h"
+#include "common/geometry.h"
 
 namespace edgelayout::pdfium {
 

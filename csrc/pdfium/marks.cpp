@@ -1,6 +1,6 @@
-#include "marks.h"
+#include "pdfium/marks.h"
 
-#include "strings.h"
+#include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "objects.h"
+#include "pdfium/objects.h"
 
 namespace edgelayout::pdfium {
 

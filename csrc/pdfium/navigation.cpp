@@ -1,9 +1,9 @@
-#include "navigation.h"
+#include "pdfium/navigation.h"
 
 #include <unordered_map>
 #include <unordered_set>
 
-#include "strings.h"
+#include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "../content.h"
-#include "page.h"
+#include "content/content.h"
+#include "pdfium/page.h"
 
 namespace edgelayout::pdfium {
 

@@ -1,11 +1,11 @@
-#include "objects.h"
+#include "pdfium/objects.h"
 
 #include <unordered_map>
 
-#include "../collections.h"
-#include "../errors.h"
-#include "../fonts.h"
-#include "marks.h"
+#include "common/collections.h"
+#include "common/errors.h"
+#include "content/fonts.h"
+#include "pdfium/marks.h"
 
 namespace edgelayout::pdfium {
 namespace {

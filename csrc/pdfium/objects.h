@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "../content.h"
-#include "recent.h"
+#include "content/content.h"
+#include "pdfium/recent.h"
 
 namespace edgelayout::pdfium {
 

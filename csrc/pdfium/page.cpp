@@ -1,6 +1,6 @@
-#include "page.h"
+#include "pdfium/page.h"
 
-#include "../errors.h"
+#include "common/errors.h"
 
 namespace edgelayout::pdfium {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "library.h"
+#include "pdfium/library.h"
 
 namespace edgelayout::pdfium {
 

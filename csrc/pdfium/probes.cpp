@@ -1,8 +1,8 @@
-#include "probes.h"
+#include "pdfium/probes.h"
 
 #include <map>
 
-#include "../collections.h"
+#include "common/collections.h"
 
 namespace edgelayout::pdfium {
 namespace {

@@ -1,8 +1,8 @@
 // Questions that only rendering can answer. They change objects, so the page is not fit to draw afterwards.
 #pragma once
 
-#include "../visibility.h"
-#include "objects.h"
+#include "content/visibility.h"
+#include "pdfium/objects.h"
 
 namespace edgelayout::pdfium {
 

@@ -1,4 +1,4 @@
-#include "recent.h"
+#include "pdfium/recent.h"
 
 namespace edgelayout::pdfium {
 namespace {

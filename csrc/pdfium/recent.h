@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "page.h"
+#include "pdfium/page.h"
 
 namespace edgelayout::pdfium {
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# The records and flags of csrc/content.h.
+# The records and flags of csrc/content/content.h.
 GLYPH: np.dtype[np.void]
 SPAN: np.dtype[np.void]
 SHAPE: np.dtype[np.void]
@@ -38,7 +38,7 @@ INK_PIXELS: int
 
 # Label index or ASIDE, score, box, lines of words, word boxes, a style for each character, size, angle, rules, font.
 # Boxes in bytes are four doubles each. The name exists only for type checkers.
-RawRegion: TypeAlias = tuple[int, float, list[float], str, bytes, str, float, int, bytes, int]
+RawRegion: TypeAlias = tuple[int, float, list[float], str, bytes, str, float, int, bytes, int, bool]
 # A font with glyphs that have no known meaning: its id, flags, plain-text header if it is Type 1, and their codes.
 UnmappedFont: TypeAlias = tuple[int, int, bytes, set[int]]
 

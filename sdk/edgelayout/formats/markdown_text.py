@@ -45,7 +45,7 @@ def as_line(markdown: str) -> str:
 
 def _styled(core: str, runs: Sequence[Run], at: int) -> str:
     """`core` is the run's text without the spaces at its ends."""
-    _, bold, italic, code, superscript, subscript, _, _ = runs[at]
+    _, bold, italic, code, superscript, subscript, *_ = runs[at]
     text, stands_free = escape_with_brackets(core), (bold or italic or code) and _stands_free(runs, at)
     if code:
         # Renderers disagree on a backtick or a bracket inside backticks.
@@ -79,7 +79,7 @@ def _run(runs: Sequence[Run], at: int) -> str:
     # At its ends, plain text could join the brackets of a footnote or a link.
     if at and text[0] in "(:[" and runs[at - 1].note:
         head, text = "\\" + text[0], text[1:]
-    if text.endswith(("!", "[", "^")) and at + 1 < len(runs) and any(runs[at + 1][-2:]):
+    if text.endswith(("!", "[", "^")) and at + 1 < len(runs) and (runs[at + 1].link or runs[at + 1].note):
         text, tail = text[:-1], "\\" + text[-1]
     return head + escape(text) + tail
 

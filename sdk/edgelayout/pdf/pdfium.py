@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.pdf import glyph_names, syntax
+from edgelayout.pdf import encodings, syntax
 from edgelayout.pdf.source import File
 
 LIBRARY = Path(_core.__file__).with_name("edgelayout_pdfium.bin")
@@ -23,7 +23,7 @@ class Parser:
     def read(self, index: int) -> _core.Content:
         content, unmapped_fonts = self._document.read(index, self._user_unit(index))
         if unmapped_fonts:
-            content.rename(self._meanings(index, unmapped_fonts))
+            content.rename(encodings.meanings(unmapped_fonts, lambda: self._document.extract(index)))
         # PDFium takes a page whose content is missing, or cannot be decompressed, for a blank one.
         if content.is_empty and syntax.is_cut_short(self._data):
             raise _core.Damaged("the file is cut short")
@@ -45,21 +45,3 @@ class Parser:
 
     def _user_unit(self, index: int) -> float:
         return syntax.user_unit(self._document.extract(index)) if self._has_user_unit else 1.0
-
-    def _meanings(self, index: int, fonts: "list[_core.UnmappedFont]") -> dict[tuple[int, int], tuple[str, bool]]:
-        """What the glyph names say, by font and code."""
-        encodings: list[tuple[int, Sequence[tuple[int, str]]]] = []
-        wanted: dict[int, set[int]] = {}
-        for font, _, header, codes in fonts:
-            encodings.append((font, glyph_names.built_in_names(header)))
-            wanted.setdefault(font, set()).update(codes)
-        # Copying the page out costs as much as reading it. Fonts for mathematics seldom have an encoding there.
-        if any(not flags & (_core.MATH_FONT | _core.TYPE3) for _, flags, *_ in fonts):
-            for name, names in syntax.font_differences(self._document.extract(index)):
-                encodings.append((_core.describe_font(name, 0)[0], names))
-        by_code: dict[tuple[int, int], set[tuple[str, bool]]] = {}
-        for font, encoding in encodings:
-            for code, text, certain in glyph_names.meanings(encoding, wanted.get(font, ())):
-                by_code.setdefault((font, code), set()).add((text, certain))
-        # Two subsets of a font may use one code for different glyphs, and nothing tells them apart here.
-        return {key: texts.pop() for key, texts in by_code.items() if len(texts) == 1}

@@ -9,7 +9,6 @@ from edgelayout import _core
 # Object streams inflate to some tens of kilobytes. A larger one is not searched, and counts as "may have".
 MAX_INFLATED_BYTES = 16_000_000
 MAX_USER_UNIT = 75_000
-MAX_FONT_BYTES = 8000  # 256 glyph names
 
 _KEY_NAMES = b"ObjStm", b"OCProperties", b"UserUnit"
 _KEYS = re.compile(rb"/(?:(ObjStm)|(OCProperties)|(UserUnit)(?!\s*1(?:\.0*)?\s*[/>]))")
@@ -76,7 +75,7 @@ def missing_trailer(data: bytes) -> bytes | None:
 # The rest reads a single page as PDFium writes it: decrypted, and with no object streams.
 
 
-def _object(page: bytes, number: bytes) -> int:
+def find_object(page: bytes, number: bytes) -> int:
     """Where the body of an object begins, or the end of the file."""
     found = re.search(rb"[\r\n]" + number + rb" 0 obj", page)
     return found.end() if found else len(page)
@@ -85,7 +84,7 @@ def _object(page: bytes, number: bytes) -> int:
 def user_unit(page: bytes) -> float:
     found = re.search(rb"/UserUnit" + _NUMBER + rb"( 0 R)?", page)
     if found and found[2]:
-        found = re.compile(_NUMBER).match(page, _object(page, found[1]))
+        found = re.compile(_NUMBER).match(page, find_object(page, found[1]))
     return float(found[1]) if found and 0 < float(found[1]) <= MAX_USER_UNIT else 1.0
 
 
@@ -94,7 +93,7 @@ def has_broken_content(page: bytes) -> bool:
     if not contents and re.search(rb"/Contents\b", page.partition(b"/Type/Page>>")[0]) and b"/Annots" not in page:
         return True
     for number in re.findall(rb"(\d+) 0 R", contents[1]) if contents else ():
-        at = _object(page, number)
+        at = find_object(page, number)
         head = page[at : at + 256].partition(b"stream")[0]
         is_deflated = re.search(rb"/Filter\s*\[?\s*/FlateDecode", head) and not re.search(rb"/Length 0\b", head)
         if is_deflated and b"endobj" not in head:
@@ -102,26 +101,3 @@ def has_broken_content(page: bytes) -> bool:
             if content is None or (re.search(rb"\sDo\b", content) and not re.search(rb"/Subtype/(?:Image|Form)", page)):
                 return True
     return False
-
-
-def _value(page: bytes, holder: bytes, key: bytes) -> bytes:
-    """The text from a key's value onwards, following a reference."""
-    found = re.search(key + rb"\s*(?:(\d+) 0 R)?", holder)
-    if not found or not found[1]:
-        return holder[found.end() :] if found else b""
-    at = _object(page, found[1])
-    return page[at : page.find(b"endobj", at)]
-
-
-def font_differences(page: bytes) -> Iterator[tuple[str, list[tuple[int, str]]]]:
-    """Each font's name, with the glyph names that its encoding gives to codes."""
-    for font in re.finditer(rb"/BaseFont/([^\s/<>\[\]]+)", page):
-        # PDFium writes keys in alphabetical order, so a font's encoding comes after its name and before its type.
-        entries = page[font.end() : font.end() + MAX_FONT_BYTES].partition(b"/Subtype")[0]
-        listed = _value(page, _value(page, entries, b"/Encoding"), b"/Differences").partition(b"]")[0]
-        names, code = [], 0
-        for name, number in re.findall(rb"/([^\s/]+)|(\d{1,3})", listed):
-            if name:
-                names.append((code, name.decode("latin-1")))
-            code = code + 1 if name else int(number)
-        yield re.sub(rb"#([0-9A-F]{2})", lambda digits: b"%c" % int(digits[1], 16), font[1]).decode("latin-1"), names

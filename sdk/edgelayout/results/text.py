@@ -10,8 +10,8 @@ from edgelayout import _core
 
 BOX = struct.Struct("4d")
 
-# The styles of csrc/styles.h. A string of them has one character for each character of a text.
-BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT, FIRST_LINK = 1, 2, 4, 8, 16, 32
+# The styles of csrc/text/styles.h. A string of them has one character for each character of a text.
+BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT, STRUCK, FIRST_LINK = 1, 2, 4, 8, 16, 32, 64
 
 
 class Box(NamedTuple):
@@ -108,6 +108,7 @@ class Run(NamedTuple):
     subscript: bool = False
     link: str | None = None  # an http, https or mailto address
     note: str | None = None  # in a block: the `note` of the footnote that this mark refers to
+    struck: bool = False  # a line runs through it: it has been deleted
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -122,7 +123,7 @@ class Runs:
     def pack(cls, runs: Sequence[Run], font: int = 0) -> "Runs":
         links = tuple(dict.fromkeys(run.link for run in runs if run.link))
         codes = (
-            sum(bit << n for n, bit in enumerate(run[1:6]))
+            sum(bit << n for n, bit in enumerate((*run[1:6], run.struck)))
             + FIRST_LINK * (links.index(run.link) + 1 if run.link else 0)
             for run in runs
         )
@@ -136,7 +137,7 @@ class Runs:
         for part, code in stretches:
             style = _STYLES[code % FIRST_LINK]
             if self.links:
-                style = (*style[:-2], self.links[code // FIRST_LINK - 1], None) if code >= FIRST_LINK else style
+                style = (*style[:5], self.links[code // FIRST_LINK - 1], *style[6:]) if code >= FIRST_LINK else style
                 # A link that was refused, or one that goes on in the next line.
                 part = runs.pop().text + part if runs and runs[-1][1:] == style else part
             # A page of mathematics has hundreds of runs, and `Run(...)` takes twice as long.
@@ -146,6 +147,6 @@ class Runs:
 
 # A run's fields after its text.
 _STYLES: list[tuple[bool | str | None, ...]] = [
-    (*(bool(style & bit) for bit in (BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT)), None, None)
+    (*(bool(style & bit) for bit in (BOLD, ITALIC, CODE, SUPERSCRIPT, SUBSCRIPT)), None, None, bool(style & STRUCK))
     for style in range(FIRST_LINK)
 ]

@@ -56,7 +56,9 @@ def make_regions(
     joiner, links = LineJoiner([lines for lines, _ in styled]), tuple(map(safe_address, addresses))
     is_typewritten = code.is_typewritten([styles for _, styles in styled])
     regions: list[Region] = []
-    for (index, score, box, _, boxes, _, size, angle, rules, font), (lines, styles) in zip(found, styled, strict=True):
+    for (index, score, box, _, boxes, _, size, angle, rules, font, _), (lines, styles) in zip(
+        found, styled, strict=True
+    ):
         label, text = label_of(index), lines.replace("\t", " ")
         words = Words(text.replace("\n", " "), boxes, roles[len(regions)] if roles else ())
         table = Table(partial(_find_cells, lines, boxes, rules, angle, size)) if label == Label.TABLE and text else None

@@ -58,7 +58,7 @@ def page_words(page: ParsedPage, found: "Sequence[_core.RawRegion]", finder: Fin
     body_font, upright = max(fonts, key=fonts.__getitem__, default=0), _upright_angle(page.layout)
     blocks = [
         (_label_index(finder.label(label)), score, size, font == body_font, angle != upright)
-        for label, score, _, _, _, _, size, angle, _, font in regions
+        for label, score, _, _, _, _, size, angle, _, font, _ in regions
     ]
     width, height = page.content.width, page.content.height
     return PageWords(

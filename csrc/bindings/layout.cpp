@@ -1,0 +1,213 @@
+// A page on its way through a model: its graph, the groups of nodes, and the finished regions.
+#include "graph/layout.h"
+
+#include <pybind11/native_enum.h>
+
+#include "bindings/convert.h"
+#include "graph/graph_features.h"
+
+namespace edgelayout::bindings {
+namespace {
+
+using namespace pybind11::literals;
+
+std::span<const float> checked(const Array<float>& array, size_t size) {
+  if (static_cast<size_t>(array.size()) != size) throw py::value_error("the prediction does not fit the graph");
+  return {array.data(), size};
+}
+
+py::dict network_inputs(const Graph& graph) {
+  const py::ssize_t count = graph.nodes.size(), slots = kSlots;
+  Array<float> nodes({count, py::ssize_t{kNodeFeatures}}), edges({count, slots, py::ssize_t{kEdgeFeatures}});
+  Array<int64_t> tokens({count, py::ssize_t{kTokens}}), neighbours({count, slots});
+  float *const node_data = nodes.mutable_data(), *const edge_data = edges.mutable_data();
+  int64_t *token = tokens.mutable_data(), *neighbour = neighbours.mutable_data();
+  released([&] {
+    write_node_features(graph, node_data);
+    write_edge_features(graph, edge_data);
+    for (py::ssize_t i = 0; i < count; ++i) {
+      token = std::copy(graph.nodes[i].tokens.begin(), graph.nodes[i].tokens.end(), token);
+      // An empty slot points at its own node, so that gathering needs no special case.
+      for (const int j : graph.neighbours[i]) *neighbour++ = j == kNoNode ? i : j;
+    }
+  });
+  return py::dict("nodes"_a = nodes, "edges"_a = edges, "tokens"_a = tokens, "neighbours"_a = neighbours);
+}
+
+// The groups that the first stage found, between the two stages.
+struct Draft {
+  const Layout& layout;
+  std::vector<Role> roles;
+  std::vector<Group> groups;
+};
+
+Prediction to_prediction(const Graph& graph, size_t labels, const Array<float>& classes, const Array<float>& links,
+                         const Array<float>& margins, const Array<float>& extents) {
+  const size_t count = graph.nodes.size();
+  return {checked(classes, count * (labels + 1)), checked(links, count * kSlots), checked(margins, count * 4),
+          checked(extents, count * 4)};
+}
+
+// `owners` has each node's group, or -1.
+Draft gather(const Layout& layout, const Array<int>& owners, const Array<float>& boxes, const Array<int>& labels,
+             const Array<float>& scores, const std::vector<Role>& roles) {
+  const size_t count = labels.size();
+  const float *box = checked(boxes, 4 * count).data(), *score = checked(scores, count).data();
+  if (static_cast<size_t>(owners.size()) != layout.graph.nodes.size())
+    throw py::value_error("the owners do not fit the graph");
+  Draft draft{layout, roles, std::vector<Group>(count)};
+  for (size_t i = 0; i < count; ++i, box += 4) {
+    Group& group = draft.groups[i];
+    group.box = {box[0], box[1], box[2], box[3]}, group.label = labels.data()[i], group.score = score[i];
+    if (static_cast<size_t>(group.label) >= roles.size() || !group.box.valid())
+      throw py::value_error("a group has no label or no box");
+    group.shares.assign(roles.size() + 1, 0);
+  }
+  for (int node = 0; node < owners.size(); ++node)
+    if (owners.data()[node] >= 0) draft.groups.at(owners.data()[node]).nodes.push_back(node);
+  return draft;
+}
+
+// A row of floats for each item.
+template <class Items, class MakeRow>
+Array<float> table_of(const Items& items, size_t columns, MakeRow make_row) {
+  Array<float> table({items.size(), columns});
+  float* out = table.mutable_data();
+  for (const auto& item : items) std::ranges::copy(make_row(item), out), out += columns;
+  return table;
+}
+
+py::dict rescorer_inputs(const Draft& draft) {
+  std::vector<int64_t> labels;
+  for (const Group& group : draft.groups) labels.push_back(group.label);
+  const auto evidence = table_of(draft.groups, kEvidences, [](const Group& group) { return group.evidence; });
+  return py::dict("labels"_a = to_array(labels), "evidence"_a = evidence);
+}
+
+py::bytes packed(const std::vector<Box>& boxes) {
+  std::vector<std::array<double, 4>> values;
+  values.reserve(boxes.size());
+  for (const Box& box : boxes) values.push_back(rounded(box));
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]};
+}
+
+py::list to_python(const std::vector<Region>& regions) {
+  py::list list;
+  for (const auto& [label, score, box, text, rules] : regions)
+    list.append(py::make_tuple(label, std::round(score * 1e4) / 1e4, rounded(box), to_str(text.characters),
+                               packed(text.boxes), to_str(text.styles), rounded(text.size), text.angle, packed(rules),
+                               text.font, text.is_artifact));
+  return list;
+}
+
+// Each part of `text` that is in one style, with that style.
+py::list stretches(const py::str& text, const py::str& styles) {
+  const int kind = PyUnicode_KIND(styles.ptr());
+  const void* data = PyUnicode_DATA(styles.ptr());
+  py::list list;
+  for (py::ssize_t begin = 0, end, count = PyUnicode_GET_LENGTH(styles.ptr()); begin < count; begin = end) {
+    const Py_UCS4 style = PyUnicode_READ(kind, data, begin);
+    for (end = begin + 1; end < count && PyUnicode_READ(kind, data, end) == style;) ++end;
+    const auto part = py::reinterpret_steal<py::object>(PyUnicode_Substring(text.ptr(), begin, end));
+    if (!part) throw py::error_already_set();
+    list.append(py::make_tuple(part, style));
+  }
+  return list;
+}
+
+}  // namespace
+
+void bind_layout(py::module_& m) {
+  py::native_enum<Role>(m, "Role", "enum.Enum")
+      .value("TEXT", Role::kText)
+      .value("HEADING", Role::kHeading)
+      .value("LIST_ITEM", Role::kListItem)
+      .value("FORMULA", Role::kFormula)
+      .value("FIGURE", Role::kFigure)
+      .value("HEADER", Role::kHeader)
+      .value("FOOTER", Role::kFooter)
+      .finalize();
+  m.attr("FEATURE_VERSION") = static_cast<int>(kFeatureVersion);
+  m.attr("NODE_FEATURES") = static_cast<int>(kNodeFeatures);
+  m.attr("EDGE_FEATURES") = static_cast<int>(kEdgeFeatures);
+  m.attr("SLOTS") = static_cast<int>(kSlots);
+  m.attr("EVIDENCES") = static_cast<int>(kEvidences);
+  m.attr("TOKENS") = static_cast<int>(kTokens);
+  m.attr("VOCABULARY") = static_cast<int>(kVocabulary);
+  m.def("stretches", &stretches);
+  m.attr("ASIDE") = kAside;
+  py::class_<Layout>(m, "Layout")
+      .def(py::init([](const Content& content) { return released([&] { return Layout(content); }); }))
+      .def_property_readonly("inset", [](const Layout& self) { return self.inset.get(); })
+      .def_readonly("needs_ocr", &Layout::needs_ocr)
+      .def_property_readonly("turn",
+                             [](const Layout& self) {
+                               const Matrix& t = self.turn;
+                               return std::tuple(t.a, t.b, t.c, t.d, t.e, t.f);
+                             })
+      .def("inputs", [](const Layout& self) { return network_inputs(self.graph); })
+      .def("geometry",
+           [](const Layout& self) {
+             return table_of(self.graph.nodes, 7, [](const Node& node) {
+               const Point unit = margin_units(node);
+               return std::array{
+                   node.box.x0, node.box.y0, node.box.x1, node.box.y1, unit.x, unit.y, node.counts[kGlyphCount]};
+             });
+           })
+      .def("image_boxes",
+           [](const Layout& self) {
+             return table_of(self.graph.nodes, 4, [&](const Node& node) {
+               const Box box = self.turn_back(node.box), &page = self.displayed;
+               return std::array{box.x0 / page.x1, box.y0 / page.y1, box.x1 / page.x1, box.y1 / page.y1};
+             });
+           })
+      .def(
+          "decode",
+          [](const Layout& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
+             const Array<float>& extents, const std::vector<Role>& roles) {
+            if (roles.empty()) throw py::value_error("a model needs at least one label");
+            const Prediction prediction = to_prediction(self.graph, roles.size(), classes, links, margins, extents);
+            return released([&] { return Draft{self, roles, decode(self.graph, prediction, roles)}; });
+          },
+          py::keep_alive<0, 1>())
+      .def("may_be_furniture",
+           [](const Layout& self, std::array<float, 4> box) {
+             return self.graph.has_margins && may_be_furniture(to_box(box), self.graph);
+           })
+      .def("gather", &gather, py::keep_alive<0, 1>());
+  py::class_<Draft>(m, "Draft")
+      .def("assess",
+           [](Draft& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
+              const Array<float>& extents) {
+             const Graph& graph = self.layout.graph;
+             assess(self.groups, graph, to_prediction(graph, self.roles.size(), classes, links, margins, extents),
+                    self.roles);
+           })
+      .def("owners",
+           [](const Draft& self) {
+             std::vector<int> owners(self.layout.graph.nodes.size(), -1);
+             for (size_t i = 0; i < self.groups.size(); ++i)
+               for (const int node : self.groups[i].nodes) owners[node] = static_cast<int>(i);
+             return to_array(owners);
+           })
+      .def("shares",
+           [](const Draft& self) {
+             return table_of(self.groups, self.roles.size() + 1, [](const Group& group) { return group.shares; });
+           })
+      .def("__len__", [](const Draft& self) { return self.groups.size(); })
+      .def("inputs", &rescorer_inputs)
+      .def("boxes",
+           [](const Draft& self) {
+             return table_of(self.groups, 4,
+                             [&](const Group& group) { return rounded(self.layout.turn_back(group.box)); });
+           })
+      .def("rescore",
+           [](Draft& self, const Array<float>& scores) {
+             rescore(self.groups, checked(scores, self.groups.size()), self.layout.graph);
+           })
+      .def("finish", [](const Draft& self) {
+        return to_python(released([&] { return self.layout.finish(self.groups, self.roles); }));
+      });
+}
+
+}  // namespace edgelayout::bindings

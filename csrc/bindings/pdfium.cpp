@@ -1,0 +1,57 @@
+// A PDF that is open in PDFium.
+#include <pybind11/stl/filesystem.h>
+
+#include "bindings/convert.h"
+#include "pdfium/document.h"
+
+namespace edgelayout::bindings {
+
+void bind_pdfium(py::module_& m) {
+  using pdfium::Document;
+  m.def("load_pdfium", &pdfium::load);
+  // Closing waits for PDFium's lock, which another thread may hold for a whole page.
+  py::class_<Document>(m, "PdfiumDocument", py::release_gil_before_calling_cpp_dtor())
+      .def(py::init([](const py::bytes& data, const std::string& password, bool has_layers) {
+             const std::string_view view = data;
+             return released([&] { return std::make_unique<Document>(view, password, has_layers); });
+           }),
+           py::keep_alive<1, 2>())
+      .def_property_readonly("page_count", &Document::page_count)
+      .def("read",
+           [](Document& self, int index, float unit) {
+             auto [content, fonts, objects] = released([&] { return self.read(index, unit); });
+             py::list unmapped;
+             for (const auto& font : fonts)
+               unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));
+             return py::make_tuple(std::move(content), unmapped);
+           })
+      .def("extract",
+           [](Document& self, int index) { return py::bytes(released([&] { return self.extract(index); })); })
+      .def("render",
+           [](Document& self, int index, float unit, float scale, std::optional<std::array<float, 4>> box) {
+             const auto area = box ? std::optional(to_box(*box)) : std::nullopt;
+             const pdfium::Bitmap bitmap = released([&] { return self.render(index, unit, scale, area); });
+             Array<uint8_t> rgb({bitmap.height, bitmap.width, 3});
+             uint8_t* out = rgb.mutable_data();
+             for (const uint32_t pixel : bitmap.pixels)
+               for (const int i : {2, 1, 0}) *out++ = static_cast<uint8_t>(channel(pixel, i));
+             return rgb;
+           })
+      .def("bookmarks",
+           [](Document& self) {
+             py::list list;
+             for (const auto& mark : released([&] { return self.bookmarks(); }))
+               list.append(py::make_tuple(to_str(mark.text), mark.level, mark.page));
+             return list;
+           })
+      .def("tagged_headings",
+           [](Document& self, int index, float unit) {
+             py::list list;
+             for (const auto& heading : released([&] { return self.tagged_headings(index, unit); }))
+               list.append(py::make_tuple(heading.level, rounded(heading.box)));
+             return list;
+           })
+      .def("close", &Document::close, Released());
+}
+
+}  // namespace edgelayout::bindings

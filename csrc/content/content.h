@@ -1,0 +1,99 @@
+// What a parser finds on a page, as flat arrays. Every back end fills these; all later stages read only these.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/geometry.h"
+
+namespace edgelayout {
+
+enum GlyphFlag : uint32_t {
+  kAfterSpace = 1,   // the file has a space character before this glyph
+  kAfterGap = 2,     // the parser, which knows the font's advances, saw a gap before it
+  kSameCluster = 4,  // a further character of the glyph before it, as in a ligature
+  kUnmapped = 8,     // `code` is the font's own code, with no known meaning
+  kWordStart = 16,   // set when words are found, never by a parser
+  kStruckOut = 32,   // a line runs through it, drawn on the page or by an annotation
+  kRaisedForm = 64,  // the font draws it small and raised, though it is set on the baseline at full size
+  kLoweredForm = 128,
+};
+
+struct Glyph {
+  uint32_t code;  // never a space
+  Box box;        // the advance, by the font's ascent and descent
+  Point origin;
+  uint32_t span;
+  uint32_t flags;
+};
+
+enum SpanFlag : uint32_t {
+  kBold = 1,
+  kItalic = 2,
+  kMonospace = 4,
+  kMathFont = 8,
+  kType3 = 16,
+  kInvisible = 32,  // drawn without ink, as an OCR layer is
+  kStencil = 64,    // shows whatever is painted through it afterwards
+  kArtifact = 128,  // the file marks it as no part of the document's text
+};
+
+// Glyphs drawn by one operator, which share a style.
+struct Span {
+  float size;      // on the page, in points
+  int32_t angle;   // direction of writing, in degrees clockwise from left-to-right
+  uint32_t font;   // equal for equal fonts, otherwise meaningless
+  uint32_t color;  // 0xAARRGGBB
+  uint32_t order;  // spans and shapes are painted in this order
+  uint32_t flags;
+  Box clip;
+};
+
+enum ShapeFlag : uint32_t {
+  kImage = 1,
+  kFilled = 2,
+  kStroked = 4,
+  kRectangle = 8,  // fills or outlines its box; a level or upright line counts
+  kShading = 16,   // a gradient, whose colour is unknown
+};
+
+struct Shape {
+  Box box;  // already clipped
+  uint32_t color;
+  uint32_t order;
+  uint32_t flags;
+};
+
+struct Hyperlink {
+  Box box;
+  std::string address;  // as the file has it, in any encoding
+};
+
+struct Content {
+  float width = 0, height = 0;
+  std::vector<Glyph> glyphs;
+  std::vector<Span> spans;
+  std::vector<Shape> shapes;
+  std::vector<Hyperlink> links;
+  bool shows_print = false;  // its pixels have lines of print that no glyphs stand for
+
+  Box page() const { return {0, 0, width, height}; }
+  const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }
+};
+
+constexpr uint32_t kWhite = 0xFFFFFFFF, kBlack = 0xFF000000;
+
+inline int alpha(uint32_t color) { return color >> 24; }
+inline int channel(uint32_t color, int index) { return (color >> (8 * index)) & 0xFF; }
+// The largest difference in one of red, green and blue.
+inline int color_distance(uint32_t a, uint32_t b) {
+  int most = 0;
+  for (int i = 0; i < 3; ++i) most = std::max(most, std::abs(channel(a, i) - channel(b, i)));
+  return most;
+}
+// Colours closer than this cannot be told apart on a page.
+constexpr int kLeastContrast = 10;
+constexpr int kLeastAlpha = 4;
+
+}  // namespace edgelayout

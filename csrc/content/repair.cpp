@@ -1,0 +1,97 @@
+#include "content/repair.h"
+
+#include <map>
+
+#include "common/collections.h"
+#include "content/codes.h"
+#include "content/fonts.h"
+#include "content/vertical.h"
+
+namespace edgelayout {
+namespace {
+
+// OCR layers follow the skew of the scan. Within this many degrees, text counts as level or upright.
+constexpr int kMaxSkew = 4;
+constexpr float kLeastSize = 0.1f;
+// Fonts for mathematics claim several em of height for every glyph, which would make lines overlap.
+constexpr float kMaxAscentEm = 1.15f, kMaxDescentEm = 0.4f;
+// Some fonts give only the ink, so that a line of small letters would be thinner than its neighbours.
+constexpr float kMinAscentEm = 0.65f, kMinDescentEm = 0.1f;
+
+void drop_nonsense(Content& content) {
+  const Box page = content.page();
+  const float longest = std::max(content.width, content.height);
+  for (Span& span : content.spans) {
+    span.size = span.size > kLeastSize ? std::min(span.size, longest) : kLeastSize;
+    const int angle = (span.angle % 360 + 360) % 360, square = (angle + 45) / 90 * 90;
+    span.angle = std::abs(angle - square) <= kMaxSkew ? square % 360 : angle;
+  }
+  const Box reach = page.grown(longest, longest);
+  std::erase_if(content.glyphs, [&](const Glyph& g) { return !(g.box & page).valid() || !reach.contains(g.origin); });
+  std::erase_if(content.shapes, [&](const Shape& shape) { return !(shape.box & page).valid(); });
+  for (Glyph& glyph : content.glyphs) glyph.box = glyph.box & page;
+  for (Shape& shape : content.shapes) shape.box = shape.box & page;
+}
+
+// A Type 3 font has a scale of its own, so its nominal size can be anything. An average glyph is half an em wide.
+void repair_type3_sizes(Content& content) {
+  std::map<std::pair<uint32_t, float>, std::vector<float>> widths;
+  for (const Glyph& glyph : content.glyphs)
+    if (const Span& span = content.span(glyph); span.flags & kType3)
+      widths[{span.font, span.size}].push_back(span.angle % 180 ? glyph.box.height() : glyph.box.width());
+  for (auto& [font, all] : widths) all = {median(all)};
+  for (Span& span : content.spans) {
+    const auto found = widths.find({span.font, span.size});
+    if (found == widths.end()) continue;
+    const float width = found->second[0];
+    if (width < 0.2f * span.size || width > 1.3f * span.size) span.size = std::max(2 * width, kLeastSize);
+  }
+}
+
+void repair_boxes(Content& content) {
+  std::vector<const Extent*> standard;
+  for (const Span& span : content.spans) standard.push_back(standard_extent(span.font));
+  for (Glyph& glyph : content.glyphs) {
+    const Span& span = content.span(glyph);
+    if (span.angle) continue;
+    const float baseline = glyph.origin.y, em = span.size;
+    if (const Extent* extent = standard[glyph.span])
+      glyph.box.y0 = baseline - extent->ascent * em, glyph.box.y1 = baseline + extent->descent * em;
+    glyph.box.y0 = std::clamp(glyph.box.y0, baseline - kMaxAscentEm * em, baseline - kMinAscentEm * em);
+    glyph.box.y1 = std::clamp(glyph.box.y1, baseline + kMinDescentEm * em, baseline + kMaxDescentEm * em);
+  }
+}
+
+}  // namespace
+
+void repair(Content& content) {
+  drop_nonsense(content);
+  repair_type3_sizes(content);
+  repair_codes(content);
+  find_vertical_writing(content);
+}
+
+int main_angle(const Content& content) {
+  float glyphs_at[4] = {};
+  for (const Glyph& glyph : content.glyphs)
+    if (const int angle = content.span(glyph).angle; angle % 90 == 0) ++glyphs_at[angle / 90 & 3];
+  return 90 * static_cast<int>(std::max_element(glyphs_at, glyphs_at + 4) - glyphs_at);
+}
+
+Matrix turn_upright(Content& content) {
+  const int angle = main_angle(content);
+  Matrix turn = Matrix::levelling(angle);
+  if (angle) {
+    const Box page = turn(content.page());
+    turn.e = -page.x0, turn.f = -page.y0;
+    content.width = page.width(), content.height = page.height();
+    for (Glyph& glyph : content.glyphs) glyph.box = turn(glyph.box), glyph.origin = turn(glyph.origin);
+    for (Shape& shape : content.shapes) shape.box = turn(shape.box);
+    for (Hyperlink& link : content.links) link.box = turn(link.box);
+    for (Span& span : content.spans) span.angle = (span.angle + 360 - angle) % 360;
+  }
+  repair_boxes(content);
+  return turn;
+}
+
+}  // namespace edgelayout

@@ -1,0 +1,108 @@
+#include "graph/layout.h"
+
+#include "common/errors.h"
+#include "common/unicode.h"
+#include "content/inset.h"
+#include "content/repair.h"
+#include "graph/shapes.h"
+#include "text/asides.h"
+#include "text/bullets.h"
+#include "text/styles.h"
+
+namespace edgelayout {
+namespace {
+
+// Images that cover this part of the page can be a scan of it.
+constexpr float kScanArea = 0.5f;
+// Stamps that archives and scanners add stay within this part of the page from its edges.
+constexpr float kStampMargin = 0.12f;
+// A few words turned into outlines have this many curved shapes.
+constexpr float kLeastOutlines = 20;
+
+bool lacks_text_layer(const Content& content, const std::vector<Segment>& segments, const std::vector<Node>& shapes) {
+  const Box body = content.page().grown(-kStampMargin * content.width, -kStampMargin * content.height);
+  int known = 0, unknown = 0, known_in_body = 0;
+  for (const Segment& segment : segments)
+    for (const Placed& glyph : segment.glyphs) {
+      ++(glyph.code == kReplacement ? unknown : known);
+      known_in_body += glyph.code != kReplacement && body.contains(glyph.box.center());
+    }
+  if (unknown > known || content.shows_print) return true;
+  if (known_in_body) return false;
+  float image_area = 0, mark_area = 0, marks = 0;
+  for (const Node& shape : shapes) {
+    if (shape.counts[kImageCount]) image_area += shape.box.area();
+    if (shape.counts[kMarkCount]) mark_area += shape.box.area(), marks += shape.counts[kMarkCount];
+  }
+  const float page_area = content.page().area();
+  if (known) return image_area >= kScanArea * page_area || marks >= 20 * std::max<float>(known, kLeastOutlines);
+  return image_area > 0.01f * page_area || marks >= kLeastOutlines || mark_area > 0.01f * page_area;
+}
+
+}  // namespace
+
+Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
+  if (!is_inset) {
+    repair(content);
+    if (auto sideways = take_inset(content)) inset = std::make_unique<Layout>(std::move(*sideways), true);
+  }
+  turn = turn_upright(content);
+  const float body_size = find_body_size(content);
+  segments = find_segments(content, body_size);
+  check_segments(segments.size());
+  read_drawn_bullets(content, segments);
+  for (Segment& segment : segments) mark_styles(content, segment);
+  asides = take_asides(content, segments, body_size);
+  Drawing drawing = merge_shapes(content, body_size);
+  needs_ocr = lacks_text_layer(content, segments, drawing.nodes);
+
+  std::vector<Node> nodes;
+  nodes.reserve(segments.size() + drawing.nodes.size());
+  for (const Segment& segment : segments) nodes.push_back(make_node(content, segment));
+  nodes.insert(nodes.end(), drawing.nodes.begin(), drawing.nodes.end());
+  graph = make_graph(std::move(nodes), drawing.rules, content.page(), body_size);
+  graph.has_margins = !is_inset;
+  rules = std::move(drawing.rules);
+}
+
+Box Layout::turn_back(const Box& box) const {
+  // A turn's inverse is its transpose.
+  const Box shifted{box.x0 - turn.e, box.y0 - turn.f, box.x1 - turn.e, box.y1 - turn.f};
+  return Matrix{turn.a, turn.c, turn.b, turn.d}(shifted).within(displayed);
+}
+
+std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<Role>& roles) const {
+  std::vector<Region> found;
+  std::vector<Block> blocks;
+  std::vector<const Segment*> all;
+  for (const auto& aside : asides) {
+    std::vector<const Segment*> members;
+    Box box = Box::none();
+    for (const Segment& segment : aside) members.push_back(&segment), box |= segment.box;
+    found.push_back({kAside, 0.5f, box, read_text(members), {}});
+    blocks.push_back({box, Role::kHeader});
+  }
+  for (const Group& group : groups) {
+    std::vector<const Segment*> members;
+    for (const size_t node : group.nodes)
+      if (node < segments.size()) members.push_back(&segments[node]), all.push_back(&segments[node]);
+    found.push_back({group.label, group.score, group.box, read_text(members), {}});
+    blocks.push_back({group.box, roles.at(group.label)});
+  }
+
+  std::vector<Region> ordered;
+  for (const int i : reading_order(std::move(blocks), graph.body_size, is_mostly_right_to_left(all))) {
+    Region& region = ordered.emplace_back(std::move(found[i]));
+    if (region.text.boxes.size() > 1 && region.label != kAside && roles[region.label] == Role::kFigure)
+      for (const Box& rule : rules)
+        if ((rule & region.box.grown(graph.body_size, graph.body_size)).valid())
+          region.rules.push_back(turn_back(rule));
+    // The turn took this direction to level.
+    region.text.angle = (region.text.angle + (turn.a ? (turn.a > 0 ? 0 : 180) : turn.c > 0 ? 90 : 270)) % 360;
+    region.box = turn_back(region.box);
+    for (Box& box : region.text.boxes) box = turn_back(box);
+  }
+  return ordered;
+}
+
+}  // namespace edgelayout

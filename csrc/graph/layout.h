@@ -1,0 +1,41 @@
+// A page on its way from content to regions.
+#pragma once
+
+#include <memory>
+
+#include "graph/decode.h"
+#include "text/text.h"
+
+namespace edgelayout {
+
+struct Region {
+  int label;  // kAside for what the model was not asked about
+  float score;
+  Box box;
+  Text text;
+  std::vector<Box> rules;  // of a table or a picture
+};
+
+constexpr int kAside = -1;
+
+// Everything in it is on the page turned upright; only finished regions are turned back.
+struct Layout {
+  explicit Layout(Content content, bool is_inset = false);
+
+  // Regions in reading order, on the page as it is displayed. `roles` has one entry for each label.
+  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<Role>& roles) const;
+
+  // A box of the graph on the page as it is displayed.
+  Box turn_back(const Box& box) const;
+
+  Box displayed;
+  Matrix turn;
+  std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
+  std::vector<std::vector<Segment>> asides;
+  std::vector<Box> rules;
+  Graph graph;
+  bool needs_ocr;
+  std::unique_ptr<Layout> inset;  // a sideways part of the page
+};
+
+}  // namespace edgelayout

@@ -1,0 +1,30 @@
+// What a viewer shows of a page, as content or as pixels. All of it needs the lock.
+#pragma once
+
+#include "pdfium/fields.h"
+#include "pdfium/glyphs.h"
+#include "pdfium/recent.h"
+
+namespace edgelayout::pdfium {
+
+struct ReadPage {
+  Content content;
+  std::vector<UnmappedFont> unmapped_fonts;
+  size_t objects;  // a measure of the memory that the loaded page takes
+};
+
+// Serves the pages of one open document.
+class PageReader {
+ public:
+  PageReader(Handle document, bool has_layers) : has_layers_(has_layers), fields_(document) {}
+
+  ReadPage read(const Page& page);
+  Bitmap render(const Page& page, const Box& area, float scale);
+
+ private:
+  bool has_layers_;
+  FieldReader fields_;
+  RecentFonts fonts_;
+};
+
+}  // namespace edgelayout::pdfium

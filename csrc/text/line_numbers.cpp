@@ -1,0 +1,111 @@
+#include "text/line_numbers.h"
+
+#include "common/collections.h"
+#include "common/unicode.h"
+
+namespace edgelayout {
+namespace {
+
+constexpr size_t kLeastProseGlyphs = 20;
+constexpr float kRoomEm = 2;
+constexpr float kMaxGapShare = 0.12f;  // of the page's width, between the numbers and their text
+// A table of numbers starts runs everywhere; only the latest few can go on, and only the first few are examined.
+constexpr size_t kMaxOpenRuns = 16, kMaxRuns = 64;
+
+struct Run {
+  std::vector<int> members;
+  int first, value, step;
+};
+
+// The value of a segment that is one whole number, or 0.
+int number_of(const Segment& segment) {
+  int value = 0;
+  if (segment.angle || segment.glyphs.size() > 4) return 0;
+  for (const Placed& glyph : segment.glyphs) {
+    if (glyph.code < '0' || glyph.code > '9') return 0;
+    value = 10 * value + static_cast<int>(glyph.code - '0');
+  }
+  return value;
+}
+
+std::vector<Run> find_runs(const std::vector<Segment>& segments) {
+  std::vector<Run> runs;
+  for (int i = 0; i < static_cast<int>(segments.size()); ++i) {
+    const int value = number_of(segments[i]);
+    if (!value) continue;
+    const Box& box = segments[i].box;
+    const auto oldest = runs.rbegin() + std::min(runs.size(), kMaxOpenRuns);
+    const auto run = std::find_if(runs.rbegin(), oldest, [&](const Run& r) {
+      const Box& last = segments[r.members.back()].box;
+      const int step = value - r.value;
+      // A number may be missing where OCR overlooked it.
+      const bool follows = r.step ? step > 0 && step % r.step == 0 && step <= 3 * r.step
+                                  : step == 1 || ((step == 5 || step == 10) && value % 5 == 0);
+      return follows && last.x0 < box.x1 && box.x0 < last.x1;
+    });
+    if (run == oldest) {
+      runs.push_back({{i}, value, value, 0});
+    } else {
+      run->members.push_back(i), run->step = std::gcd(run->step, value - run->value), run->value = value;
+    }
+  }
+  std::erase_if(runs, [](const Run& run) { return !run.step; });
+  runs.resize(std::min(runs.size(), kMaxRuns));
+  return runs;
+}
+
+// Whether evenly rising numbers count the lines of running text, and not the rows of a table or the items of a list.
+bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Box& page) {
+  const int count = static_cast<int>(run.members.size()), numbered = run.value - run.first + 1;
+  const float em = segments[run.members[0]].size;
+  Box column = Box::none();
+  for (const int i : run.members) column |= segments[i].box;
+  // Every fifth line of a patent is numbered, also beside its drawings. No table or axis is so tall and so sparse.
+  const float leading = column.height() / (numbered * em);
+  if (run.step == 5 && numbered > 35 && leading > 0.9f && leading < 2.6f) return true;
+
+  // A manuscript seldom gets as far as the years, and misses no number.
+  if (run.step == 1 && (count < numbered - 1 || (run.first >= 1900 && run.first <= 2100 && count < 20))) return false;
+
+  // The text that they number is the nearest column of prose.
+  std::vector<const Segment*> beside;
+  Box text = Box::none();
+  float nearest = kInfinity;
+  for (const Segment& segment : segments) {
+    const float middle = segment.box.center().y;
+    if (middle < column.y0 || middle > column.y1) continue;
+    beside.push_back(&segment);
+    const float distance = -(segment.box & column).width() - 0.05f * segment.box.width();
+    if (segment.glyphs.size() >= kLeastProseGlyphs && distance < nearest) nearest = distance, text = segment.box;
+  }
+  if (text.x0 - column.x1 > kMaxGapShare * page.width()) return false;
+  // They stand alone, with white space on both sides. The cells of a table have neighbours.
+  const Box room = column.grown(kRoomEm * em, 0) | Box::around({text.x0 > column.x0 ? text.x0 : text.x1, column.y0});
+  int lines = 0, prose = 0, continued = 0, crossing = -count;
+  for (const Segment* segment : beside) {
+    const bool is_apart = segment->box.x1 < text.x0 || segment->box.x0 > text.x1;
+    crossing += (segment->box & (is_apart && segment->glyphs.size() < kLeastProseGlyphs ? room : column)).valid();
+    if (is_apart) continue;
+    const Category first = category(segment->glyphs[0].code);
+    const bool is_prose = segment->glyphs.size() >= kLeastProseGlyphs;
+    ++lines, prose += is_prose, continued += is_prose && (first == Category::kLower || first == Category::kLetter);
+  }
+  // Items and references with a number each run over more lines than they have numbers.
+  if (!prose || 10 * crossing > lines || (run.step == 1 && 4 * prose > 5 * count)) return false;
+  // A court's paper numbers every line of the sheet, written on or not.
+  if (run.step == 1 && count >= 20 && column.height() > 0.7f * page.height() && lines < 0.9f * count) return true;
+  if (2 * prose < lines || 2 * prose < numbered || 2 * lines > 3 * numbered) return false;
+  // The shorter the run, the more of its lines have to go on from the line before.
+  return numbered >= 6 ? 4 * continued >= prose : count >= 3 && 2 * continued >= prose && continued < prose;
+}
+
+}  // namespace
+
+std::vector<std::vector<int>> find_line_numbers(const std::vector<Segment>& segments, const Box& page) {
+  std::vector<std::vector<int>> found;
+  for (const Run& run : find_runs(segments))
+    if (counts_lines(run, segments, page)) found.push_back(run.members);
+  return found;
+}
+
+}  // namespace edgelayout

@@ -1,0 +1,11 @@
+// The numbers that manuscripts, patents and court papers print beside their lines.
+#pragma once
+
+#include "text/segments.h"
+
+namespace edgelayout {
+
+// Each column of them, by position in `segments`, which are in order from top to bottom.
+std::vector<std::vector<int>> find_line_numbers(const std::vector<Segment>& segments, const Box& page);
+
+}  // namespace edgelayout

@@ -1,0 +1,26 @@
+// Glyphs gathered into lines by position alone, so that the order of the content stream does not matter.
+#pragma once
+
+#include "content/content.h"
+
+namespace edgelayout {
+
+// Justified text stretches a space to about 0.7 em; a wider gap is a gutter or a cell border.
+constexpr float kMaxWordGapEm = 0.9f;
+
+// A glyph, measured along and across its own direction of writing.
+struct Placed : Glyph {
+  float start, end, baseline, size;
+};
+
+// Glyphs side by side with no more than a word gap between them, from left to right as seen.
+struct Line {
+  std::vector<Placed> glyphs;
+  int angle;
+  float end, baseline, size;  // of the main text, not of its superscripts
+};
+
+// Drops glyphs that are printed twice, and puts each accent behind its letter as a combining mark.
+std::vector<Line> find_lines(const Content& content, float body_size);
+
+}  // namespace edgelayout
