@@ -39,7 +39,7 @@ void bind_content(py::module_& m) {
                                                       {"INVISIBLE", kInvisible},    {"IMAGE", kImage},
                                                       {"FILLED", kFilled},          {"STROKED", kStroked},
                                                       {"RECTANGLE", kRectangle},    {"SHADING", kShading},
-                                                      {"INK_PIXELS", kInkPixels}};
+                                                      {"ARTIFACT", kArtifact},      {"INK_PIXELS", kInkPixels}};
   for (const auto& [name, value] : constants) m.attr(name) = value;
 
   m.def("check_glyphs", &check_glyphs).def("check_shapes", &check_shapes);

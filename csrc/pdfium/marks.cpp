@@ -21,18 +21,23 @@ std::u32string decode(const std::string& bytes) {
   return from_utf16(units);
 }
 
-}  // namespace
-
-Handle layer_mark(Handle object) {
+// The innermost of the object's marks that has this tag.
+Handle find_mark(Handle object, std::u16string_view tag) {
   for (int i = FPDFPageObj_CountMarks(object) - 1; i >= 0; --i) {
     const Handle mark = FPDFPageObj_GetMark(object, i);
-    char16_t name[3] = {};
+    char16_t name[16] = {};
     unsigned long length = 0;
-    FPDFPageObjMark_GetName(mark, name, sizeof name, &length);
-    if (std::u16string_view(name, 2) == u"OC") return mark;
+    FPDFPageObjMark_GetName(mark, name, sizeof name - sizeof *name, &length);
+    if (name == tag) return mark;
   }
   return nullptr;
 }
+
+}  // namespace
+
+Handle layer_mark(Handle object) { return find_mark(object, u"OC"); }
+
+bool is_artifact(Handle object) { return find_mark(object, u"Artifact"); }
 
 ActualTexts::ActualTexts(const Page& page, const std::vector<Object>& objects, const Content& content)
     : document_(page.document), entry_of_span_(content.spans.size(), -1) {

@@ -24,6 +24,7 @@ struct Scope {
   Matrix matrix;
   Box clip;
   int depth, alpha;
+  bool is_artifact;
 };
 
 Point point_of(Handle segment) {
@@ -81,7 +82,12 @@ class Walk {
 
   void visit_form(Handle form, const Scope& scope, const Box& clip) {
     check_form_depth(scope.depth + 1);
-    const Scope inner{form, matrix_of(form, scope), clip, scope.depth + 1, alpha(color_of(form, false, scope))};
+    const Scope inner{form,
+                      matrix_of(form, scope),
+                      clip,
+                      scope.depth + 1,
+                      alpha(color_of(form, false, scope)),
+                      scope.is_artifact || is_artifact(form)};
     const size_t first_shape = content_.shapes.size();
     const int count = FPDFFormObj_CountObjects(form);
     for (int i = 0; i < count; ++i) visit(FPDFFormObj_GetObject(form, i), inner);
@@ -137,6 +143,7 @@ class Walk {
               order(),
               font.flags,
               clip};
+    if (scope.is_artifact || is_artifact(object)) span.flags |= kArtifact;
     if (mode == kFillStroke) span.flags |= kBold;
     if (mode == kNoInk || alpha(span.color) < kLeastAlpha) span.flags |= kInvisible;
     if (mode == kClipOnly) span.flags |= kInvisible | kStencil;
@@ -206,7 +213,7 @@ class Walk {
 
 std::vector<Object> read_objects(const Page& page, bool has_layers, RecentFonts& fonts, Content& content) {
   Walk walk(has_layers, content);
-  const Scope scope{nullptr, page.to_display, page.box, 0, 255};
+  const Scope scope{nullptr, page.to_display, page.box, 0, 255, false};
   const int count = FPDFPage_CountObjects(page.handle.get());
   walk.objects.reserve(count);
   for (int i = 0; i < count; ++i) walk.visit(FPDFPage_GetObject(page.handle.get(), i), scope);

@@ -19,6 +19,7 @@ MONOSPACE: int
 MATH_FONT: int
 TYPE3: int
 INVISIBLE: int
+ARTIFACT: int
 IMAGE: int
 FILLED: int
 STROKED: int

@@ -25,6 +25,13 @@ class State(NamedTuple):
     stroke_alpha: float = 1
 
 
+class Mark(NamedTuple):
+    """An open piece of marked content."""
+
+    is_hidden: bool = False
+    is_artifact: bool = False
+
+
 def _color(value: Any, space: Any, alpha: float) -> int:
     parts = value if isinstance(value, tuple | list) else [value or 0]
     # A spot colour's one number is the amount of ink, not a grey.
@@ -44,11 +51,15 @@ class Device(PDFTextDevice):
         self.builder, self.hidden_layers = builder, hidden_layers
         self.state, self.order, self.depth = State(), 0, 0
         self.saved: list[State] = []
-        self.hiding: list[bool] = []  # for each open piece of marked content
+        self.marks: list[Mark] = []
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(mark.is_hidden for mark in self.marks)
 
     def _add_shape(self, box: Rectangle, color: int, flags: int) -> None:
         self.order += 1
-        if not any(self.hiding):
+        if not self.is_hidden:
             self.builder.add_shape(box, color, self.order, flags, self.state.clip)
 
     def begin_figure(self, name: str, bbox: Rectangle, matrix: Matrix) -> None:
@@ -95,8 +106,9 @@ class Device(PDFTextDevice):
             color = _color(graphicstate.ncolor, ncs, self.state.fill_alpha)
         flags = _core.INVISIBLE * (mode in INKLESS_MODES) | _core.BOLD * (mode == FILL_AND_STROKE_MODE)
         flags |= _core.TYPE3 * isinstance(font, PDFType3Font) | _core.ITALIC * bool(font.flags & ITALIC_BIT)
+        flags |= _core.ARTIFACT * any(mark.is_artifact for mark in self.marks)
         height = abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
-        clip = (0, 0, -1, -1) if any(self.hiding) else self.state.clip
+        clip = (0, 0, -1, -1) if self.is_hidden else self.state.clip
         self.order += 1
         self.builder.begin_span(str(font.fontname), flags, height, (a * size, b * size), color, self.order, clip)
         super().render_string(textstate, seq, ncs, graphicstate)
@@ -150,14 +162,15 @@ class Interpreter(PDFPageInterpreter):
         self.device.state = State(state.clip, fill, stroke)
 
     def do_BMC(self, tag: Any) -> None:
-        self.device.hiding.append(False)
+        self.do_BDC(tag, {})
 
     def do_BDC(self, tag: Any, props: Any) -> None:
         is_layer = literal_name(tag) == "OC" and not isinstance(props, dict)
-        self.device.hiding.append(is_layer and self._is_hidden(self._resource("Properties", props)))
+        is_hidden = is_layer and self._is_hidden(self._resource("Properties", props))
+        self.device.marks.append(Mark(is_hidden=is_hidden, is_artifact=literal_name(tag) == "Artifact"))
 
     def do_EMC(self) -> None:
-        del self.device.hiding[-1:]
+        del self.device.marks[-1:]
 
     def do_Do(self, xobjid_arg: Any) -> None:
         stream = resolve1(self.xobjmap.get(literal_name(xobjid_arg)))
