@@ -1,6 +1,7 @@
 import errno
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -146,3 +147,66 @@ def test_the_format_paper_takes_a_model_that_gives_roles(run, tmp_path):
     document = edgelayout.analyze(SAMPLE, model=PAPER_MODEL)
     assert json.loads((tmp_path / "sample.paper.json").read_bytes()) == json.loads(document.to_json())["paper"]
     assert document.paper.title.startswith("Frost, Slope and the Apple Harvest")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.parametrize("reach", [shutil.move, os.link, os.symlink])
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        (["-o", "out"], "out/a.md"),
+        (["-o", "out", "-f", "coco", "--images", "out"], "out/a-1.png"),
+        (["draw", "-o", "out"], "out/a-1.svg"),
+        pytest.param(["-o", "out", "-j", "1", "-f", "coco", "--images", "out"], "out/a-1.png", marks=pytest.mark.slow),
+        (["-o", "out", "-j", "1"], "out/.edgelayout-journal"),
+    ],
+)
+def test_no_output_overwrites_an_input(arguments, output, reach, run, tmp_path):
+    (tmp_path / "out").mkdir()
+    shutil.copy(SAMPLE, "a.pdf")
+    reach(other := shutil.copy(THREE_PAGES, tmp_path / "b.pdf"), output)
+    status, _, errors = run(*arguments, "a.pdf", output if reach is shutil.move else other)
+    assert status in (1, 2)
+    assert "a.pdf and out/a" in errors or f"{output}: It is an input" in errors
+    assert Path(output).read_bytes() == THREE_PAGES.read_bytes()
+
+
+def test_an_input_that_is_named_like_its_output_is_kept(run):
+    shutil.copy(SAMPLE, "a.md")
+    assert run("a.md", "-o", ".")[0] == run("a.md", "-o", "a.md")[0] == 2
+    assert Path("a.md").read_bytes() == SAMPLE.read_bytes()
+
+
+@pytest.mark.slow
+def test_page_images_do_not_replace_a_scan_in_the_folder_that_is_converted(run):
+    Path("in").mkdir()
+    shutil.copy(SAMPLE, "in/a.pdf")
+    Path("in/a-1.png").write_bytes(b"a scan")
+    assert run("in", "-o", "out", "-f", "coco", "--images", "in")[0] == 1
+    assert Path("in/a-1.png").read_bytes() == b"a scan"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("$run a.pdf >&-", 1, "standard output: It is closed"),
+        ("$run - <&-", 1, "standard input: It is closed"),
+        ("$run gone.pdf 2>&-", 1, ""),
+        ("$run gone.pdf 2>/dev/full", 1, ""),
+        ("$run --bad 2>/dev/full", 2, ""),
+        pytest.param("$run a.pdf -j 1 -o out <&- >&- 2>&- && test -s out/a.md", 0, "", marks=pytest.mark.slow),
+        ("$run a.pdf >/dev/full", 1, "standard output: No space left"),
+        ("$run --help >/dev/full", 1, "standard output: No space left"),
+        ("$run a.pdf -o /dev/full", 1, "/dev/full: No space left"),
+        ("ulimit -f 1; PYTHONUNBUFFERED=1 $run a.pdf >a.md", 1, "standard output: File too large"),
+        ("$run a.pdf >>a.pdf", 2, "standard output: It is an input"),
+        ("cp a.pdf a.md; $run - -o a.md <a.md", 2, "a.md: It is an input"),
+    ],
+)
+def test_a_closed_or_full_stream_is_one_line_and_a_status(command, status, message, tmp_path):
+    shutil.copy(SAMPLE, tmp_path / "a.pdf")
+    environment = os.environ | {"run": f"{sys.executable} -B -m edgelayout"}
+    done = subprocess.run(command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", bool(message))
+    assert message in done.stderr

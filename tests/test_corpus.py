@@ -111,7 +111,7 @@ def files_in(folder):
 
 
 def planned(*paths, earlier=None, images=None, pdf_only=False):
-    inputs, faults = find_inputs([*map(Path, paths)], images and Path(images), pdf_only)
+    inputs, _, faults = find_inputs([*map(Path, paths)], images and Path(images), pdf_only)
     assert not faults
     return {
         task.source.as_posix(): task.target.as_posix() for task in name_outputs(inputs, Path(), ".md", earlier or {})
@@ -173,7 +173,7 @@ def test_links_are_followed_but_not_in_circles_and_what_is_no_file_is_reported()
     ):
         Path(link).symlink_to(target)
     os.mkfifo("in/pipe.pdf")
-    inputs, faults = find_inputs([Path("in")], None, False)
+    inputs, _, faults = find_inputs([Path("in")], None, False)
     assert [str(file.place) for file in inputs] == ["a.pdf", "linked/b.pdf"]
     assert faults == ["in/gone.pdf: No such file or directory.", "in/pipe.pdf is not a regular file."]
 

@@ -1,26 +1,29 @@
 """The `edgelayout` command."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from edgelayout.cli.arguments import SUFFIXES, parse_arguments
-from edgelayout.cli.convert import Task, convert_file
-from edgelayout.cli.outputs import STANDARD_STREAM, Writer, plan_outputs
+from edgelayout.cli.convert import Task, convert_file, describe
+from edgelayout.cli.outputs import STANDARD_STREAM, Writer, identities, plan_outputs
 from edgelayout.cli.progress import ProgressBar, report
+from edgelayout.cli.streams import reserve_descriptors
 
 INTERRUPTED = 130  # the status that a shell gives a command which Ctrl-C ended
 
 
 def _convert_in_turn(options: Namespace) -> int:
     suffix = SUFFIXES[options.format]
+    writer, failed, written = Writer(identities(options.files)), False, False
     try:
         targets = plan_outputs(options.files, options.output, suffix)
-    except ValueError as error:
-        report(str(error))
+        # `draw` adds the page's number to the name, so its outputs are checked as they are written.
+        for target in targets if options.format != "svg" else ():
+            writer.check(target)
+    except (ValueError, FileExistsError) as error:
+        report(describe(error))
         return 2
-    writer, failed, written = Writer(), False, False
     with ProgressBar(len(targets)) as bar:
         for path, target in zip(options.files, targets, strict=True):
             bar.begin(path.name)
@@ -38,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         import multiprocessing
 
         multiprocessing.freeze_support()
+    reserve_descriptors()
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         if not options.is_corpus:
@@ -48,6 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. This keeps Python's last flush from complaining too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1  # the reader, such as `head`, has had enough
+    except OSError as error:
+        report(describe(error))
         return 1

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NoReturn
 
 from edgelayout import _core
 from edgelayout.cli.outputs import STANDARD_STREAM
+from edgelayout.cli.streams import write_error, write_output
 from edgelayout.models import NAMES
 from edgelayout.pdf import BACKENDS
 from edgelayout.runtime import RUNTIMES
@@ -33,6 +35,12 @@ MOST_DEFAULT_JOBS = 8
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"edgelayout: {message}. See {self.prog} --help.\n")
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        if file is sys.stderr:
+            write_error(message)
+        else:
+            write_output(message.encode())
 
 
 def page_ranges(text: str) -> list[tuple[int, int | None]]:

@@ -1,6 +1,5 @@
 """Converting one file, in the command's own process or in a worker."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from edgelayout import Document, EdgeLayoutError, ModelError, Page, PageRangeError, Paper, PasswordError, Pdf
 from edgelayout.cli.outputs import STANDARD_STREAM, Writer
+from edgelayout.cli.streams import standard_input
 from edgelayout.models import load_model
 from edgelayout.reader import Progress
 from edgelayout.runtime import Engine
@@ -131,11 +131,11 @@ class _Conversion:
 
 
 def convert_file(task: Task, options: Namespace, writer: Writer, progress: Progress) -> Outcome:
-    source = sys.stdin.buffer if task.source == STANDARD_STREAM else task.source
     settings = {
         name: getattr(options, name) for name in ("password", "model", "runtime", "device", "threads", "backend", "ocr")
     }
     try:
+        source = standard_input() if task.source == STANDARD_STREAM else task.source
         with _WatchedPdf(source, **settings) as pdf:
             check_model(options)
             return _Conversion(task, options, writer, pdf).run(progress)

@@ -1,23 +1,44 @@
 """Where the command's results go, and how they get there whole."""
 
+import errno
 import os
 import shutil
+import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
+
+from edgelayout.cli.streams import is_open, write_output
 
 STANDARD_STREAM = Path("-")
 
+# Device and inode, which all names of a file and all links to it share.
+Identity = tuple[int, int]
+
+
+def _identity(path: Path, stream: TextIO) -> Identity | None:
+    """Of a regular file. `stream` is what "-" stands for, which the shell may have tied to a file."""
+    with suppress(OSError):
+        status = os.fstat(stream.fileno()) if path == STANDARD_STREAM and is_open(stream) else path.stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
+
+
+def identities(inputs: Iterable[Path]) -> frozenset[Identity]:
+    return frozenset(filter(None, (_identity(path, sys.stdin) for path in inputs)))
+
 
 def plan_outputs(files: Sequence[Path], output: str | None, suffix: str) -> list[Path]:
-    """One target for each file. Raises `ValueError` before any work if one would overwrite an input or another."""
+    """One target for each file. Raises `ValueError` before any work if one would overwrite a PDF or another."""
     if output in (None, "-"):
         return [STANDARD_STREAM] * len(files)
     place = Path(output)
     if not (place.is_dir() or output.endswith(("/", os.sep))):
-        if place.suffix.lower() == ".pdf" or (place.exists() and any(f.exists() and place.samefile(f) for f in files)):
-            raise ValueError(f"{place} is an input, or named like a PDF. Give -o another name.")
+        if place.suffix.lower() == ".pdf":
+            raise ValueError(f"{place} is named like a PDF. Give -o another name.")
         if len(files) == 1:
             return [place]
         if place.exists() or place.name.endswith(suffix):
@@ -31,27 +52,58 @@ def plan_outputs(files: Sequence[Path], output: str | None, suffix: str) -> list
     return targets
 
 
+@contextmanager
+def _naming(target: Path) -> Iterator[None]:
+    """A failed write names no file, or a hidden one of ours."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(target)
+        raise
+
+
 class Writer:
     """Writes a file under a hidden name in its folder and then renames it, so that it is whole or absent.
 
+    It never writes over one of `inputs`, by whatever name or link.
     A copy of a writer uses the same hidden names, so it can clear up after a process that was killed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: frozenset[Identity] = frozenset()) -> None:
+        self._inputs = inputs
         self._draft = f".edgelayout-{os.urandom(6).hex()}.part"
         self.stage_name = f"{self._draft}s"
+
+    def check(self, target: Path) -> None:
+        """Raises `FileExistsError` for an input."""
+        if _identity(target, sys.stdout) in self._inputs:
+            name = "standard output" if target == STANDARD_STREAM else str(target)
+            raise FileExistsError(errno.EEXIST, "It is an input, and is not overwritten. Write to another name", name)
+
+    def _needs_writing(self, target: Path, data: bytes) -> bool:
+        """An input may be an image that an earlier run wrote, and then it is already as it should be."""
+        try:
+            self.check(target)
+        except FileExistsError:
+            if target == STANDARD_STREAM or target.read_bytes() != data:
+                raise
+            return False
+        return True
 
     def write(self, target: Path, content: str | bytes) -> None:
         """Text goes out in UTF-8, whatever the locale."""
         data = content.encode() if isinstance(content, str) else content
+        if not self._needs_writing(target, data):
+            return
         if target == STANDARD_STREAM:
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
+            write_output(data)
         elif target.is_symlink() or (target.exists() and not target.is_file()):
-            target.write_bytes(data)  # such as /dev/stdout or a named pipe, which a rename would destroy
+            with _naming(target):
+                target.write_bytes(data)  # such as /dev/stdout or a named pipe, which a rename would destroy
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            self._replace(target, data)
+            with _naming(target):
+                self._replace(target, data)
 
     def _replace(self, target: Path, data: bytes) -> None:
         draft = target.with_name(self._draft)
@@ -60,11 +112,9 @@ class Writer:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-        except BaseException as error:
+        except BaseException:
             with suppress(OSError):
                 draft.unlink()
-            if isinstance(error, OSError):
-                error.filename = str(target)
             raise
 
     @contextmanager
@@ -72,9 +122,12 @@ class Writer:
         """A hidden folder for code that writes files in place. They then move up into `folder`, and join `moved`."""
         stage = folder / self.stage_name
         try:
-            yield stage
+            with _naming(folder):
+                yield stage
             for file in stage.iterdir() if stage.exists() else ():
-                moved.append(file.replace(folder / file.name))
+                if self._needs_writing(target := folder / file.name, file.read_bytes()):
+                    file.replace(target)
+                moved.append(target)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
 

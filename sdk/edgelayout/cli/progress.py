@@ -4,19 +4,21 @@ import sys
 import time
 from typing import Self
 
+from edgelayout.cli.streams import is_open, write_error
+
 QUIET_SECONDS = 0.5
 REDRAW_SECONDS = 0.1
 BAR_WIDTH, NAME_WIDTH = 24, 30
 
 
 def report(message: str) -> None:
-    print("edgelayout:", *message.splitlines(), file=sys.stderr)
+    write_error(" ".join(["edgelayout:", *message.splitlines()]) + "\n")
 
 
 class ProgressBar:
     def __init__(self, files: int) -> None:
         self._files, self._begun, self._name, self._shown = files, 0, "", 0
-        self._due = time.monotonic() + QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+        self._due = time.monotonic() + QUIET_SECONDS if is_open(sys.stderr) and sys.stderr.isatty() else float("inf")
 
     def begin(self, name: str) -> None:
         self._begun += 1
@@ -43,7 +45,7 @@ class ProgressBar:
             self._shown = 0
 
     def _show(self, line: str) -> None:
-        print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        write_error(f"\r{line}")
         self._shown = len(line)
 
     def __enter__(self) -> Self:

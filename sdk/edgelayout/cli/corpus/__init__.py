@@ -11,6 +11,7 @@ from edgelayout.cli.corpus.inputs import find_inputs
 from edgelayout.cli.corpus.journal import Journal
 from edgelayout.cli.corpus.names import name_outputs
 from edgelayout.cli.corpus.pool import CannotStart, Pool, Stopped
+from edgelayout.cli.outputs import Writer, identities
 from edgelayout.cli.progress import ProgressBar, report
 
 SIGNAL_STATUS = 128  # a shell adds the number of the signal to this
@@ -33,7 +34,7 @@ def _faults(task: Task, outcome: Outcome) -> list[str]:
 
 def _run(options: Namespace, counts: Counter[str]) -> None:
     folder = Path(options.output)
-    inputs, faults = find_inputs(options.files, options.images, options.pdf_only)
+    inputs, passed_over, faults = find_inputs(options.files, options.images, options.pdf_only)
     for fault in faults:
         report(fault)
     counts["failed"] += len(faults)
@@ -41,7 +42,10 @@ def _run(options: Namespace, counts: Counter[str]) -> None:
         if not faults:
             raise CannotStart(f"There is nothing to convert in {', '.join(map(str, options.files))}.")
         return
-    journal = Journal(folder, options)
+    protected = identities(file.path for file in inputs)
+    journal = Journal(folder, options, Writer(protected))
+    if options.images and passed_over:
+        protected |= identities(passed_over) - identities(journal.written())
     tasks = name_outputs(inputs, folder, SUFFIXES[options.format], journal.names())
     due = {
         task: file
@@ -53,7 +57,7 @@ def _run(options: Namespace, counts: Counter[str]) -> None:
     queue = sorted(due, key=lambda task: -due[task].size)
     if queue:
         journal.begin()
-    with ProgressBar(1) as bar, Pool(options, options.jobs or _default_jobs(options), bar.report) as pool:
+    with ProgressBar(1) as bar, Pool(options, options.jobs or _default_jobs(options), protected, bar.report) as pool:
         bar.begin("files")
         for done, (task, outcome) in enumerate(pool.convert(queue), 1):
             journal.record(task, due[task], outcome)

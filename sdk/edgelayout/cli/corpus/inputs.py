@@ -21,9 +21,16 @@ class Input(NamedTuple):
     modified_ns: int
 
 
+class Found(NamedTuple):
+    inputs: list[Input]  # each file once
+    passed_over: list[Path]  # the images in the folders that are not inputs
+    faults: list[str]  # what could not be read
+
+
 class _Walk:
     def __init__(self, images: Path | None, pdf_only: bool) -> None:
         self.faults: list[str] = []
+        self.passed_over: list[Path] = []
         self._images, self._pdf_only = images.resolve() if images else None, pdf_only
 
     def file(self, path: Path, place: PurePosixPath, real_folder: Path) -> Iterator[Input]:
@@ -56,10 +63,12 @@ class _Walk:
                 yield from self.folder(path / entry.name, place / entry.name, (*above, real))
             elif entry.name.lower().endswith(suffixes):
                 yield from self.file(path / entry.name, place / entry.name, real)
+            elif entry.name.lower().endswith(IMAGE_SUFFIXES):
+                self.passed_over.append(path / entry.name)
 
 
-def find_inputs(paths: Sequence[Path], images: Path | None, pdf_only: bool) -> tuple[list[Input], list[str]]:
-    """Each file once, and what could not be read. A folder that is not the only path is mirrored under its name."""
+def find_inputs(paths: Sequence[Path], images: Path | None, pdf_only: bool) -> Found:
+    """A folder that is not the only path is mirrored under its name."""
     walk, found = _Walk(images, pdf_only), dict[tuple[str, PurePosixPath], Input]()
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
@@ -68,4 +77,4 @@ def find_inputs(paths: Sequence[Path], images: Path | None, pdf_only: bool) -> t
         else:
             files = walk.file(path, PurePosixPath(path.name), path.parent.resolve())
         found |= {(file.real_path, file.place): file for file in files}
-    return list(found.values()), walk.faults
+    return Found(list(found.values()), walk.passed_over, walk.faults)

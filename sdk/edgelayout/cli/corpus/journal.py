@@ -49,8 +49,9 @@ def _line(entry: _Entry) -> str:
 class Journal:
     """Losing it, or a part of it, only means that files are converted again."""
 
-    def __init__(self, folder: Path, options: Namespace) -> None:
+    def __init__(self, folder: Path, options: Namespace, writer: Writer) -> None:
         self._folder, self._path = folder, folder / JOURNAL_FILE
+        writer.check(self._path)
         self._format, self._settings = options.format, _settings(options)
         self._entries: dict[tuple[str, str], _Entry] = {}
         lines = self._path.read_bytes().strip().splitlines() if self._path.exists() else []
@@ -60,11 +61,14 @@ class Journal:
                 if all(isinstance(text, str) for text in (*entry[:-1], *entry.written)):
                     self._entries[entry.format, entry.name] = entry
         if len(lines) > 2 * len(self._entries):
-            Writer().write(self._path, "".join(map(_line, self._entries.values())))
+            writer.write(self._path, "".join(map(_line, self._entries.values())))
 
     def names(self) -> dict[str, str]:
         """The source of each output in this format."""
         return {entry.name: entry.source for entry in self._entries.values() if entry.format == self._format}
+
+    def written(self) -> list[Path]:
+        return [self._folder / path for entry in self._entries.values() for path in entry.written]
 
     def is_finished(self, task: Task, file: Input) -> bool:
         entry = self._entries.get((self._format, task.name))

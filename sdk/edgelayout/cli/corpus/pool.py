@@ -20,7 +20,7 @@ from typing import Self
 from edgelayout.cli.arguments import TIMEOUT_SECONDS
 from edgelayout.cli.convert import Outcome, Task
 from edgelayout.cli.corpus.worker import Ready, Refusal, clear_drafts, serve
-from edgelayout.cli.outputs import Writer
+from edgelayout.cli.outputs import Identity, Writer
 
 # How soon Ctrl-C and a timeout are noticed.
 TICK_SECONDS = 0.1
@@ -62,10 +62,10 @@ def _inheritance(threads: int) -> Iterator[None]:
 
 
 class _Worker:
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: Namespace, writer: Writer) -> None:
         self.task: Task | None = None
         self.is_ready, self.silent_seconds = False, 0.0
-        self._options, self._writer = options, Writer()
+        self._options, self._writer = options, writer
         self.channel, theirs = _CONTEXT.Pipe()
         self._process = _CONTEXT.Process(target=serve, args=(theirs, options, self._writer), daemon=True)
         with theirs, _inheritance(options.threads):
@@ -90,8 +90,10 @@ class _Worker:
 
 
 class Pool:
-    def __init__(self, options: Namespace, jobs: int, report: Callable[[str], object]) -> None:
-        self._options, self._report = options, report
+    def __init__(
+        self, options: Namespace, jobs: int, inputs: frozenset[Identity], report: Callable[[str], object]
+    ) -> None:
+        self._options, self._inputs, self._report = options, inputs, report
         self._jobs = min(jobs, MOST_WINDOWS_JOBS) if sys.platform == "win32" else jobs
         self._timeout = (TIMEOUT_SECONDS if options.timeout is None else options.timeout) or float("inf")
         self._workers: list[_Worker] = []
@@ -138,7 +140,7 @@ class Pool:
                 worker.give(self._queue.popleft())
         free = sum(not worker.task for worker in self._workers)
         for _ in range(min(self._jobs - len(self._workers), len(self._queue) - free)):
-            self._workers.append(_Worker(self._options))
+            self._workers.append(_Worker(self._options, Writer(self._inputs)))
 
     def _listen(self, worker: _Worker) -> Outcome | None:
         try:
