@@ -1,6 +1,7 @@
-"""The files in cases/, each with one awkward habit, against the values in cases/expected.json."""
+"""The files in cases/ and cases-fidelity/, each with one awkward habit, against the values in their expected.json."""
 
 import json
+import re
 
 import pytest
 from pdfs import CASES
@@ -8,6 +9,7 @@ from pdfs import CASES
 import edgelayout
 
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
+FIDELITY = json.loads((CASES.with_name("cases-fidelity") / "expected.json").read_bytes())
 ERRORS = {
     "password": edgelayout.PasswordError,
     "not-pdf": edgelayout.NotPdfError,
@@ -47,3 +49,18 @@ def test_a_file_reads_as_a_person_sees_it(name, backend):
         assert [[heading.level + 1, heading.text] for heading in document.outline] == expected["outline"]
     if "table" in expected:
         assert [region.table.to_rows() for region in first.regions if region.table] == [expected["table"]]
+
+
+@pytest.mark.parametrize("name", FIDELITY)
+def test_nothing_is_dropped_leaked_or_misplaced(name):
+    expected, document = FIDELITY[name], edgelayout.analyze(CASES.with_name("cases-fidelity") / name)
+    rest = text = " ".join(document.to_text().split())
+    for phrase in expected["in_order"]:
+        assert phrase in rest
+        rest = rest.partition(phrase)[2]
+    assert [phrase for phrase in expected["absent"] if phrase in text] == []
+    markdown = document.to_markdown()
+    assert [pattern for pattern in expected.get("markdown_has", ()) if not re.search(pattern, markdown)] == []
+    assert [pattern for pattern in expected.get("markdown_lacks", ()) if re.search(pattern, markdown)] == []
+    rows = [row for block in document.blocks if block.table for row in block.table.to_rows()]
+    assert [row for row in expected.get("table", ()) if row not in rows] == []

@@ -2,6 +2,7 @@ import csv
 import json
 import re
 import shutil
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from xml.etree import ElementTree
@@ -19,10 +20,10 @@ from pycocotools.coco import COCO
 from regions import document_of, region
 
 import edgelayout
-from edgelayout import Cell, Document, Label, Run, Table
+from edgelayout import Artifact, Cell, Document, Label, Run, Table
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
-PIECES = [*"\\`*_<>[]()!#&|~$:;-+=.", "a", "1", " ", "amp", "<b>", "http://x", "**", "---", "```", "1. ", "[x]: y", "^"]
+PIECES = [*"\\`*_<>[]()!#&|~$:;-+=.", "a", "1", " ", "amp", "<b>", "**", "---", "```", "1. ", "[x]: y", "^"]
 LINES = (
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map(lambda p: " ".join("".join(p).split())).filter(bool)
 )
@@ -41,7 +42,7 @@ def rendered(document):
 @given(st.lists(LINES, min_size=1, max_size=3).map("\n".join))
 @example("a\n===")
 @example("a | b\n--- | ---")
-@example("<script>alert(1)</script> [x](javascript:y) ![x](http://y)")
+@example("<script>alert(1)</script> [x](javascript:y) ![x](//y)")
 def test_text_from_a_pdf_stays_text_in_a_paragraph(lines):
     assert rendered(document_of([region(Label.PICTURE, lines)])) == (["p"], lines)
 
@@ -68,7 +69,8 @@ def test_markdown_has_headings_and_lists_and_no_page_furniture():
         (Label.PICTURE, ""),
         (Label.PAGE_FOOTER, "7"),
     )
-    document = document_of([region(label, text, y=100 + 20 * n) for n, (label, text) in enumerate(parts)])
+    heights = [40, *range(120, 300, 20), 760]
+    document = document_of([region(label, text, y=y) for y, (label, text) in zip(heights, parts, strict=True)])
     assert document.to_markdown() == (
         "# Orchards\n\n## 1. Picking\n\n- ladders\n- (a) baskets\n\nSee [3] and snake_case.\n\n"
         "4. wash\n5. mill\n- 9\\. press\n"
@@ -80,7 +82,10 @@ def test_markdown_has_headings_and_lists_and_no_page_furniture():
 @pytest.mark.parametrize("path", [SAMPLE, CASES / "blank_and_scanned_pages.pdf", CASES / "astral_characters.pdf"])
 def test_json_follows_the_schema_and_loads_back_equal(path):
     document = edgelayout.analyze(path)
-    jsonschema.validate(json.loads(document.to_json()), json.loads((files("edgelayout") / "schema.json").read_bytes()))
+    schema = json.loads((files("edgelayout") / "schema.json").read_bytes())
+    for kind in (schema, *schema["$defs"].values()):
+        kind["additionalProperties"] = False  # readers pass over unknown keys, but we write none
+    jsonschema.validate(json.loads(document.to_json()), schema)
     assert Document.from_json(document.to_json()) == document
 
 
@@ -108,6 +113,49 @@ def test_a_result_with_malformed_runs_is_refused(runs):
         Document.from_json(json.dumps(stored))
 
 
+def values_of(stored):
+    """Each object or list in the JSON, with each of its keys."""
+    for key, value in list(stored.items() if isinstance(stored, dict) else enumerate(stored)):
+        yield stored, key
+        if isinstance(value, dict | list):
+            yield from values_of(value)
+
+
+def stored_results():
+    for name in ("result-1.json", "result-1-paper.json"):
+        yield Document.from_json((Path(__file__).parent / "stored" / name).read_bytes())
+    cells = [Cell(0, 0, "10⁶", styled=(Run("10"), Run("6", superscript=True)))]
+    yield document_of([region(Label.TABLE, "106", table=Table(cells)), region(Label.PAGE_FOOTER, "7", y=760)])
+
+
+@pytest.mark.parametrize("document", [*stored_results()])
+def test_keys_from_a_later_release_are_passed_over(document):
+    stored = json.loads(document.to_json())
+    for holder, _ in list(values_of(stored)):
+        if isinstance(holder, dict):
+            holder["added_later"] = {"any": ["thing"]}
+    assert json.loads(Document.from_json(json.dumps(stored)).to_json()) == json.loads(document.to_json())
+
+
+@pytest.mark.parametrize("document", [*stored_results()])
+def test_a_value_of_the_wrong_type_is_refused_at_once(document):
+    stored = json.loads(document.to_json())
+    for holder, key in {key: (holder, key) for holder, key in values_of(stored)}.values():
+        right = holder[key]
+        for wrong in (float("nan"), {"a": 1}, 7 if isinstance(right, str) or right is None else "7"):
+            holder[key] = wrong
+            with pytest.raises(ValueError, match="not a result"):
+                Document.from_json(json.dumps(stored))
+        holder[key] = right
+
+
+def test_a_watermark_that_was_stored_without_its_kind_is_still_left_out():
+    mark = replace(region(Label.PAGE_HEADER, "DRAFT", size=80), score=0.5, artifact=Artifact.WATERMARK)
+    stored = json.loads(document_of([mark, region(Label.TEXT, "Kept.")]).to_json())
+    del stored["left_out"], stored["pages"][0]["regions"][0]["artifact"]
+    assert Document.from_json(json.dumps(stored)).to_text() == "Kept.\n"
+
+
 def tags_of(svg):
     return [element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg).iter()]
 
@@ -129,7 +177,7 @@ def test_text_from_a_pdf_stays_text_in_svg():
 
 def styled_characters(html):
     """Each visible character with the tags around it."""
-    names = {"strong": "b", "em": "i"}
+    names = {"strong": "b", "em": "i", "s": "del"}
 
     def walk(element, tags):
         tags = tags | {names.get(element.tag, element.tag)} - {"p", "main"}
@@ -148,8 +196,14 @@ RUNS = st.builds(
     st.just(False),
     st.sampled_from([None, None, "https://example.org/?a=1&amp=2"]),
     st.none(),
+    st.booleans(),
 ) | st.builds(
-    Run, st.tuples(LINES, st.sampled_from(["", " "])).map("".join), *[st.just(False)] * 5, st.none(), st.none()
+    Run,
+    st.tuples(LINES, st.sampled_from(["", " "])).map("".join),
+    *[st.just(False)] * 5,
+    st.none(),
+    st.none(),
+    st.just(False),
 )
 
 
@@ -159,7 +213,10 @@ def test_styles_render_as_they_were_set_whatever_the_text(runs):
     runs = [Run("A "), *runs, Run(" z")]
     document = document_of([region(Label.TEXT, runs)])
     expected = [
-        (character, {tag for tag, on in zip(("b", "i", "code", "sup", "sub", "a"), run[1:7], strict=True) if on})
+        (
+            character,
+            {tag for tag, on in zip(("b", "i", "code", "sup", "sub", "a", "-", "del"), run[1:], strict=True) if on},
+        )
         for run in runs
         for character in run.text.replace(" ", "")
     ]
@@ -186,6 +243,8 @@ def test_no_spreadsheet_formula_gets_through_but_numbers_do():
     texts = ["=1+1", "=5", "+A1", "-A1+2", "@SUM(A1)", "a;=1+1", "-3.5", "+1,200", "-", "-12%"]
     table = Table(Cell(0, column, text) for column, text in enumerate(texts))
     assert next(csv.reader([table.to_csv()])) == [f"'{text}" for text in texts[:5]] + texts[5:]
+    tabbed = document_of([region(Label.TABLE, "cells", table=table)]).to_text()
+    assert tabbed.rstrip("\n").split("\t") == [f"'{text}" for text in texts[:5]] + texts[5:]
 
 
 def test_a_table_gives_rows_and_a_data_frame():

@@ -54,6 +54,31 @@ def test_a_title_that_is_the_root_of_the_bookmarks_does_not_push_sections_down()
     assert levels(*headings("Soil", "Clay", "Trees", "Sources"), bookmarks=marks) == [1, 2, 1, 1]
 
 
+@pytest.mark.parametrize("expected", [[1, 2, 3, 1, 2], [1, 2, 2, 2, 1]])
+def test_a_long_first_chapter_is_not_taken_for_the_title(expected):
+    names = ["Soil", "Clay", "Chalk", "Loam", "Trees"]
+    marks = [(name, level, 0) for name, level in zip(names, expected, strict=True)]
+    assert [heading.level for heading in document_of(headings(*names), bookmarks=marks).outline] == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "line", "is_heading"),
+    [
+        (Label.TEXT, "Keeping of animals", True),
+        (Label.TEXT, "Who may keep bees on a plot?", True),
+        (Label.LIST_ITEM, "4. Keeping of animals", True),
+        (Label.TEXT, "No person shall keep a cockerel on a plot.", False),
+        (Label.TEXT, "The following animals may be kept on a plot:", False),
+        (Label.LIST_ITEM, "a) hens and ducks;", False),
+        (Label.LIST_ITEM, "1° rabbits;", False),
+        (Label.LIST_ITEM, "• bees", False),
+    ],
+)
+def test_a_heading_tag_is_not_believed_on_a_sentence_or_a_list_item(label, line, is_heading):
+    document = document_of([], [region(Label.TEXT, PROSE), region(label, line, y=400)], bookmarks=[(line, 1, 1)])
+    assert bool(document.outline) == is_heading
+
+
 def test_a_chapters_name_in_the_table_of_contents_is_no_heading():
     contents = [*headings("Contents", "1 Soil"), region(Label.TABLE, "Clay 2\nChalk 2\nLoam 7")]
     outline = document_of([], contents, headings("1 Soil")).outline

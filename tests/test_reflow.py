@@ -58,41 +58,6 @@ def test_nothing_is_joined_across_pages_that_were_left_out():
     assert texts(Document(pages[::2])) == [OPEN, "hedge."]
 
 
-def test_a_running_line_that_the_model_missed_stays_out():
-    labels = (Label.PAGE_HEADER, Label.SECTION_HEADER, Label.TEXT)
-    document = document_of(*([region(label, f"Almanac {n + 11}", y=40), BODY] for n, label in enumerate(labels)))
-    assert (texts(document), document.outline) == ([PROSE] * 3, ())
-
-
-@pytest.mark.parametrize(
-    "titles", [["Results"] * 3, ["Chapter 1", "Chapter 2", "Chapter 3"], ["Soil", "Trees", "Frost"]]
-)
-def test_a_heading_near_the_top_edge_is_not_a_running_header(titles):
-    document = document_of(*([region(Label.SECTION_HEADER, title, y=40, size=18), BODY] for title in titles))
-    assert [heading.text for heading in document.outline] == titles
-
-
-def test_a_heading_that_the_model_took_for_a_header_comes_back():
-    labels = (Label.SECTION_HEADER, Label.PAGE_HEADER)
-    document = document_of(*([region(label, label.name, y=40, size=14), BODY] for label in labels))
-    assert [heading.page for heading in document.outline] == [0, 1]
-
-
-@pytest.mark.parametrize(
-    ("line", "size", "stays"),
-    [
-        ("https://doi.org/10.1000/182", 10, False),
-        ("© 2024 The Authors. Published under a Creative Commons licence.", 7, False),
-        ("Downloaded from example.org on 3 May 2024", 7, False),
-        ("Copyright in a photograph belongs to whoever took it.", 10, True),
-        ("The crop was small that year.", 7, True),
-        (f"{PROSE} © 2024 The Authors.", 7, True),
-    ],
-)
-def test_a_publishers_line_stays_out_and_prose_stays_in(line, size, stays):
-    assert (line in texts(document_of([BODY, region(Label.TEXT, line, y=740, size=size)]))) == stays
-
-
 def test_lists_nest_by_indentation_also_across_columns():
     items = [
         ("1. Pick", 72, 600),
@@ -179,16 +144,6 @@ def test_bullets_drawn_as_shapes_are_bullets():
         fill(80, y - 5.5, 83.5, y - 2, "0 g") + text(92, y, f"Pick the fruit of row {y}") for y in (170, 184, 198)
     )
     assert "\n- Pick the fruit of row 184\n" in edgelayout.analyze(one_page(paragraph(72, 100) + items)).to_markdown()
-
-
-def test_a_small_heading_that_tops_every_page_is_a_running_one():
-    assert texts(document_of(*[[region(Label.SECTION_HEADER, "Almanac", y=40), BODY]] * 3)) == [PROSE] * 3
-
-
-def test_a_line_that_is_all_of_its_page_is_kept_unless_it_runs_over_other_pages():
-    notes = [[region(Label.PAGE_HEADER, f"Note {n}", y=40), region(Label.PAGE_FOOTER, str(n), y=760)] for n in (1, 2)]
-    assert texts(document_of(*notes)) == ["Note 1", "Note 2"]
-    assert texts(document_of([*notes[0], BODY], notes[1])) == [PROSE]
 
 
 def test_a_typewritten_page_is_not_code():

@@ -216,3 +216,27 @@ def test_a_diagonal_of_words_gives_a_bounded_grid_quickly():
     table = table_of([(30 * n, 16 * n, "1") for n in range(1500)] + [(30 * n, -16, "a") for n in range(1500)])
     assert math.prod(table.shape) < 250_000
     assert time.process_time() - started < 5
+
+
+def test_lines_with_figures_of_their_own_are_rows_however_tightly_they_are_set():
+    rows = [["", "2025"], ["Balance at the end of March", "412,870"], ["Result", ""], ["Gifts", "-"]]
+    rows += [["Interest", "76,667"], ["Costs", "(16,870)"], ["Total result for the year", "59,797"]]
+    heights = [0, 26, 52, 63, 89, 100, 126]
+    phrases = [
+        (x, y, text)
+        for y, row in zip(heights, rows, strict=True)
+        for x, text in zip((0, 300), row, strict=True)
+        if text
+    ]
+    assert table_of(phrases).to_rows() == rows
+
+
+@pytest.mark.parametrize("headings", [["Assets"], ["Assets", "Current assets:"]])
+def test_a_figure_does_not_reach_up_through_rows_that_have_only_a_label(headings):
+    rows = [["", "2026", "2025"], *([heading, "", ""] for heading in headings)]
+    rows += [[label, f"4,25{n}", f"5,92{n}"] for n, label in enumerate(["Cash", "Deposits", "Stock", "Plant", "Total"])]
+    first = len(headings) + 1
+    tints = [rectangle(-5, 16 * n - 8, 290 if n < first else 360, 16 * n + 8) for n in range(1, len(rows))]
+    table = table_of(set_rows(rows, (0, 250, 320)), [side for tint in tints for side in tint])
+    assert table.to_rows() == rows
+    assert all(cell.row_span == 1 for cell in table.cells)

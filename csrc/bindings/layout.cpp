@@ -135,7 +135,8 @@ void bind_layout(py::module_& m) {
   m.attr("TOKENS") = static_cast<int>(kTokens);
   m.attr("VOCABULARY") = static_cast<int>(kVocabulary);
   m.def("stretches", &stretches);
-  m.attr("ASIDE") = kAside;
+  m.attr("WATERMARK") = kWatermark;
+  m.attr("LINE_NUMBERS") = kLineNumbers;
   py::class_<Layout>(m, "Layout")
       .def(py::init([](const Content& content) { return released([&] { return Layout(content); }); }))
       .def_property_readonly("inset", [](const Layout& self) { return self.inset.get(); })
@@ -170,10 +171,7 @@ void bind_layout(py::module_& m) {
             return released([&] { return Draft{self, roles, decode(self.graph, prediction, roles)}; });
           },
           py::keep_alive<0, 1>())
-      .def("may_be_furniture",
-           [](const Layout& self, std::array<float, 4> box) {
-             return self.graph.has_margins && may_be_furniture(to_box(box), self.graph);
-           })
+      .def_property_readonly("has_margins", [](const Layout& self) { return self.graph.has_margins; })
       .def("gather", &gather, py::keep_alive<0, 1>());
   py::class_<Draft>(m, "Draft")
       .def("assess",

@@ -17,10 +17,6 @@ constexpr float kLeastTextlessScore = 0.2f;
 // one.
 constexpr float kRowOdds = 4;
 constexpr int kIndexCells = 32;
-// Headers and footers are left out of the text, so a group is only believed to be one near an edge of the page...
-constexpr float kFurnitureZone = 0.16f;
-// ...or at the very start or end of its content.
-constexpr float kFurnitureReachEm = 2;
 
 // Also turns NaN into 0.
 float probability(float value) { return value > 0 ? std::min(value, 1.0f) : 0; }
@@ -36,11 +32,10 @@ Box with_margins(const Box& box, const float* margins, Point unit) {
 
 // The label with the most votes among those that such a group can have.
 void choose_label(Group& group, const Graph& graph, const std::vector<Role>& roles) {
-  const bool has_text = graph.nodes[group.nodes[0]].is_text(),
-             near_edge = graph.has_margins && may_be_furniture(group.box, graph);
+  const bool has_text = graph.nodes[group.nodes[0]].is_text();
   float best = -1;
   for (int label = 0; label < static_cast<int>(roles.size()); ++label) {
-    const bool fits = has_text ? near_edge || !is_furniture(roles[label])
+    const bool fits = has_text ? graph.has_margins || !is_furniture(roles[label])
                                : roles[label] == Role::kFigure || roles[label] == Role::kFormula;
     if (const float score = fits ? group.shares[label] : -0.5f; score > best) best = score, group.label = label;
   }
@@ -224,13 +219,6 @@ class Decoder {
 };
 
 }  // namespace
-
-bool may_be_furniture(const Box& box, const Graph& graph) {
-  const Box body = graph.page.grown(-kFurnitureZone * graph.page.x1, -kFurnitureZone * graph.page.y1);
-  const float reach = kFurnitureReachEm * graph.body_size;
-  return !(box & body).valid() || box.y1 < graph.text.y0 + reach || box.y0 > graph.text.y1 - reach ||
-         box.center().y < body.y0 || box.center().y > body.y1;
-}
 
 Point margin_units(const Node& node) {
   // The white border of an image grows with the image.

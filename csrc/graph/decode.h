@@ -43,9 +43,6 @@ struct Group {
   std::array<float, kEvidences> evidence{};
 };
 
-// Whether a header or a footer can lie there.
-bool may_be_furniture(const Box& box, const Graph& graph);
-
 // The lengths in which a node's margins are given, across and down.
 Point margin_units(const Node& node);
 

@@ -78,22 +78,23 @@ std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::
   for (const auto& aside : asides) {
     std::vector<const Segment*> members;
     Box box = Box::none();
-    for (const Segment& segment : aside) members.push_back(&segment), box |= segment.box;
-    found.push_back({kAside, 0.5f, box, read_text(members), {}});
+    for (const Segment& segment : aside.segments) members.push_back(&segment), box |= segment.box;
+    found.push_back({aside.label, 0.5f, box, read_text(members), {}});
     blocks.push_back({box, Role::kHeader});
   }
   for (const Group& group : groups) {
     std::vector<const Segment*> members;
     for (const size_t node : group.nodes)
       if (node < segments.size()) members.push_back(&segments[node]), all.push_back(&segments[node]);
-    found.push_back({group.label, group.score, group.box, read_text(members), {}});
+    found.push_back(
+        {group.label, group.score, group.box, read_text(members, roles.at(group.label) == Role::kFigure), {}});
     blocks.push_back({group.box, roles.at(group.label)});
   }
 
   std::vector<Region> ordered;
   for (const int i : reading_order(std::move(blocks), graph.body_size, is_mostly_right_to_left(all))) {
     Region& region = ordered.emplace_back(std::move(found[i]));
-    if (region.text.boxes.size() > 1 && region.label != kAside && roles[region.label] == Role::kFigure)
+    if (region.text.boxes.size() > 1 && region.label >= 0 && roles[region.label] == Role::kFigure)
       for (const Box& rule : rules)
         if ((rule & region.box.grown(graph.body_size, graph.body_size)).valid())
           region.rules.push_back(turn_back(rule));

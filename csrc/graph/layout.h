@@ -4,19 +4,18 @@
 #include <memory>
 
 #include "graph/decode.h"
+#include "text/asides.h"
 #include "text/text.h"
 
 namespace edgelayout {
 
 struct Region {
-  int label;  // kAside for what the model was not asked about
+  int label;  // kWatermark or kLineNumbers for what the model was not asked about
   float score;
   Box box;
   Text text;
   std::vector<Box> rules;  // of a table or a picture
 };
-
-constexpr int kAside = -1;
 
 // Everything in it is on the page turned upright; only finished regions are turned back.
 struct Layout {
@@ -31,7 +30,7 @@ struct Layout {
   Box displayed;
   Matrix turn;
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
-  std::vector<std::vector<Segment>> asides;
+  std::vector<Aside> asides;
   std::vector<Box> rules;
   Graph graph;
   bool needs_ocr;

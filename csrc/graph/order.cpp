@@ -190,6 +190,16 @@ std::vector<int> reading_order(std::vector<Block> blocks, float body_size, bool 
     if (right_to_left) box = Matrix{-1, 0, 0, 1}(box);
     (role == Role::kHeader ? headers : role == Role::kFooter ? footers : body).push_back(i);
   }
+  // What the model took for a header may be kept as text. Under some of the body, it is read where it stands.
+  float body_top = kInfinity;
+  for (const int i : body)
+    if (blocks[i].role != Role::kFigure) body_top = std::min(body_top, blocks[i].box.y1);
+  std::erase_if(headers, [&](int i) {
+    const Box& box = blocks[i].box;
+    const bool is_under_body = box.y0 > body_top && box.width() > box.height() && box.height() < 4 * body_size;
+    if (is_under_body) body.push_back(i);
+    return is_under_body;
+  });
   Reader reader(blocks, body_size);
   for (const Group& group : {headers, body, footers}) reader.read(group, 0);
   return std::move(reader.order);

@@ -9,15 +9,32 @@ namespace {
 
 // Multiples of the body size.
 constexpr float kLarge = 2, kHuge = 4;
-// Ink that keeps less than this part of its darkness on white paper is faint.
+// Ink that differs from its ground by less than this part of black on white is faint.
 constexpr float kFaint = 0.42f;
 constexpr int kLeastTiles = 3;
 // Each candidate is compared with every segment. Tiled watermarks come to a few dozen.
-constexpr int kMaxCandidates = 256;
+constexpr int kMaxCandidates = 512;
 
-bool is_faint(uint32_t color) {
-  const float light = (0.3f * channel(color, 2) + 0.59f * channel(color, 1) + 0.11f * channel(color, 0)) / 255;
-  return (1 - light) * alpha(color) / 255 < kFaint;
+// The last thing that was painted under all of the mark.
+const Shape* find_ground(const Content& content, const Segment& mark) {
+  const uint32_t order = content.span(mark.glyphs[0]).order;
+  for (auto shape = content.shapes.rbegin(); shape != content.shapes.rend(); ++shape)
+    if (shape->order < order && shape->flags & (kFilled | kImage) && mark.box.share_in(shape->box) > 0.7f)
+      return &*shape;
+  return nullptr;
+}
+
+// White or yellow letters on a brochure's artwork are light, but they are not faint.
+bool is_faint(const Content& content, const Segment& mark) {
+  const uint32_t color = content.span(mark.glyphs[0]).color;
+  const auto is_faint_on = [&](uint32_t ground) {
+    return color_distance(color, ground) * alpha(color) < kFaint * 255 * 255;
+  };
+  if (!is_faint_on(kWhite)) return false;
+  const Shape* ground = find_ground(content, mark);
+  if (!ground || !(ground->flags & (kImage | kShading))) return is_faint_on(ground ? ground->color : kWhite);
+  // An image can be a dark photograph or a scan of white paper, on which nobody would stamp in opaque white.
+  return alpha(color) < 255 || color_distance(color, kWhite) > 3 * kLeastContrast;
 }
 
 // How many other segments have a glyph under the letters of `mark`.
@@ -54,9 +71,11 @@ std::vector<int> find_watermarks(const Content& content, const std::vector<Segme
     const Span& span = content.span(mark.glyphs[0]);
     // Alone on a scan, a watermark is the body size itself.
     const float em = std::min(body_size, std::max(content.width, content.height) / 50);
-    const bool large = mark.size >= kLarge * em, slanted = mark.angle % 90 != 0, faint = is_faint(span.color);
+    const bool large = mark.size >= kLarge * em, slanted = mark.angle % 90 != 0;
+    if (!(large || slanted) || ++tried > kMaxCandidates) continue;
+    const bool faint = is_faint(content, mark);
     bool is_watermark = large && slanted && faint;
-    if (!is_watermark && large + slanted + faint == 2 && mark.glyphs.size() > 2 && ++tried <= kMaxCandidates)
+    if (large + slanted + faint == 2 && mark.glyphs.size() > 2)
       is_watermark = count_crossed(mark, segments) >= (slanted && faint ? 1 : 2) ||
                      (slanted && faint && count_copies(mark, segments) >= kLeastTiles) ||
                      (faint && mark.size >= kHuge * body_size && is_level_stamp(content, mark, span.color));
@@ -67,16 +86,16 @@ std::vector<int> find_watermarks(const Content& content, const std::vector<Segme
 
 }  // namespace
 
-std::vector<std::vector<Segment>> take_asides(const Content& content, std::vector<Segment>& segments, float body_size) {
-  std::vector<std::vector<Segment>> asides;
-  const auto take = [&](const std::vector<int>& members) {
-    asides.emplace_back();
-    for (const int i : members) asides.back().push_back(std::exchange(segments[i], {}));
+std::vector<Aside> take_asides(const Content& content, std::vector<Segment>& segments, float body_size) {
+  std::vector<Aside> asides;
+  const auto take = [&](int label, const std::vector<int>& members) {
+    asides.push_back({label, {}});
+    for (const int i : members) asides.back().segments.push_back(std::exchange(segments[i], {}));
   };
   const auto close_up = [&] { std::erase_if(segments, [](const Segment& segment) { return segment.glyphs.empty(); }); };
-  for (const int i : find_watermarks(content, segments, body_size)) take({i});
+  for (const int i : find_watermarks(content, segments, body_size)) take(kWatermark, {i});
   close_up();
-  for (const auto& members : find_line_numbers(segments, content.page())) take(members);
+  for (const auto& members : find_line_numbers(segments, content.page())) take(kLineNumbers, members);
   close_up();
   return asides;
 }

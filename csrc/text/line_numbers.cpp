@@ -67,6 +67,9 @@ bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Bo
   // A manuscript seldom gets as far as the years, and misses no number.
   if (run.step == 1 && (count < numbered - 1 || (run.first >= 1900 && run.first <= 2100 && count < 20))) return false;
 
+  // The page numbers of a short table of contents rise too, but they skip.
+  if (run.step == 1 && count < numbered && count < 10) return false;
+
   // The text that they number is the nearest column of prose.
   std::vector<const Segment*> beside;
   Box text = Box::none();
@@ -78,7 +81,7 @@ bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Bo
     const float distance = -(segment.box & column).width() - 0.05f * segment.box.width();
     if (segment.glyphs.size() >= kLeastProseGlyphs && distance < nearest) nearest = distance, text = segment.box;
   }
-  if (text.x0 - column.x1 > kMaxGapShare * page.width()) return false;
+  if (std::max(text.x0 - column.x1, column.x0 - text.x1) > kMaxGapShare * page.width()) return false;
   // They stand alone, with white space on both sides. The cells of a table have neighbours.
   const Box room = column.grown(kRoomEm * em, 0) | Box::around({text.x0 > column.x0 ? text.x0 : text.x1, column.y0});
   int lines = 0, prose = 0, continued = 0, crossing = -count;

@@ -40,7 +40,7 @@ bool has_right_to_left(const Segment* segment) {
          std::any_of(glyphs.begin(), glyphs.end(), [](const Placed& glyph) { return is_right_to_left(glyph.code); });
 }
 
-void add_row(Text& text, Segments row, bool right_to_left) {
+void add_row(Text& text, Segments row, bool right_to_left, bool stand_alone) {
   sort_by(row, [](const Segment* segment) { return segment->glyphs[0].start; });
   if (!right_to_left && std::none_of(row.begin(), row.end(), has_right_to_left)) {
     for (const Segment* segment : row) add_glyphs(text, segment->glyphs, segment == row[0] ? U'\n' : U'\t');
@@ -55,7 +55,9 @@ void add_row(Text& text, Segments row, bool right_to_left) {
       glyph.flags &= ~kWordStart;
       line.push_back(glyph);
     }
-    if (right_to_left || has_right_to_left(segment)) to_logical_order(line, right_to_left);
+    const bool has_letters = std::ranges::any_of(line, [](const Glyph& glyph) { return is_letter(glyph.code); });
+    const bool from_right = stand_alone && has_letters ? is_mostly_right_to_left({segment}) : right_to_left;
+    if (from_right || has_right_to_left(segment)) to_logical_order(line, from_right);
     add_glyphs(text, line, segment == row[0] ? U'\n' : U'\t');
   }
 }
@@ -71,7 +73,7 @@ bool is_mostly_right_to_left(const Segments& segments) {
   return balance > 0;
 }
 
-Text read_text(Segments segments) {
+Text read_text(Segments segments, bool stand_alone) {
   const bool right_to_left = is_mostly_right_to_left(segments);
   sort_by(segments, [](const Segment* segment) { return std::pair(segment->angle, segment->baseline); });
   Text text;
@@ -93,7 +95,7 @@ Text read_text(Segments segments) {
       if ((*end)->baseline - main->baseline > 0.55f * std::max(main->size, (*end)->size)) break;
       if ((*end)->glyphs.size() > main->glyphs.size()) main = *end;
     }
-    add_row(text, {row, end}, right_to_left);
+    add_row(text, {row, end}, right_to_left, stand_alone);
   }
   return text;
 }

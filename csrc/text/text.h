@@ -17,7 +17,8 @@ struct Text {
   std::vector<Box> boxes;  // one for each word
 };
 
-Text read_text(std::vector<const Segment*> segments);
+// The segments of a table or a picture `stand_alone`: each runs in the direction of its own letters.
+Text read_text(std::vector<const Segment*> segments, bool stand_alone = false);
 
 bool is_mostly_right_to_left(const std::vector<const Segment*>& segments);
 

@@ -15,6 +15,7 @@ from edgelayout.errors import (
 )
 from edgelayout.reader import Pdf, analyze, open
 from edgelayout.results import (
+    Artifact,
     Block,
     BlockKind,
     Box,
@@ -23,9 +24,11 @@ from edgelayout.results import (
     Document,
     Heading,
     Label,
+    LeftOut,
     Page,
     Paper,
     Place,
+    Reason,
     Reference,
     Region,
     Run,
@@ -35,6 +38,7 @@ from edgelayout.results import (
 )
 
 __all__ = [
+    "Artifact",
     "Block",
     "BlockKind",
     "Box",
@@ -46,6 +50,7 @@ __all__ = [
     "EdgeLayoutError",
     "Heading",
     "Label",
+    "LeftOut",
     "LimitError",
     "MissingExtraError",
     "ModelError",
@@ -57,6 +62,7 @@ __all__ = [
     "Pdf",
     "PdfError",
     "Place",
+    "Reason",
     "Reference",
     "Region",
     "Run",

@@ -34,10 +34,11 @@ SLOTS: int
 EVIDENCES: int
 TOKENS: int
 VOCABULARY: int
-ASIDE: int
+WATERMARK: int
+LINE_NUMBERS: int
 INK_PIXELS: int
 
-# Label index or ASIDE, score, box, lines of words, word boxes, a style for each character, size, angle, rules, font.
+# Label, score, box, lines of words, word boxes, a style for each character, size, angle, rules, font, is artifact.
 # Boxes in bytes are four doubles each. The name exists only for type checkers.
 RawRegion: TypeAlias = tuple[int, float, list[float], str, bytes, str, float, int, bytes, int, bool]
 # A font with glyphs that have no known meaning: its id, flags, plain-text header if it is Type 1, and their codes.
@@ -128,7 +129,8 @@ class Layout:
         roles: Sequence[Role],
         /,
     ) -> Draft: ...
-    def may_be_furniture(self, box: Sequence[float], /) -> bool: ...
+    @property
+    def has_margins(self) -> bool: ...  # false for an inset, which has no headers or footers
     # Groups that were made elsewhere. `owners` has each node's group or -1; boxes are in the graph's coordinates.
     def gather(
         self, owners: ArrayLike, boxes: ArrayLike, labels: ArrayLike, scores: ArrayLike, roles: Sequence[Role], /

@@ -88,6 +88,7 @@ def _make_parser(drawing: bool) -> _Parser:
         )
         add("-o", "--output", metavar="PATH", help="a file, or a folder for several inputs (default: standard output)")
         add("--images", metavar="FOLDER", type=Path, help="write pictures and formulas there; for coco, the pages")
+        add("--running-lines", action="store_true", help="keep headers, footers, page numbers and watermarks")
     add("-p", "--pages", type=page_ranges, help="such as 1-3,7 or 10-, counted from 1 (default: all)")
     add("--password", help="for an encrypted file")
     add("--model", help=f"{', '.join(NAMES)} or a folder (default: glam; for paper, {PAPER_MODEL})")
@@ -129,6 +130,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     options = parser.parse_intermixed_args(arguments[drawing:])
     if drawing:
         options.format, options.output, options.images = "svg", f"{options.output or '.'}/", None
+        options.running_lines = False
     elif not options.format:
         name = re.sub(r"\.htm$", ".html", (options.output or "").lower())
         options.format = next(

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,9 +103,10 @@ class _Conversion:
         return tuple(remarkable)
 
     def _format(self, document: Document) -> str:
+        running_lines = self._options.running_lines
         match self._options.format:
             case "text":
-                return document.to_text()
+                return document.to_text(running_lines=running_lines)
             case "json":
                 return document.to_json()
             case "paper":
@@ -113,12 +115,15 @@ class _Conversion:
                 return paper_to_json(document.paper or Paper()) + "\n"
             case "coco":
                 return self._coco(document)
-        is_html = self._options.format == "html"
+        write = partial(
+            document.to_html if self._options.format == "html" else document.to_markdown,
+            pdf=self._pdf,
+            running_lines=running_lines,
+        )
         if not self._options.images:
-            return document.to_html(True, pdf=self._pdf) if is_html else document.to_markdown()
+            return write(True) if self._options.format == "html" else write()
         with self._writer.stage(self._options.images, self._written) as stage:
-            write = document.to_html if is_html else document.to_markdown
-            return write(stage, pdf=self._pdf, base=self._task.target.parent).replace(f"{stage.name}/", "")
+            return write(stage, base=self._task.target.parent).replace(f"{stage.name}/", "")
 
     def _coco(self, document: Document) -> str:
         from edgelayout.formats.coco import image_name

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from html import escape
-from itertools import compress, groupby
+from itertools import accumulate, groupby
 
-from edgelayout.formats.images import ImageWriter, description
-from edgelayout.results import Block, BlockKind, Place, Run
+from edgelayout.formats.html_text import inline
+from edgelayout.formats.images import ImageWriter, description, holds_prose
+from edgelayout.results import Block, BlockKind, Place
+from edgelayout.results.text import plain_text
 from edgelayout.structure.lists import is_bullet
 from edgelayout.structure.runs import without_overall_emphasis
 
@@ -19,7 +20,7 @@ body { max-width: 44rem; margin: 2rem auto; padding: 0 1rem; font: 1.1rem/1.55 G
 main { overflow-wrap: break-word }
 h1, h2, h3, h4, h5, h6 { line-height: 1.25 }
 figure { margin: 1.5rem 0; overflow-x: auto }
-figcaption, aside { font-size: 0.9em }
+figcaption, aside, .running-line { font-size: 0.9em }
 figcaption { margin: 0.4rem 0 }
 img { max-width: 100%; height: auto }
 pre { overflow-x: auto }
@@ -42,31 +43,13 @@ def _direction(text: str) -> str:
     return "rtl" if right_to_left and 5 * right_to_left > 2 * len(_LETTER.findall(text)) else "ltr"
 
 
-@cache
-def _tags(style: tuple[bool, ...]) -> tuple[str, str]:
-    """What opens and what closes text in a run's style."""
-    names = list(compress(("b", "i", "code", "sup", "sub"), style))
-    return "".join(f"<{name}>" for name in reversed(names)), "".join(f"</{name}>" for name in names)
-
-
-def _inline(runs: Sequence[Run]) -> str:
-    parts = []
-    for run in runs:
-        opening, closing = _tags(run[1:6])
-        text = opening + escape(run.text, quote=False) + closing
-        if run.note:
-            text = f'<a href="#note-{run.note}" role="doc-noteref">{text}</a>'
-        elif run.link:
-            text = f'<a href="{escape(run.link)}" rel="noreferrer">{text}</a>'
-        parts.append(text)
-    return "".join(parts)
-
-
 class _Writer:
     def __init__(self, blocks: Sequence[Block], write_image: ImageWriter | None) -> None:
         self.blocks, self.write_image = blocks, write_image
         self.direction = _direction("".join(block.text[:200] for block in blocks[:200]))
         self.captions = {block.figure: at for at, block in enumerate(blocks) if block.figure}
+        # The positions in `Document.blocks`, which has no running lines.
+        self.numbers = [*accumulate((block.kind != BlockKind.RUNNING_LINE for block in blocks), initial=0)]
 
     def open(self, tag: str, at: int, attributes: str = "") -> str:
         """Every block says where it stood, so that an app can go from the reflowed text back to the page."""
@@ -74,7 +57,8 @@ class _Writer:
         places = ";".join(f"{page} {x0} {y0} {x1} {y1}" for page, (x0, y0, x1, y1) in block.places)
         direction = _direction(block.text)
         own = f' dir="{direction}"' if direction != self.direction and _LETTER.search(block.text) else ""
-        return f'<{tag} id="block-{at}" data-places="{places}"{own}{attributes}>'
+        name = "" if block.kind == BlockKind.RUNNING_LINE else f' id="block-{self.numbers[at]}"'
+        return f'<{tag}{name} data-places="{places}"{own}{attributes}>'
 
     def element(self, tag: str, at: int, content: str, attributes: str = "") -> str:
         return f"{self.open(tag, at, attributes)}{content}</{tag}>"
@@ -83,15 +67,16 @@ class _Writer:
         block = self.blocks[at]
         if block.table:
             content = block.table.to_html()
-        elif self.write_image:
-            width = round(place.bbox.width * CSS_PIXELS_PER_POINT)
-            content = (
-                f'<img src="{escape(self.write_image(block))}" alt="{escape(description(block))}" width="{width}">'
-            )
         else:
-            content = f'<div class="lines">{_inline(block.runs)}</div>' if block.runs else ""
+            content = ""
+            if self.write_image:
+                width = round(place.bbox.width * CSS_PIXELS_PER_POINT)
+                source, words = escape(self.write_image(block)), escape(description(block))
+                content = f'<img src="{source}" alt="{words}" width="{width}">'
+            if block.runs and (not self.write_image or holds_prose(block)):
+                content += f'<div class="lines">{inline(block.runs)}</div>'
         if (caption := self.captions.get(place)) is not None:
-            element = self.element("figcaption", caption, _inline(self.blocks[caption].runs))
+            element = self.element("figcaption", caption, inline(self.blocks[caption].runs))
             content = element + content if caption < at else content + element
         return content and self.element("figure", at, content, f' class="{block.kind}"')
 
@@ -100,21 +85,25 @@ class _Writer:
         match block.kind:
             case BlockKind.HEADING:
                 tag = f"h{min(block.level + 1, MAX_HEADING_LEVEL)}"
-                return self.element(tag, at, _inline(without_overall_emphasis(block.runs)))
+                return self.element(tag, at, inline(without_overall_emphasis(block.runs)))
             case BlockKind.CODE:
-                return self.element("pre", at, _inline(block.runs))
+                return self.element("pre", at, inline(block.runs))
             case BlockKind.PICTURE | BlockKind.FORMULA | BlockKind.TABLE:
                 return self.figure(at, block.places[0])
+            case BlockKind.RUNNING_LINE if not block.runs:  # a logo
+                return self.figure(at, block.places[0])
+            case BlockKind.RUNNING_LINE:
+                return self.element("p", at, inline(block.runs), ' class="running-line"')
             case BlockKind.CAPTION if block.figure:
                 return ""
             case BlockKind.FOOTNOTE:
                 name = f' id="note-{block.note}"' if block.note else ""
                 mark = f"<sup{name}>{escape(block.marker)}</sup> " if block.marker else ""
-                return self.element("aside", at, mark + _inline(block.runs), ' role="doc-footnote"')
+                return self.element("aside", at, mark + inline(block.runs), ' role="doc-footnote"')
             case BlockKind.NOTICE:
-                return self.element("p", at, _inline(block.runs), ' class="notice" role="note"')
+                return self.element("p", at, inline(block.runs), ' class="notice" role="note"')
             case _:
-                return self.element("p", at, _inline(block.runs))
+                return self.element("p", at, inline(block.runs))
 
     def items(self, positions: Sequence[int]) -> Iterator[str]:
         lists: list[str] = []  # the open ones, each with an open item
@@ -129,11 +118,11 @@ class _Writer:
                 lists.append(tag)
                 yield f'<{tag} dir="{_direction(block.text)}">'
             if number := _NUMBER.fullmatch(block.marker):
-                yield self.open("li", at, f' value="{number[1]}"') + _inline(block.runs)
+                yield self.open("li", at, f' value="{number[1]}"') + inline(block.runs)
             elif tag == "ol":
-                yield self.open("li", at, ' class="marked"') + f"{escape(block.marker)} {_inline(block.runs)}"
+                yield self.open("li", at, ' class="marked"') + f"{escape(block.marker)} {inline(block.runs)}"
             else:
-                yield self.open("li", at) + _inline(block.runs)
+                yield self.open("li", at) + inline(block.runs)
         yield from (f"</li></{tag}>" for tag in reversed(lists))
 
     def body(self) -> Iterator[str]:
@@ -145,7 +134,7 @@ class _Writer:
 def to_html(blocks: Sequence[Block], write_image: ImageWriter | None) -> str:
     writer = _Writer(blocks, write_image)
     headings = [block for block in blocks if block.kind == BlockKind.HEADING]
-    title = min(headings, key=lambda block: block.level).text if headings else "Document"
+    title = plain_text(min(headings, key=lambda block: block.level).runs) if headings else "Document"
     head = [
         "<!DOCTYPE html>",
         f'<html dir="{writer.direction}">\n<head>\n<meta charset="utf-8">',

@@ -11,8 +11,10 @@ import numpy as np
 
 from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.reader import Pdf
-from edgelayout.results import Block, Page
+from edgelayout.results import Block, BlockKind, Page
 from edgelayout.results.document import Folder
+from edgelayout.results.text import plain_text
+from edgelayout.structure.prose import has_prose
 
 DPI = 144
 MAX_SIDE_PIXELS = 3000
@@ -22,9 +24,14 @@ RIM_POINTS = 2
 ImageWriter = Callable[[Block], str]
 
 
+def holds_prose(block: Block) -> bool:
+    """Whether a picture's words are sentences on artwork, which have to stay text, and not just a chart's labels."""
+    return block.kind != BlockKind.FORMULA and has_prose(block.text)
+
+
 def description(block: Block) -> str:
-    """The alternative text of an image: the words in it, so that none is lost."""
-    return " ".join(block.text.split()) or block.kind.value
+    """The alternative text of an image: the words in it, unless they are written out beside it."""
+    return block.kind.value if holds_prose(block) else " ".join(plain_text(block.runs).split()) or block.kind.value
 
 
 @contextmanager

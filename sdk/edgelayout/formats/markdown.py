@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from edgelayout.formats.images import ImageWriter, description
-from edgelayout.formats.markdown_text import as_line, escape, escape_with_brackets, inline
-from edgelayout.results import Block, BlockKind, Table
+from edgelayout.formats.images import ImageWriter, description, holds_prose
+from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
+from edgelayout.formats.tables import shown_runs
+from edgelayout.results import Block, BlockKind, Run, Table
 from edgelayout.structure.lists import is_bullet
-from edgelayout.structure.runs import without_overall_emphasis
+from edgelayout.structure.runs import split_lines, without_overall_emphasis
 
 MAX_HEADING_MARKS = 6
 _CLOSING_MARKS = re.compile(r"(?<= )#+$")
@@ -18,13 +19,25 @@ def _table(table: Table) -> str:
     """A pipe table has one header row and no spans."""
     if table.header_rows > 1 or any(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells):
         return table.to_html()
-    head, *rows = (f"| {' | '.join(map(escape, row))} |" for row in table.to_rows())
-    return "\n".join([head, "|" + " --- |" * table.shape[1], *rows])
+    rows: list[list[str]] = [[] for _ in range(table.shape[0])]
+    for cell in table.cells:
+        rows[cell.row].append(inline(shown_runs(cell)) if cell.styled else escape_prose(cell.text))
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join([head, "|" + " --- |" * len(rows[0]), *body])
 
 
-def _lines(text: str) -> str:
+def _lines(runs: Sequence[Run]) -> str:
+    """The words in a picture or a formula, whose fonts are no emphasis."""
+    plain = [run._replace(bold=False, italic=False, code=False) for run in runs]
     # Two spaces end a line without ending the paragraph.
-    return "  \n".join(map(as_line, escape(text).split("\n")))
+    return "  \n".join(as_line(inline(line)) for line in split_lines(plain))
+
+
+def _figure(block: Block, write_image: ImageWriter | None) -> str:
+    if not write_image:
+        return _lines(block.runs)
+    image = f"![{escape_with_brackets(description(block))}]({write_image(block)})"
+    return f"{image}\n\n{_lines(block.runs)}" if holds_prose(block) else image
 
 
 def _block(block: Block, write_image: ImageWriter | None) -> str:
@@ -36,9 +49,9 @@ def _block(block: Block, write_image: ImageWriter | None) -> str:
             fence = "`" * max([2, *map(len, re.findall("`+", block.text))]) + "`"
             return f"{fence}\n{block.text}\n{fence}"
         case BlockKind.PICTURE | BlockKind.FORMULA | BlockKind.TABLE if not block.table:
-            if write_image:
-                return f"![{escape_with_brackets(description(block))}]({write_image(block)})"
-            return _lines(block.text)
+            return _figure(block, write_image)
+        case BlockKind.RUNNING_LINE:
+            return _lines(block.runs) if block.runs else _figure(block, write_image)
         case BlockKind.TABLE if block.table:
             return _table(block.table)
         case BlockKind.FOOTNOTE if block.note:

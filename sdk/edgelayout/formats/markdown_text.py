@@ -1,8 +1,9 @@
 """Styled text as Markdown, in which nothing from the PDF acts as markup."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
+from urllib.parse import quote
 
 from edgelayout.results import Run
 
@@ -14,12 +15,19 @@ _INLINE = re.compile(
         (?<=[\\`*<~|$])
       | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )  # not inside a word
       | (?<=&) (?=\#?\w+;)
-      | (?<=\][(:]) | (?<=\[\^) | (?<=\^\[)
+      | (?<=\][(:]) | (?<=\[)(?=\^) | (?<=\^\[)
     )""",
     re.VERBOSE,
 )
 _INLINE_AND_BRACKETS = re.compile(_INLINE.pattern + r"|[\[\]]", re.VERBOSE)
+_ENTITY = re.compile(r"&#?\w+;")
 _BLOCK_START = re.compile(r"[#>]|[-+](?=\s|$)|[-=:][-=:\s]*$|\[(?=[ xX]\]|!)|\d{1,9}([.)])(?=\s|$)")
+# GitHub makes a link of a bare address, up to the next space or "<" and without the punctuation at its end. It takes
+# the backslashes in it, and any markup that follows it, for part of the address.
+_ADDRESS = re.compile(r"""(?<![^\W_])(?:(https?|ftp)://|www\.)[^\s<]*""", re.IGNORECASE)
+_UNLINKABLE = r"\s<>|\\`\[\]\0-\x1f"
+_LINKABLE = re.compile(rf"""(?:https?://|www\.)[^{_UNLINKABLE}]*[^{_UNLINKABLE}.,:;!?'"”’)*]""", re.IGNORECASE)
+_LINK_SIGN = re.compile(r"://|(?<=www)\.", re.IGNORECASE)
 
 
 def _with_backslash(sign: re.Match[str]) -> str:
@@ -28,6 +36,37 @@ def _with_backslash(sign: re.Match[str]) -> str:
 
 def escape(text: str) -> str:
     return _INLINE.sub(_with_backslash, text)
+
+
+def _address(found: re.Match[str], is_followed: bool) -> str:
+    """As it stands if GitHub would read it right, else as an explicit link, else so that it makes no link."""
+    address = found[0]
+    if escape_with_brackets(address) == address and not is_followed:
+        return address
+    link = _LINKABLE.match(address)
+    if not link or (rest := address[link.end() :]).strip(".,:;!?'\"”’)"):
+        return _LINK_SIGN.sub(_with_backslash, escape_with_brackets(address))
+    if found[1] and not _ENTITY.search(link[0]):
+        return f"<{link[0]}>{rest}"
+    target = quote(link[0] if found[1] else f"http://{link[0]}", safe="%/:?#@!$&*+,;=~").replace("&", "&amp;")
+    return f"[{escape_with_brackets(link[0])}]({target}){rest}"
+
+
+def escape_prose(text: str, is_followed: bool = False, escape: Callable[[str], str] = escape) -> str:
+    """For text outside a link, where addresses need care. `is_followed` says that markup comes right after it."""
+    if "://" not in text and "www." not in text:
+        return escape(text)
+    parts, done = [], 0
+    for found in _ADDRESS.finditer(text):
+        before = escape(text[done : found.start()])
+        touches_more = is_followed if found.end() == len(text) else text[found.end()] == "<"
+        address = _address(found, touches_more)
+        # Before a link, "!" would make it an image and "^" a note.
+        if address[0] == "[" and before.endswith(("!", "^", "[")) and not before.endswith("\\["):
+            before = f"{before[:-1]}\\{before[-1]}"
+        parts += before, address
+        done = found.end()
+    return "".join([*parts, escape(text[done:])])
 
 
 def escape_with_brackets(text: str) -> str:
@@ -45,18 +84,22 @@ def as_line(markdown: str) -> str:
 
 def _styled(core: str, runs: Sequence[Run], at: int) -> str:
     """`core` is the run's text without the spaces at its ends."""
-    _, bold, italic, code, superscript, subscript, *_ = runs[at]
-    text, stands_free = escape_with_brackets(core), (bold or italic or code) and _stands_free(runs, at)
+    run = runs[at]
+    bold, italic, code = run.bold, run.italic, run.code
+    stands_free = (bold or italic or code or run.struck) and _stands_free(runs, at)
+    text = escape_with_brackets(core) if run.link else escape_prose(core, True, escape_with_brackets)
     if code:
-        # Renderers disagree on a backtick or a bracket inside backticks.
-        text = f"`{core}`" if stands_free and "`" not in core and "]" not in core else f"<code>{text}</code>"
+        # Renderers disagree on a backtick or a bracket inside backticks, and a bar would end a table's cell.
+        text = f"`{core}`" if stands_free and set("`]|").isdisjoint(core) else f"<code>{text}</code>"
     if stands_free:
         # Asterisks only count as emphasis at the edge of a word.
         marks = "*" * (2 * bold + italic)
         text = f"{marks}{text}{marks}"
     elif bold or italic:
         text = f"{'<b>' * bold}{'<i>' * italic}{text}{'</i>' * italic}{'</b>' * bold}"
-    return f"<sup>{text}</sup>" if superscript else f"<sub>{text}</sub>" if subscript else text
+    if run.struck:
+        text = f"~~{text}~~" if stands_free else f"<del>{text}</del>"
+    return f"<sup>{text}</sup>" if run.superscript else f"<sub>{text}</sub>" if run.subscript else text
 
 
 def _stands_free(runs: Sequence[Run], at: int) -> bool:
@@ -81,13 +124,13 @@ def _run(runs: Sequence[Run], at: int) -> str:
         head, text = "\\" + text[0], text[1:]
     if text.endswith(("!", "[", "^")) and at + 1 < len(runs) and (runs[at + 1].link or runs[at + 1].note):
         text, tail = text[:-1], "\\" + text[-1]
-    return head + escape(text) + tail
+    return head + escape_prose(text, is_followed=at + 1 < len(runs) and runs[at + 1].text[0] != " ") + tail
 
 
 def inline(runs: Sequence[Run]) -> str:
     """One line."""
     if len(runs) == 1 and not any(runs[0][1:]):
-        return escape(runs[0].text)
+        return escape_prose(runs[0].text)
     parts, links = [], [run.link for run in runs]
     for link, positions in groupby(range(len(runs)), links.__getitem__):
         text = "".join([_run(runs, at) for at in positions])

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from edgelayout.formats.tables import to_tabbed
 from edgelayout.results import Block, BlockKind
+from edgelayout.results.text import plain_text
 
 
 def block_text(block: Block) -> str:
     if block.table:
-        return "\n".join("\t".join(row) for row in block.table.to_rows())
-    indent = "  " * block.level if block.kind == BlockKind.LIST_ITEM else ""
-    return f"{indent}{block.marker} {block.text}" if block.marker else indent + block.text
+        return to_tabbed(block.table)
+    indent, text = "  " * block.level if block.kind == BlockKind.LIST_ITEM else "", plain_text(block.runs)
+    return f"{indent}{block.marker} {text}" if block.marker else indent + text
 
 
 def to_text(blocks: Sequence[Block]) -> Iterator[tuple[str, Block]]:

@@ -52,7 +52,7 @@ class Finder:
 
     def label(self, index: int) -> Label | str:
         # Watermarks and line numbers are page furniture, for which DocLayNet has only this name.
-        return Label.PAGE_HEADER if index == _core.ASIDE else self.labels[index]
+        return Label.PAGE_HEADER if index in (_core.WATERMARK, _core.LINE_NUMBERS) else self.labels[index]
 
     def find(self, pages: Sequence[ParsedPage]) -> "list[list[_core.RawRegion]]":
         """Each page's regions, in reading order."""

@@ -43,6 +43,7 @@ class BlockKind(StrEnum):
     CAPTION = "caption"
     FOOTNOTE = "footnote"
     NOTICE = "notice"  # stands for a page whose text is missing
+    RUNNING_LINE = "running-line"  # only where a format was asked to keep what is left out
 
 
 class Block(NamedTuple):
@@ -56,10 +57,31 @@ class Block(NamedTuple):
     note: str | None = None  # of a footnote that a mark in the text refers to: a name, unique in the document
     table: Table | None = None
     figure: Place | None = None  # of a caption: its picture or table, which is the block before or after it
+    starts: tuple[int, ...] = ()  # for each place after the first, where in `text` its part begins
 
     @property
     def text(self) -> str:
         return "".join([run.text for run in self.runs])
+
+
+class Reason(StrEnum):
+    """The evidence on which a region is left out of the body."""
+
+    RECURS = "recurs"
+    PAGE_NUMBER = "page-number"
+    ARTIFACT = "artifact"
+    IN_MARGIN = "in-margin"
+    WATERMARK = "watermark"
+    LINE_NUMBERS = "line-numbers"
+
+
+class LeftOut(NamedTuple):
+    """A region that is in no block. A logo has no text."""
+
+    text: str
+    reason: Reason
+    page: int
+    bbox: Box
 
 
 class Chunk(NamedTuple):
@@ -110,12 +132,22 @@ class Document:
         return find_paper(self.pages, self._furniture, self._bookmarks)
 
     @cached_property
-    def _furniture(self) -> frozenset[Place]:
-        from edgelayout.structure.furniture import find_furniture
+    def left_out(self) -> tuple[LeftOut, ...]:
+        """The running headers and footers, page numbers and watermarks that `blocks` lacks, each with the reason."""
+        from edgelayout.structure.running import find_left_out
 
         if level := self._straightened:
-            return level.displayed_places(find_furniture(level.pages))
-        return find_furniture(self.pages)
+            return level.displayed_left_out(find_left_out(level.pages))
+        return find_left_out(self.pages)
+
+    @cached_property
+    def _furniture(self) -> frozenset[Place]:
+        return frozenset(Place(line.page, line.bbox) for line in self.left_out)
+
+    def _body(self, running_lines: bool) -> tuple[Block, ...]:
+        from edgelayout.structure.reflow import with_running_lines
+
+        return with_running_lines(self.blocks, self.pages, self._furniture) if running_lines else self.blocks
 
     @cached_property
     def _straightened(self) -> "Straightened | None":
@@ -140,43 +172,53 @@ class Document:
 
         return to_chunks(self.blocks, max_characters)
 
-    def to_markdown(self, images: Folder | None = None, *, pdf: "Pdf | None" = None, base: Folder = ".") -> str:
+    def to_markdown(
+        self, images: Folder | None = None, *, pdf: "Pdf | None" = None, base: Folder = ".", running_lines: bool = False
+    ) -> str:
         """GitHub-flavoured Markdown.
 
         Given a folder for `images`, pictures and formulas are written there and linked, relative to `base`. They are
         drawn from `pdf`, which is needed only if the file was not analysed from a path or has a password.
+        `running_lines` keeps all that is in `left_out`.
         """
         from edgelayout.formats.images import image_writer
         from edgelayout.formats.markdown import to_markdown
 
         with image_writer(self.pages, images, pdf, base) as write_image:
-            return "".join(piece for piece, _ in to_markdown(self.blocks, write_image))
+            return "".join(piece for piece, _ in to_markdown(self._body(running_lines), write_image))
 
     def to_html(
-        self, images: Folder | Literal[True] | None = None, *, pdf: "Pdf | None" = None, base: Folder = "."
+        self,
+        images: Folder | Literal[True] | None = None,
+        *,
+        pdf: "Pdf | None" = None,
+        base: Folder = ".",
+        running_lines: bool = False,
     ) -> str:
         """A whole page of semantic HTML. `images` is as for Markdown, or `True` to embed them."""
         from edgelayout.formats.html import to_html
         from edgelayout.formats.images import image_writer
 
         with image_writer(self.pages, images, pdf, base) as write_image:
-            return to_html(self.blocks, write_image)
+            return to_html(self._body(running_lines), write_image)
 
-    def to_text(self) -> str:
+    def to_text(self, *, running_lines: bool = False) -> str:
         """Plain text with a blank line between blocks, and tabs between the cells of a table."""
         from edgelayout.formats.text import to_text
 
-        return "".join(piece for piece, _ in to_text(self.blocks))
+        return "".join(piece for piece, _ in to_text(self._body(running_lines)))
 
-    def locate(self, offset: int, format: Literal["markdown", "text"] = "markdown") -> Block:
+    def locate(
+        self, offset: int, format: Literal["markdown", "text"] = "markdown", *, running_lines: bool = False
+    ) -> Block:
         """The block that a character of `to_markdown()` or `to_text()` comes from."""
         from edgelayout.formats.markdown import to_markdown
         from edgelayout.formats.text import to_text
 
         if format not in ("markdown", "text"):
             raise ValueError(f"Offsets are into 'markdown' or 'text', not {format!r}. HTML has data-places instead.")
-        end = 0
-        for piece, block in to_text(self.blocks) if format == "text" else to_markdown(self.blocks):
+        blocks, end = self._body(running_lines), 0
+        for piece, block in to_text(blocks) if format == "text" else to_markdown(blocks):
             end += len(piece)
             if 0 <= offset < end:
                 return block
@@ -197,6 +239,10 @@ class Document:
     @staticmethod
     def from_json(text: str | bytes) -> "Document":
         """Raises `ValueError` for anything but a result of `to_json`."""
-        from edgelayout.formats.json import from_json
+        from edgelayout.formats.json_reader import read_json
 
-        return from_json(text)
+        stored = read_json(text)
+        document = Document(stored.pages)
+        # The file's bookmarks are not at hand any more, so the structure is taken as it was found then.
+        vars(document).update({name: value for name, value in stored._asdict().items() if value is not None})
+        return document

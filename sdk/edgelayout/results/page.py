@@ -26,6 +26,14 @@ class Label(StrEnum):
     TITLE = "title"
 
 
+class Artifact(StrEnum):
+    """What the page itself shows of a region that may be no part of the document's text."""
+
+    TAGGED = "tagged"  # the file marks it as an artifact
+    WATERMARK = "watermark"
+    LINE_NUMBERS = "line-numbers"
+
+
 HEADINGS = frozenset({Label.TITLE, Label.SECTION_HEADER})
 FURNITURE = frozenset({Label.PAGE_HEADER, Label.PAGE_FOOTER})
 
@@ -50,6 +58,7 @@ class Region:
     font_size: float = field(default=0.0, repr=False)  # of most of the text, in points
     table: Table | None = field(default=None, repr=False)
     _runs: Runs = field(default=NO_STYLES, repr=False, compare=False)
+    artifact: Artifact | None = field(default=None, repr=False)
 
     @property
     def runs(self) -> tuple[Run, ...]:

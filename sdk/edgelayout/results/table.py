@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from edgelayout.errors import MissingExtraError
-from edgelayout.results.text import Box
+from edgelayout.results.text import Box, Run
 
 if TYPE_CHECKING:
     import pandas
 
 
 class Cell(NamedTuple):
-    """`row` and `column` count from 0. An empty cell has no `bbox`."""
+    """`row` and `column` count from 0. An empty cell has no `bbox`.
+
+    `text` is what a spreadsheet would get: an exponent is written as in 10⁶, and deleted words as ~~these~~.
+    """
 
     row: int
     column: int
@@ -20,6 +23,12 @@ class Cell(NamedTuple):
     row_span: int = 1
     column_span: int = 1
     is_header: bool = False
+    styled: tuple[Run, ...] = ()  # empty if all of it is plain, as most cells are
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """The text, cut where its style or link changes."""
+        return self.styled or ((Run(self.text),) if self.text else ())
 
 
 class Table:

@@ -1,9 +1,10 @@
 """Boxes, words, and runs of styled text."""
 
+import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import groupby, repeat
 from typing import NamedTuple, overload
 
 from edgelayout import _core
@@ -109,6 +110,42 @@ class Run(NamedTuple):
     link: str | None = None  # an http, https or mailto address
     note: str | None = None  # in a block: the `note` of the footnote that this mark refers to
     struck: bool = False  # a line runs through it: it has been deleted
+
+
+def space_style(before: str, after: str) -> str:
+    """A space has what the characters on both sides have in common."""
+    (link, style), (next_link, next_style) = divmod(ord(before), FIRST_LINK), divmod(ord(after), FIRST_LINK)
+    return chr((style & next_style & ~(SUPERSCRIPT | SUBSCRIPT)) + (link * FIRST_LINK if link == next_link else 0))
+
+
+_RAISED_SIGNS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
+_LOWERED_SIGNS = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+# What Unicode has raised and lowered signs for, with the commas between several note marks.
+_SMALL_NUMBER = re.compile(r"[-+−–=()]*[0-9][-+−–=(),0-9]*")
+
+
+def _plain_piece(text: str, is_raised: bool, follows_digit: bool) -> str:
+    """Of raised or lowered text. "1st" and "H2O" are right as they are, but 10 to the 6 is not "106"."""
+    if (is_raised or follows_digit) and _SMALL_NUMBER.fullmatch(text):
+        return text.translate(_RAISED_SIGNS if is_raised else _LOWERED_SIGNS)
+    if follows_digit and any(map(str.isdigit, text)):
+        return f"{'^' if is_raised else '_'}({text})"
+    return text
+
+
+def plain_text(runs: Sequence[Run]) -> str:
+    """The text for where there are no styles, with signs for those that change its meaning: 10⁶ and ~~deleted~~."""
+    if not any(run.superscript or run.subscript or run.struck for run in runs):
+        return "".join([run.text for run in runs])
+    pieces: list[str] = []
+    for is_struck, stretch in groupby(runs, lambda run: run.struck):
+        text = ""
+        for (is_raised, is_lowered), alike in groupby(stretch, lambda run: (run.superscript, run.subscript)):
+            piece = "".join([run.text for run in alike])
+            text += _plain_piece(piece, is_raised, text[-1:].isdigit()) if is_raised or is_lowered else piece
+        core = text.strip()
+        pieces.append(text.replace(core, f"~~{core}~~", 1) if is_struck and core else text)
+    return "".join(pieces)
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from edgelayout.results import Block, Box, Cell, Heading, Page, Place, Region, Table, Word, Words
+from edgelayout.results import Block, Box, Cell, Heading, LeftOut, Page, Place, Region, Table, Word, Words
 from edgelayout.scans.geometry import Motion, Strip
 
 MoveBox = Callable[[Box], Box]
@@ -49,8 +49,8 @@ class Straightened:
         places = ((heading, self._there.get(Place(heading.page, heading.bbox))) for heading in headings)
         return [heading._replace(bbox=place.bbox) for heading, place in places if place]
 
-    def displayed_places(self, places: Iterable[Place]) -> frozenset[Place]:
-        return frozenset(self._back[place] for place in places)
+    def displayed_left_out(self, lines: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
+        return tuple(line._replace(bbox=self._back[Place(line.page, line.bbox)].bbox) for line in lines)
 
     def displayed_outline(self, outline: Iterable[Heading]) -> tuple[Heading, ...]:
         return tuple(heading._replace(bbox=self._back[Place(heading.page, heading.bbox)].bbox) for heading in outline)

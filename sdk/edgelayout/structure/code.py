@@ -3,11 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from edgelayout.results import Block, BlockKind, Page, Region, Run
-from edgelayout.results.text import CODE, Words
+from edgelayout.results.text import CODE, STRUCK, SUPERSCRIPT, Words
 
 LEAST_MONOSPACE_SHARE = 0.9
 # Prose has almost none of these; code has one in every ten or twenty characters.
@@ -34,6 +34,9 @@ def is_typewritten(page_styles: Sequence[str]) -> bool:
 
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
     if not styles or not ord(styles[len(styles) // 2]) & CODE or _monospace_share(styles) < LEAST_MONOSPACE_SHARE:
+        return False
+    # A listing has no styles, so it could not show what is deleted or raised.
+    if any(ord(style) & (STRUCK | SUPERSCRIPT) for style in set(styles)):
         return False
     return len(_CODE_SIGNS.findall(text)) >= LEAST_SIGN_SHARE * len(text) or ("\n" in text and not typewritten)
 
@@ -108,11 +111,12 @@ def _listing(pieces: Sequence[_Piece]) -> Block:
         indents.append(indents[-1] + round(shift) if piece.is_below(last) or is_indent else least)
         gaps.append(_line_breaks(piece.first - last.last, leading) if piece.is_below(last) else "\n")
         least = min(least, indents[-1])
-    text = "".join(
-        gap + textwrap.indent(piece.block.text, " " * min(indent - least, MAX_INDENT))
-        for piece, indent, gap in zip(pieces, indents, gaps, strict=True)
-    )
-    return Block(BlockKind.CODE, (Run(text, code=True),), tuple(piece.block.places[0] for piece in pieces))
+    texts = [
+        textwrap.indent(piece.block.text, " " * min(indent - least, MAX_INDENT)) + gap
+        for piece, indent, gap in zip(pieces, indents, [*gaps[1:], ""], strict=True)
+    ]
+    places, starts = tuple(piece.block.places[0] for piece in pieces), tuple(accumulate(map(len, texts[:-1])))
+    return Block(BlockKind.CODE, (Run("".join(texts), code=True),), places, starts=starts)
 
 
 def join_listings(blocks: Sequence[Block], pages: Sequence[Page]) -> Iterator[Block]:

@@ -36,7 +36,7 @@ def tie_marks(runs: Styled, notes: dict[str, str], tied: set[str]) -> Styled:
             note = notes.get(part.translate(_RAISED_DIGITS)) if is_raised else None
             # The 2 of x² or m² follows a symbol or a unit, not a word.
             if note and found and len(found[-1].text.rpartition(" ")[2].lstrip("0123456789")) > 2:
-                found.append(Run(part, superscript=run.superscript, note=note))
+                found.append(Run(part, superscript=run.superscript, note=note, struck=run.struck))
                 tied.add(note)
             elif found and found[-1][1:] == run[1:]:
                 found[-1] = run._replace(text=found[-1].text + part)

@@ -10,6 +10,18 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 HYPHENS = "-\u2010"
 # A line break that may not stand for a space, and the word after it. Most do, and need no closer look.
 _UNUSUAL_BREAK = re.compile("\n(?:(?<=[-/]\n)|(?<=[^\0-\xff]\n)|(?=[^\0-\xff]))(?=([^ \n]*))")
+_ANY_BREAK = re.compile("\n(?=([^ \n]*))")
+
+# The start of a web address, a DOI or an e-mail address, within a word.
+_ADDRESS = re.compile(r"\b(?:https?|ftp):|\bwww\.|(?<![\d.])10\.\d{4,5}/|\w@")
+# What no word of prose has: a leading or inner sign of an address, a path, or the ending of a file or a host.
+_ADDRESS_REST = re.compile(
+    r"[/.?&#_=~%@]+[\w/]|\S*(?:\w[_=&%?#]\w|\w/\S*[/\d-]|\w{2}\.(?:html?|pdf|php|aspx?|com|org|net|gov|edu)\b)"
+)
+# After a full stop: "net/minutes", "2016.90" or "Main_Page", but not the first word of a sentence, or a year.
+_AFTER_DOT = re.compile(r"[a-z]|\S*\w[./]\w")
+# Words that follow a whole address that ends in a slash.
+_PROSE_WORD = re.compile(r"[(\[].*|(?:[A-Z][a-z]*|and|or|for|to|in|on|at|is|as|by|if|of|the|with|which|where|from),?")
 
 # "pre- and post-war"
 CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "och", "og", "eller"})
@@ -33,8 +45,8 @@ ENDINGS = frozenset(
 class LineJoiner:
     """Only the page itself is consulted, so that its text is the same however it was asked for."""
 
-    def __init__(self, page_texts: Sequence[str]) -> None:
-        self._page_texts = page_texts
+    def __init__(self, page_texts: Sequence[str], links: Sequence[str | None] = ()) -> None:
+        self._page_texts, self._links = page_texts, links
 
     @cached_property
     def _page(self) -> str:
@@ -46,9 +58,14 @@ class LineJoiner:
         if "\n" not in text:
             return text, styles
         parts, kept, begin = [], [], 0
-        for found in _UNUSUAL_BREAK.finditer(text):
+        word_start = 0  # of the word that the line ends with, which can have begun several lines before
+        has_address = "://" in text or "www." in text or "@" in text or "doi" in text or "DOI" in text or "http" in text
+        for found in (_ANY_BREAK if has_address else _UNUSUAL_BREAK).finditer(text):
             at = found.start()
-            cut, glue = self.seam(text[text.rfind("\n", 0, at) + 1 : at], found[1])
+            line_start = text.rfind("\n", 0, at) + 1
+            if line_start != begin or " " in text[line_start:at] or not has_address:
+                word_start = max(line_start, text.rfind(" ", line_start, at) + 1)
+            cut, glue = self.seam(text[word_start:at].replace("\n", ""), found[1])
             if not glue:
                 parts.append(text[begin : at - cut])
                 kept.append(styles[begin : at - cut])
@@ -57,18 +74,35 @@ class LineJoiner:
 
     def seam(self, last: str, line: str) -> tuple[int, str]:
         """How many characters go from the end of `last`, and what then comes before `line`: a space or nothing."""
-        end = last[-1:]
+        end, before, after = last[-1:], last.rpartition(" ")[2], line.partition(" ")[0]
+        if address := _ADDRESS.search(before):
+            return 0, "" if self._continues_address(before[address.start() :], after) else " "
         if end in HYPHENS and last[-2:-1].strip():
-            between = self._hyphen(last[:-1].rpartition(" ")[2], end, line.partition(" ")[0])
+            between = self._hyphen(before[:-1], end, after)
             return int(not between), between[1:]
         if end in "—–/" and last[-2:-1].strip():
             return 0, ""
         return 0, "" if max(end, line[:1]) >= "\u0e00" and re.search(_UNSPACED, end + line[:1]) else " "
 
+    def _continues_address(self, address: str, word: str) -> bool:
+        """A link on the page that has both parts settles it. Otherwise it goes by the signs at the break."""
+        end, rest = address[-1], word.rstrip(".,;:)]>")
+        if rest and any(link and address + rest in link for link in self._links):
+            return True
+        if _ADDRESS.match(word) and end != "/":
+            return False
+        if end == "/":
+            return address.endswith(("://", "doi.org/")) or not (
+                _PROSE_WORD.fullmatch(word) or word.startswith(("http", "www."))
+            )
+        if end == ".":
+            return address == "www." or bool(_AFTER_DOT.match(rest) or _ADDRESS_REST.match(rest))
+        return end in "-‐_=&#~%@+" or (end not in ",;)]>" and bool(_ADDRESS_REST.match(rest)))
+
     def _hyphen(self, before: str, hyphen: str, after: str) -> str:
         """What stands between the two halves of a word that a line break divides."""
         left, right = _LETTERS.match(before[::-1]), _LETTERS.match(after)
-        if not left or not right or "://" in before or "www." in before or "@" in before + after:
+        if not left or not right or "@" in after:
             return hyphen
         head, tail = left[0][::-1], right[0]
         if tail in CONJUNCTIONS and tail == after:

@@ -1,7 +1,9 @@
 """From the regions of pages to the blocks of one flowing text."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
+from itertools import compress
 
 from edgelayout.results import Block, BlockKind, Box, Heading, Label, Page, Place, Region, Run
 from edgelayout.structure import footnotes, runs
@@ -77,7 +79,10 @@ class _Flow:
                     page, region, regions[captions[at]] if at in captions else None, at > captions.get(at, at)
                 )
             elif region.text:
-                self._add_text(page, region, footnotes.tie_marks(region.runs, notes, tied) if notes else region.runs)
+                has_marks = notes and "\n" not in region.text  # a listing would not show them
+                self._add_text(
+                    page, region, footnotes.tie_marks(region.runs, notes, tied) if has_marks else region.runs
+                )
         for n, region in enumerate((r for r in regions if id(r) in marks), 1):
             (mark, begin), name = marks[id(region)], f"{page.index + 1}-{n}"
             text, places = runs.after(region.runs, begin), (Place(page.index, region.bbox),)
@@ -103,11 +108,11 @@ class _Flow:
         places = (Place(page.index, region.bbox),)
         if heading := self._headings.get(places[0]):
             rest = runs.after(text, len(heading.text) + 1)
-            self._add_closed(Block(BlockKind.HEADING, (Run(heading.text),) if rest else text, places, heading.level))
+            self._add_closed(Block(BlockKind.HEADING, runs.before(text, len(heading.text)), places, heading.level))
             if not rest:
                 return None
             block = Block(BlockKind.PARAGRAPH, rest, places)
-        elif "\n" in region.text or (text[0].code and len(text) == 1):
+        elif "\n" in region.text or text == (Run(region.text, code=True),):
             return self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), places))
         else:
             marker, begin, kind = split_marker(region.text) if region.label == Label.LIST_ITEM else ("", 0, "")
@@ -131,7 +136,8 @@ class _Flow:
         block = self.blocks[at]
         cut, glue = LineJoiner([last.text, region.text]).seam(last.text, region.text)
         places = (*block.places, Place(page.index, region.bbox))
-        self.blocks[at] = block._replace(runs=runs.joined(block.runs, cut, glue, text), places=places)
+        starts = (*block.starts, len(block.text) - cut + len(glue))
+        self.blocks[at] = block._replace(runs=runs.joined(block.runs, cut, glue, text), places=places, starts=starts)
         self._open, self._is_interrupted = (at, page.index, region), False
         return True
 
@@ -148,3 +154,21 @@ def reflow(pages: Sequence[Page], furniture: frozenset[Place], outline: Sequence
     for page in pages:
         flow.add_page(page, [region for region in page.regions if (page.index, region.bbox) not in furniture])
     return tuple(join_listings(flow.blocks, pages))
+
+
+def with_running_lines(blocks: Sequence[Block], pages: Sequence[Page], left_out: frozenset[Place]) -> tuple[Block, ...]:
+    """The body, with what was left out of each page before or after the blocks that begin on it."""
+    merged: list[Block] = []
+    waiting = deque(blocks)
+    for page in pages:
+        is_out = [(page.index, region.bbox) in left_out for region in page.regions]
+        first_kept = is_out.index(False) if False in is_out else len(is_out)
+        lines = [
+            Block(BlockKind.RUNNING_LINE, region.runs, (Place(page.index, region.bbox),))
+            for region in compress(page.regions, is_out)
+        ]
+        merged += lines[:first_kept]
+        while waiting and waiting[0].places[0].page == page.index:
+            merged.append(waiting.popleft())
+        merged += lines[first_kept:]
+    return tuple(merged)

@@ -7,12 +7,13 @@ from functools import partial
 from urllib.parse import quote
 
 from edgelayout import _core
-from edgelayout.results import Box, Cell, Label, Region, Runs, Table, Words
+from edgelayout.results import Artifact, Box, Cell, Label, Region, Runs, Table, Words
 from edgelayout.results.text import CODE
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
 
 KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
+_ARTIFACTS = {_core.WATERMARK: Artifact.WATERMARK, _core.LINE_NUMBERS: Artifact.LINE_NUMBERS}
 
 # The shapes that Hebrew and Arabic letters take in context. Nobody types or searches for these.
 _PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdf9\ufe70-\ufefc]+")
@@ -40,10 +41,10 @@ def safe_address(address: bytes) -> str | None:
     return quoted if _SAFE_ADDRESS.match(quoted) else None
 
 
-def _find_cells(lines: str, word_boxes: bytes, rules: bytes, angle: int, font_size: float) -> list[Cell]:
+def _find_cells(lines: str, word_boxes: bytes, rules: bytes, angle: int, font_size: float, styles: Runs) -> list[Cell]:
     from edgelayout.structure.tables import find_cells
 
-    return find_cells(lines, word_boxes, rules, angle, font_size)
+    return find_cells(lines, word_boxes, rules, angle, font_size, styles)
 
 
 def make_regions(
@@ -53,15 +54,15 @@ def make_regions(
     roles: Sequence[tuple[str, ...]] = (),
 ) -> tuple[Region, ...]:
     styled = [_normalised_with_styles(region[3], region[5]) for region in found]
-    joiner, links = LineJoiner([lines for lines, _ in styled]), tuple(map(safe_address, addresses))
+    links = tuple(map(safe_address, addresses))
+    joiner = LineJoiner([lines for lines, _ in styled], links)
     is_typewritten = code.is_typewritten([styles for _, styles in styled])
     regions: list[Region] = []
-    for (index, score, box, _, boxes, _, size, angle, rules, font, _), (lines, styles) in zip(
+    for (index, score, box, _, boxes, _, size, angle, rules, font, is_tagged), (lines, styles) in zip(
         found, styled, strict=True
     ):
         label, text = label_of(index), lines.replace("\t", " ")
         words = Words(text.replace("\n", " "), boxes, roles[len(regions)] if roles else ())
-        table = Table(partial(_find_cells, lines, boxes, rules, angle, size)) if label == Label.TABLE and text else None
         if label == Label.TEXT and not angle and code.is_code(text, styles, is_typewritten):
             text = code.with_spacing(text, words)
             styles = chr(CODE) * len(text)
@@ -69,5 +70,9 @@ def make_regions(
             styles = code.without_monospace(styles) if is_typewritten else styles
             if label not in KEEP_LINES:
                 text, styles = joiner.join(text, styles)
-        regions.append(Region(label, Box._make(box), score, text, words, size, table, Runs(styles, links, font)))
+        runs, table = Runs(styles, links, font), None
+        if label == Label.TABLE and text:
+            table = Table(partial(_find_cells, lines, boxes, rules, angle, size, runs))
+        artifact = _ARTIFACTS.get(index) or (Artifact.TAGGED if is_tagged else None)
+        regions.append(Region(label, Box._make(box), score, text, words, size, table, runs, artifact))
     return tuple(regions)

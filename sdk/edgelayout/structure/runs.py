@@ -1,5 +1,7 @@
 """Cutting and joining runs of styled text."""
 
+from collections.abc import Sequence
+
 from edgelayout.results import Run
 
 Styled = tuple[Run, ...]
@@ -12,6 +14,27 @@ def after(runs: Styled, count: int) -> Styled:
             return (run._replace(text=run.text[count:]), *runs[at + 1 :])
         count -= len(run.text)
     return ()
+
+
+def before(runs: Styled, count: int) -> Styled:
+    """The first `count` characters."""
+    for at, run in enumerate(runs):
+        if count <= len(run.text):
+            return (*runs[:at], run._replace(text=run.text[:count]))
+        count -= len(run.text)
+    return runs
+
+
+def split_lines(runs: Sequence[Run]) -> list[Styled]:
+    lines: list[Styled] = [()]
+    for run in runs:
+        for at, text in enumerate(run.text.split("\n")):
+            if at:
+                lines.append(())
+            if text:
+                part = (run._replace(text=text),)
+                lines[-1] = joined(lines[-1], 0, "", part) if lines[-1] else part
+    return lines
 
 
 def joined(first: Styled, cut: int, glue: str, second: Styled) -> Styled:

@@ -51,17 +51,11 @@ def nodes_inside(nodes: Nodes, boxes: Boxes) -> NDArray[np.bool_]:
     return np.asarray(_share_inside(nodes, boxes) > np.where(nodes.glyphs > 0, TEXT_INSIDE, SHAPE_INSIDE))
 
 
-def _possible_labels(layout: _core.Layout, boxes: Boxes, roles: Sequence[_core.Role]) -> NDArray[np.bool_]:
-    """For each box and label. Headers and footers are left out of the text, so they are believed only near an edge."""
-    near_edge = np.array([layout.may_be_furniture(box) for box in boxes.tolist()], bool)
-    return np.asarray(near_edge[:, None] | [role not in FURNITURE for role in roles])
-
-
 def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[_core.Role]) -> list[Candidate]:
     """One candidate for each detection."""
     is_text = nodes.glyphs > 0
     inside = nodes_inside(nodes, found.boxes)
-    chances = found.chances * _possible_labels(layout, found.boxes, roles)
+    chances = found.chances * [layout.has_margins or role not in FURNITURE for role in roles]
     candidates = []
     for box, holds, label, score in zip(found.boxes, inside, chances.argmax(1), chances.max(1).tolist(), strict=True):
         is_drawn = roles[label] in DRAWN

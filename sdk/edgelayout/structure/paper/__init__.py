@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from edgelayout.results import Page, Paper, Place, Reference
+from edgelayout.results.page import FURNITURE
 from edgelayout.structure.outline import Bookmark
 from edgelayout.structure.paper.bibliography import find_bibliographies
 from edgelayout.structure.paper.front import FRONT_PAGES, find_front
@@ -51,7 +52,11 @@ def find_paper(pages: Sequence[Page], furniture: frozenset[Place], bookmarks: Se
     in_order = sorted({page.index: page for page in pages if page.regions}.values(), key=lambda page: page.index)
     pages = [_without_furniture(page, furniture, at < FRONT_PAGES) for at, page in enumerate(in_order)]
     front = find_front(pages)
-    lists = find_bibliographies([_without_furniture(page, furniture, False) for page in in_order[front.start :]])
+    # A header that was kept for want of evidence is still no part of a reference.
+    labelled = {Place(page.index, r.bbox) for page in in_order for r in page.regions if r.label in FURNITURE}
+    lists = find_bibliographies(
+        [_without_furniture(page, furniture | labelled, False) for page in in_order[front.start :]]
+    )
     taken = _taken([*front.lines, *(line for found in lists for line in found.lines)])
     return front.paper._replace(
         sections=find_sections(pages[front.start :], taken | {id(found.heading) for found in lists}, bookmarks),

@@ -18,7 +18,7 @@ UNDERLINE_EM = 0.35
 MAX_NUMBER_LENGTH = 40  # in characters, with room for an interval or two
 
 _NUMBER = re.compile(r"[^a-zA-Z\u00c0-\u1fff\u3040-\ud7ff]*[a-zA-Z]?\W*|(?i:n\.?/?[asd]\.?)|[\d.,\-−]+[eE][-+−–]?\d+")
-_OPEN_ENDS = frozenset("a an and as at by for from in of on or per the to with de der des du et la und y &".split())
+OPEN_ENDS = frozenset("a an and as at by for from in of on or per the to with de der des du et la und y &".split())
 _STARTS = "lower upper digit bracket bullet other".split()
 _ENDS = "hyphen comma stop colon bracket digit open other".split()
 
@@ -34,6 +34,12 @@ class Features(NamedTuple):
 def is_number(text: str) -> bool:
     """Or what stands in the place of one, such as a dash."""
     return len(text) <= MAX_NUMBER_LENGTH and _NUMBER.fullmatch(text) is not None
+
+
+def is_figure(text: str) -> bool:
+    """A number, other than a year."""
+    is_year = text[:2] in ("19", "20") and text[:4].isdigit()
+    return not is_year and is_number(text) and any(map(str.isdigit, text))
 
 
 @lru_cache(maxsize=1024)
@@ -74,7 +80,7 @@ def _measures(lines: list[Line], column_count: int, level: Rules) -> NDArray[np.
             else:
                 above, lowest[first : last + 1] = max(lowest[first : last + 1]), [own] * (last + 1 - first)
             is_ruled = has_rules and above >= 0 and _is_ruled_off(phrases[above], phrase, level)
-            end = open_end if words[-1].text in _OPEN_ENDS else _end(text[-1])
+            end = open_end if words[-1].text in OPEN_ENDS else _end(text[-1])
             rows.append((
                 number, own if above < 0 else above, first, last, _start(text[0]), end,
                 phrase.x0, phrase.y0, phrase.x1, phrase.y1, words[0].x1 - words[0].x0, len(words), is_ruled,

@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from edgelayout.structure.tables.columns import MAX_POSITIONS
+from edgelayout.structure.tables.features import is_figure
 from edgelayout.structure.tables.network import predict
 from edgelayout.structure.tables.phrases import Line, Phrase
 from edgelayout.structure.tables.rules import SAME_RULE_EM
 from edgelayout.structure.tables.sheet import Sheet
+from edgelayout.structure.tables.statements import begins_entry
 
 # A phrase takes its cell across a border between rows only at these log odds or better.
 SPAN_ODDS = 0.5
@@ -34,6 +36,10 @@ class Block:
     @property
     def y(self) -> float:
         return (self.phrases[0].y + self.phrases[-1].y) / 2
+
+    @property
+    def is_figure(self) -> bool:
+        return len(self.phrases) == 1 and is_figure(self.phrases[0].text)
 
 
 class Row(NamedTuple):
@@ -75,16 +81,26 @@ def _heads_several(upper: Line, lower: Line) -> bool:
     return any(a.last in owner and owner[a.last] is owner.get(b.first) for a, b in pairwise(lower))
 
 
-def _rows(sheet: Sheet, begins: list[float]) -> list[Row]:
+def _rows(sheet: Sheet, begins: list[float], has_continuation: list[bool]) -> tuple[list[Row], set[float]]:
+    """Also the heights of the lines that begin an entry. Their labels and figures are their own."""
     features = sheet.features
     # For each line, the lowest one that a rule parts it from. No row holds both.
     ruled_off = np.full(len(begins), -1)
     np.maximum.at(ruled_off, features.line_of, np.where(features.is_ruled_off, features.line_of[features.above], -1))
     lines, starts = sheet.lines, [0]
     spanning: Line = []
+    entries: set[float] = set()
+    labels_end = max((line[0].x1 for line in lines if not line[0].last), default=0)
     for number, (line, odds, parted) in enumerate(zip(lines, begins, ruled_off.tolist(), strict=True)):
+        if (
+            number
+            and (odds <= 0 or has_continuation[number])
+            and begins_entry(line, lines[starts[-1] : number], labels_end)
+        ):
+            entries.add(line[0].y)
         if number and (
             odds > 0
+            or line[0].y in entries
             or parted >= starts[-1]
             or _heads_several(spanning, line)
             or _heads_several(line, lines[number - 1])
@@ -92,7 +108,7 @@ def _rows(sheet: Sheet, begins: list[float]) -> list[Row]:
             starts.append(number)
             spanning = []
         spanning = [phrase for phrase in line if phrase.first < phrase.last] or spanning
-    return [Row(lines[a:b], lines[a][0].y, lines[b - 1][0].y) for a, b in pairwise([*starts, len(lines)])]
+    return [Row(lines[a:b], lines[a][0].y, lines[b - 1][0].y) for a, b in pairwise([*starts, len(lines)])], entries
 
 
 def _with_blank_rows(rows: list[Row], sheet: Sheet) -> list[Row]:
@@ -131,12 +147,15 @@ def make_grid(sheet: Sheet) -> Grid:
     phrases = [phrase for line in sheet.lines for phrase in line]
     is_continuing = (continues > SPAN_ODDS) & ~sheet.features.is_ruled_off
     continuing = {phrases[number] for number in np.flatnonzero(is_continuing).tolist()}
-    rows = _with_blank_rows(_rows(sheet, begins), sheet)
+    has_continuation = np.bincount(sheet.features.line_of, is_continuing) > 0
+    rows, entries = _rows(sheet, begins, has_continuation.tolist())
+    rows = _with_blank_rows(rows, sheet)
     grid = Grid(rows, len(sheet.borders) + 1)
-    for row, (lines, _, _) in enumerate(rows):
+    for row, (lines, top, _) in enumerate(rows):
         for block in _blocks(lines, row):
             first, last = block.first, block.last
-            above = grid.at[row - 1][first] if row and block.phrases[0] in continuing else None
+            is_own = top in entries and (not first or block.is_figure)
+            above = grid.at[row - 1][first] if row and block.phrases[0] in continuing and not is_own else None
             if (
                 above
                 and (above.first, above.last) == (first, last)

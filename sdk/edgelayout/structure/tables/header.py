@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 
-from edgelayout.structure.tables.features import is_number
 from edgelayout.structure.tables.grid import Block, Grid
 from edgelayout.structure.tables.sheet import Sheet
 
@@ -14,16 +13,9 @@ WHOLE_WIDTH_SHARE = 0.93
 MAX_HEADING_WORDS = 25
 
 
-def _is_figure(block: Block) -> bool:
-    """A number, other than a year."""
-    text = block.phrases[0].text
-    is_year = text[:2] in ("19", "20") and text[:4].isdigit()
-    return not is_year and len(block.phrases) == 1 and is_number(text) and any(map(str.isdigit, text))
-
-
 def _holds_figures(blocks: list[Block]) -> bool:
     values = [block for block in blocks if block.first]
-    return 2 * sum(map(_is_figure, values)) > len(values)
+    return 2 * sum(block.is_figure for block in values) > len(values)
 
 
 def count_header_rows(grid: Grid, sheet: Sheet) -> int:
@@ -51,7 +43,7 @@ def _has_subheadings(upper: list[Block], lower: list[Block], grid: Grid, row: in
     """Whether `lower`, the blocks that start in `row`, go on with the header."""
     if not lower or lower[-1].first == 0:
         return False
-    has_stub, has_figures = lower[0].first == 0, any(_is_figure(block) for block in lower)
+    has_stub, has_figures = lower[0].first == 0, any(block.is_figure for block in lower)
     if any(block.first < block.last and block.bottom < row for block in upper):
         return not has_stub or len(upper) == 1 or not (has_figures or is_ruled_off)
     if not has_stub and len(lower) > len(upper) + 1:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from edgelayout.structure.tables.features import is_number
 from edgelayout.structure.tables.grid import Block, Grid
 from edgelayout.structure.tables.sheet import Sheet
 
@@ -67,7 +68,10 @@ class _Spans:
         borders, (firsts, lasts) = self.sheet.borders, self._reach_across(block)
         first = next(c for c in firsts if c == firsts[-1] or borders[c - 1].ruled < GRID_SHARE)
         last = next(c for c in lasts if c == lasts[-1] or borders[c].ruled < GRID_SHARE)
-        self.grid.grow(block, block.top, block.bottom, first, last)
+        # A number at the side of its column stays in it: the sides of tinted cells pass for rules.
+        is_centred = abs((self.lefts[first] + self.rights[last]) / 2 - block.phrases[0].x) < CENTRED_ACROSS_EM
+        if is_centred or first == block.first or not is_number(block.phrases[0].text):
+            self.grid.grow(block, block.top, block.bottom, first, last)
 
     def _fill_underline(self, block: Block) -> bool:
         """Over the columns of a short rule under a heading that has it to itself."""
@@ -106,10 +110,28 @@ class _Spans:
             rules = self.sheet.level.between(grid.bottoms[row - 1], grid.tops[row])
             return bool(rules) and self.is_ruled_throughout
 
-        while grid.is_free(row := block.bottom + 1, row, first, last) and is_joined(row):
-            grid.grow(block, row, row, first, last)
-        while grid.is_free(row := block.top - 1, row, first, last) and is_joined(row + 1):
-            grid.grow(block, row, row, first, last)
+        top, bottom = block.top, block.bottom
+        while grid.is_free(bottom + 1, bottom + 1, first, last) and is_joined(bottom + 1):
+            bottom += 1
+        while grid.is_free(top - 1, top - 1, first, last) and is_joined(top):
+            top -= 1
+        self._grow_down(block, top, bottom)
+
+    def _grow_down(self, block: Block, top: int, bottom: int) -> bool:
+        """A figure stays in the row on whose baseline it stands, unless it is plainly shared by several full rows."""
+        grid = self.grid
+        if (
+            block.first
+            and block.top >= self.header_rows
+            and (top, bottom) != (block.top, block.bottom)
+            and block.is_figure
+        ):
+            is_last = top < block.top and bottom == block.bottom and block.y > grid.tops[bottom] - CENTRED_DOWN_EM
+            others = (grid.starting_in(row) for row in range(top, bottom + 1) if row != block.top)
+            if is_last or any(len(blocks) < 2 for blocks in others):
+                return False
+        grid.grow(block, top, bottom, block.first, block.last)
+        return True
 
     def _fill_centred_down(self, block: Block) -> None:
         """Over the rows that a label is centred on, from the first that has none."""
@@ -128,8 +150,7 @@ class _Spans:
             bottom += 1
             if not grid.is_free(bottom, bottom, first, last) or not self._is_open_above(bottom, block):
                 return
-        if grid.bottoms[bottom] < end + 2 * CENTRED_DOWN_EM:
-            grid.grow(block, top, bottom, first, last)
+        if grid.bottoms[bottom] < end + 2 * CENTRED_DOWN_EM and self._grow_down(block, top, bottom):
             self.centred.add(first)
 
     def fill(self, blocks: list[Block]) -> None:
