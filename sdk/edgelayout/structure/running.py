@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from edgelayout.results import Artifact, Label, LeftOut, Page, Reason
-from edgelayout.results.page import HEADINGS
+from edgelayout.results.page import FURNITURE, HEADINGS
 from edgelayout.structure.footnotes import split_mark
 from edgelayout.structure.margins import MARGIN, OUTER_MARGIN, MarginLine, Side, find_margin_lines
 from edgelayout.structure.prose import is_sentence
@@ -17,13 +17,15 @@ from edgelayout.structure.prose import is_sentence
 # A running line comes back within this many pages, left and right pages being different, and at this height in points.
 REACH_PAGES, REACH_POINTS = 4, 3
 # A line is set off from the text block by more than the leading, by a blank line, or by several, in ems.
-LEAST_GAP_EM, CLEAR_GAP_EM, WIDE_GAP_EM = 0.5, 1.2, 3
+LEAST_GAP_EM, CLEAR_GAP_EM, WIDE_GAP_EM = 0.5, 1.2, 4
 # The model's score for a header or footer, from which small type is believed to be one, and type like the body's.
 LIKELY_SCORE, SURE_SCORE = 0.65, 0.85
+# A line that begins like a field and has more words than this is a citation.
+MOST_FIELD_WORDS = 5
 
 _BY_ARTIFACT = {Artifact.WATERMARK: Reason.WATERMARK, Artifact.LINE_NUMBERS: Reason.LINE_NUMBERS}
 _DIGITS = re.compile(r"\d+")
-_OUTER_NUMBER = re.compile(r"^\W{0,2}(\d{1,4})\b(?![.,/-]\d)|(?<!\d[.,/-])\b(\d{1,4})\W{0,2}$")
+_OUTER_NUMBER = re.compile(r"^[-–| ]{0,2}(\d{1,4})\b(?![.)]|[,/-]\d)|(?<!\d[.,/-])\b(\d{1,4})[-–| ]{0,2}$")
 _PAGE_WORD = r"(?:page?|p[aá]g(?:in[ae])?|p|seite|s|sida|side|sivu|strona|стр|страница|第)"
 _PAGE_NUMBER = re.compile(
     rf"\W*(?:{_PAGE_WORD}\W*)?(?:(?:[A-Z]{{1,2}}[-–]|\d\d?[-–])?\d{{1,4}}|[ivxlc]{{1,7}})"
@@ -38,9 +40,15 @@ _IMPRINT = re.compile(
     re.IGNORECASE,
 )
 _WEB_ADDRESS = re.compile(r"https?://|www\.")
-# What a letter, a form or an invoice says near its edges: an amount, an account, a warning, or a field and its value.
-_FACT = re.compile(
-    r"[$€£¥₹] ?\d|\d ?(?:[€£]|(?:EUR|USD|GBP|CHF)\b)|\b(?:IBAN|invoice|due|total|warning|caution|danger)\b"
+# What a reader must not miss, wherever and however often it is printed: an amount, an account or a warning.
+_VITAL = re.compile(
+    r"[$€£¥₹] ?\d|\d ?(?:[€£]|(?:EUR|USD|GBP|CHF)\b)|\bIBAN\b"
+    r"|\b(?:total|due)\b[\w ]{0,8}:|^\W*(?:warning|caution|danger)\b",
+    re.IGNORECASE,
+)
+# What a letter, a form or an invoice says near its edges: a date, or a field with its value.
+_FIELD = re.compile(
+    r"^\d{1,4}[-./]\d\d?[-./]\d{2,4}$|\binvoice\b"
     r"|^(?!doi|arxiv|e?-?issn)[^\W\d][\w. ]{1,24}[:：](?!//) ?(?:\S*\d|\S+(?: \S+){0,2}$)",
     re.IGNORECASE,
 )
@@ -73,6 +81,12 @@ def _is_copy(line: MarginLine, other: MarginLine) -> bool:
     return all(int(b) - int(a) in (0, step) for a, b in numbers) and (may_move or _is_level(line, other))
 
 
+def _is_artifact(line: MarginLine) -> bool:
+    """Some programs mark whatever the author did not tag, so the mark alone is not enough."""
+    looks_like_one = line.is_labelled or (line.is_small and line.gap > LEAST_GAP_EM)
+    return bool(line.region.artifact) and line.depth < MARGIN and looks_like_one and not _FIELD.search(line.region.text)
+
+
 class _Neighbours:
     """Finds the lines of nearby pages that are on the same side, in the same size, and have a key in common."""
 
@@ -95,48 +109,43 @@ class _Neighbours:
 
 class _Evidence:
     def __init__(self, pages: Sequence[Page], lines: Sequence[MarginLine]) -> None:
-        self._read = {page.index for page in pages if page.regions}
+        self._pages = {page.index: page for page in pages if page.regions}
         self._same_words = _Neighbours(lines, lambda line: {_DIGITS.sub("0", line.region.text)})
         self._same_numbering = _Neighbours(lines, _outer_numbers)
         self._labelled = _Neighbours(lines, lambda line: {True} if line.is_labelled else set())
 
     def reason(self, line: MarginLine) -> Reason | None:
-        region = line.region
-        if not line.is_small and is_sentence(region.text):
-            return None
-        if (
-            region.label == Label.FOOTNOTE
-            and region.text
-            and split_mark(region)[0]
-            and not _PAGE_NUMBER.fullmatch(region.text)
-        ):
-            return None
-        if _PART_NAME.fullmatch(region.text) and not any(
-            other.region.text == region.text for other in self._same_words.of(line)
-        ):
+        if self._is_content(line):
             return None
         if self._is_page_number(line):
             return Reason.PAGE_NUMBER
         if self._recurs(line):
             return Reason.RECURS
         # Words that are all that a page has are its content, unless its content is a scan that was not read.
-        if line.is_large or not region.text or (line.is_alone and len(line.page.regions) == 1 and not line.page.notice):
+        is_all = len(line.page.regions) == 1 and not line.page.notice
+        if line.is_large or is_all or not line.region.text:
             return None
-        if (
-            region.artifact
-            and line.depth < MARGIN
-            and (line.is_labelled or line.is_small)
-            and not _FACT.search(region.text)
-        ):
+        if _is_artifact(line):
             return Reason.ARTIFACT
         return Reason.IN_MARGIN if self._is_in_margin(line) else None
+
+    def _is_content(self, line: MarginLine) -> bool:
+        """What stays whatever speaks against it."""
+        region, text = line.region, line.region.text
+        if (not line.is_small and is_sentence(text)) or (_VITAL.search(text) and not _IMPRINT.search(text)):
+            return True
+        if _PART_NAME.fullmatch(text):
+            return all(other.region.text != text for other in self._same_words.of(line))
+        if region.label == Label.LIST_ITEM:
+            return not region.artifact
+        return region.label == Label.FOOTNOTE and bool(text and split_mark(region)[0])
 
     def _is_page_number(self, line: MarginLine) -> bool:
         if not _PAGE_NUMBER.fullmatch(line.region.text):
             return False
         counts_pages = any(self._same_numbering.of(line))
         if line.is_labelled or line.region.artifact:
-            is_sure = line.region.score >= SURE_SCORE
+            is_sure = line.region.score >= SURE_SCORE or (line.side == Side.BESIDE and line.depth < OUTER_MARGIN)
             return counts_pages or is_sure or (not line.is_large and (line.side != Side.WITHIN or line.depth < MARGIN))
         return counts_pages and not line.is_large and line.gap > LEAST_GAP_EM
 
@@ -159,17 +168,29 @@ class _Evidence:
         counts_pages = any(other.region.text != region.text for other in copies)
         if region.label == Label.TABLE:
             return bool(region.artifact) or (
-                counts_pages and len(copies) >= 2 and line.depth < MARGIN and not _FACT.search(region.text)
+                counts_pages and len(copies) >= 2 and line.depth < MARGIN and not _FIELD.search(region.text)
             )
         if counts_pages and (is_marked or (line.side == Side.BOTTOM and len(copies) >= 2)):
             return True
         if not is_marked and (len(copies) < 2 or counts_pages):
             return False  # two slides can have one title, and "Question 1" is followed by "Question 2"
         if line.depth < OUTER_MARGIN or region.artifact:
-            return line.is_small or line.side == Side.TOP or bool(region.artifact) or not _FACT.search(region.text)
+            return line.is_small or line.side == Side.TOP or bool(region.artifact) or not _FIELD.search(region.text)
         if line.is_small:
             return is_marked or (line.depth < MARGIN and line.gap > CLEAR_GAP_EM)
-        return is_marked and line.gap > LEAST_GAP_EM and not _FACT.search(region.text)
+        return is_marked and line.gap > (0 if line.is_labelled else LEAST_GAP_EM) and not _FIELD.search(region.text)
+
+    def _is_clear_of_neighbours(self, line: MarginLine) -> bool:
+        """The titles of appendices also stand in one place, but other pages have their text there."""
+        index, (_, top, _, bottom) = line.page.index, line.region.bbox
+        pages = [
+            self._pages[near] for near in range(index - REACH_PAGES, index + REACH_PAGES + 1) if near in self._pages
+        ]
+        taken = sum(
+            any(r.text and r.label not in FURNITURE and r.bbox.y0 < bottom and r.bbox.y1 > top for r in page.regions)
+            for page in pages
+        )
+        return line.side == Side.BESIDE or 4 * taken <= len(pages)
 
     def _is_in_margin(self, line: MarginLine) -> bool:
         """For a line that stands on this page only."""
@@ -186,22 +207,28 @@ class _Evidence:
         if is_imprint:
             return line.depth < MARGIN or line.gap > LEAST_GAP_EM or line.is_small or region.score >= SURE_SCORE
         is_sure = region.score >= SURE_SCORE
-        if _FACT.search(text) and not (line.is_small and is_sure and is_far_out):
+        if _FIELD.search(text) and not (
+            line.is_small and is_sure and is_far_out and len(region.words) > MOST_FIELD_WORDS
+        ):
             return False
         # A running head that names the section has others in its place on the pages around it.
-        has_twin = any(_is_level(line, other) for other in self._labelled.of(line))
-        is_likely = region.score >= LIKELY_SCORE
+        has_twin = any(_is_level(line, other) for other in self._labelled.of(line)) and self._is_clear_of_neighbours(
+            line
+        )
+        is_likely, stands_off = region.score >= LIKELY_SCORE, is_far_out and line.gap > WIDE_GAP_EM
         cites = (has_address or bool(_OUTER_NUMBER.search(text))) and not line.is_alone
         # If the next page or the one before has nothing like it, it is no running line.
-        has_neighbour = not self._read.isdisjoint((line.page.index - 1, line.page.index + 1))
+        has_neighbour = line.page.index - 1 in self._pages or line.page.index + 1 in self._pages
         if line.is_small:
-            is_plausible = not has_neighbour and (is_likely or (is_far_out and line.gap > WIDE_GAP_EM))
-            return line.gap > LEAST_GAP_EM and (has_twin or cites or is_plausible)
+            is_plausible = not has_neighbour and (is_likely or stands_off)
+            # The first page of an article has its own citation line.
+            is_citation = cites and (not has_neighbour or line.page.index == 0)
+            return line.gap > LEAST_GAP_EM and (has_twin or is_citation or is_plausible)
         if line.gap < (LEAST_GAP_EM if is_sure and is_far_out else CLEAR_GAP_EM) or line.depth > MARGIN:
             return False
         if has_twin:
             return is_likely
-        return not has_neighbour and (is_sure or cites or bool(line.page.notice))
+        return not has_neighbour and (is_sure or cites or (stands_off and not line.is_alone) or bool(line.page.notice))
 
 
 def find_left_out(pages: Sequence[Page]) -> tuple[LeftOut, ...]:
