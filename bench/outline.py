@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import edgelayout
-from edgelayout import Document, Heading
+from edgelayout import Document, Heading, Label
 from edgelayout.boxes import ious
 from export.data.pageset import TRUTH_FILE, read_pages
 
@@ -56,6 +56,7 @@ def against_levels(folder: Path, model: str) -> dict[str, float]:
     for name, pages in groupby(read_pages(folder), lambda page: page["pdf"]):
         document = edgelayout.analyze(folder / name, model=model)
         true = [(page["page"], region) for page in pages for region in page["regions"] if "level" in region]
+        true = [(index, region) for index, region in true if region["label"] == Label.SECTION_HEADER]
         counts["headings"] += len(true)
         for kind, outline in (("unaided", unaided_outline(document)), ("aided", document.outline)):
             for index, region in true:

@@ -33,8 +33,11 @@ class Box(edgelayout.Box):
     def shares_line_with(self, other: "Box") -> bool:
         return self.clipped(other).height > min(self.height, other.height) / 2
 
+    def rounded(self) -> list[float]:
+        return [round(value, 2) for value in self]
+
     def labelled(self, label: str) -> LabelledRegion:
-        return {"label": label, "bbox": [round(value, 2) for value in self]}
+        return {"label": label, "bbox": self.rounded()}
 
     def with_role(self, text: str, role: str | None) -> LabelledWord:
         return text, round(self.x0, 1), round(self.y0, 1), round(self.x1, 1), round(self.y1, 1), role

@@ -2,11 +2,14 @@
 
 import ctypes
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -21,19 +24,35 @@ LINE_END_HYPHENS = "\x02\ufffe"
 # Points. Table rules are at most about this thick.
 MAX_RULE_THICKNESS = 3.0
 
+Colour = tuple[int, ...]  # red, green and blue, from 0 to 255
+
 
 @dataclass(frozen=True, eq=False)
 class Word:
     text: str
     box: Box  # of the font's full height, as DocLayNet's boxes are
     page: int
-    upright: bool
+    angle: float  # radians off the horizontal
+    baseline: float
+    font_size: float
+    colour: Colour
+    drawn: int  # the number of its object among those of the page, in the order of drawing
+
+    @property
+    def upright(self) -> bool:
+        return abs(self.angle) < MAX_UPRIGHT_ANGLE
 
 
 @dataclass(frozen=True, eq=False)
 class Graphic:
     box: Box
-    is_image: bool
+    drawn: int  # as for a word
+    colour: Colour | None = None  # of a path's fill, or else of its stroke
+    pixels: tuple[int, int] | None = None  # an image's width and height
+
+    @property
+    def is_image(self) -> bool:
+        return self.pixels is not None
 
     @property
     def is_rule(self) -> bool:
@@ -47,16 +66,18 @@ class PageContent:
     graphics: list[Graphic]
 
 
-def read_content(pdf: Path) -> list[PageContent]:
+def read_content(pdf: Path | bytes, split_at_colours: bool = False, most_pages: int | None = None) -> list[PageContent]:
+    """With `split_at_colours`, a word also ends where its colour changes."""
     with closing(pdfium.PdfDocument(pdf)) as document:
-        return [read_page(page, number) for number, page in enumerate(document)]
+        return [_read_page(document[number], number, split_at_colours) for number in range(len(document))[:most_pages]]
 
 
-def read_page(page: pdfium.PdfPage, number: int) -> PageContent:
-    box = Box(0, 0, *page.get_size())
-    to_display = _display_matrix(page)
-    words = [word for word in _words(page, number, to_display) if box.holds_centre_of(word.box)]
-    return PageContent(box, words, list(_graphics(page, None, to_display, box)))
+def _read_page(page: pdfium.PdfPage, number: int, split_at_colours: bool) -> PageContent:
+    box, to_display = Box(0, 0, *page.get_size()), _display_matrix(page)
+    order: dict[int, int] = {}
+    graphics = list(_graphics(page, None, to_display, box, order))
+    words = _words(page, number, to_display, order, split_at_colours)
+    return PageContent(box, [word for word in words if box.holds_centre_of(word.box)], graphics)
 
 
 def _display_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
@@ -71,44 +92,74 @@ def _display_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
     )
 
 
-def _words(page: pdfium.PdfPage, number: int, to_display: pdfium.PdfMatrix) -> Iterator[Word]:
-    text = page.get_textpage()
-    turn = math.radians(page.get_rotation())
-    runs: list[list[tuple[int, str, Box]]] = [[]]
-    for index in range(text.count_chars()):
-        character = chr(raw.FPDFText_GetUnicode(text, index))
-        if character.isspace():
-            runs.append([])
-            continue
-        box = Box(*to_display.on_rect(*text.get_charbox(index, loose=True)))
-        if runs[-1] and runs[-1][-1][2].gap(box) > MAX_GLYPH_GAP * box.height:
-            runs.append([])
-        if character in LINE_END_HYPHENS:
-            runs[-1].append((index, "-", box))
-            runs.append([])
-        else:
-            runs[-1].append((index, character, box))
-    for run in filter(None, runs):
-        indices, characters, boxes = zip(*run, strict=True)
-        angle = math.remainder(raw.FPDFText_GetCharAngle(text, indices[0]) + turn, math.tau)
-        yield Word("".join(characters), Box.around(boxes), number, abs(angle) < MAX_UPRIGHT_ANGLE)
+def _words(
+    page: pdfium.PdfPage, number: int, to_display: pdfium.PdfMatrix, order: dict[int, int], split_at_colours: bool
+) -> Iterator[Word]:
+    text_page = page.get_textpage()
+    handle, indices = text_page.raw, range(text_page.count_chars())
+    text = "".join(chr(raw.FPDFText_GetUnicode(handle, index)) for index in indices)
+    rectangles = (raw.FS_RECTF * len(text))()
+    for index in indices:
+        raw.FPDFText_GetLooseCharBox(handle, index, rectangles[index])
+    a, b, c, d, e, f = to_display.get()
+    corners = np.frombuffer(rectangles, np.float32).reshape(-1, 2, 2) @ np.array([[a, b], [c, d]], float) + (e, f)
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    gaps = np.maximum(low[1:] - high[:-1], low[:-1] - high[1:]).max(axis=1)
+    is_apart = (gaps > MAX_GLYPH_GAP * (high - low)[1:, 1]).tolist()
+    colours = [_rgba(raw.FPDFText_GetFillColor, handle, index)[:3] for index in indices]
+    cuts = [
+        index + 1
+        for index, (glyph, following) in enumerate(pairwise(text))
+        if (glyph.isspace() or following.isspace() or glyph in LINE_END_HYPHENS or is_apart[index])
+        or (split_at_colours and colours[index] != colours[index + 1])
+    ]
+    boxes, hyphens = np.hstack([low, high]).tolist(), str.maketrans(dict.fromkeys(LINE_END_HYPHENS, "-"))
+    matrix, x, y, turn = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double(), math.radians(page.get_rotation())
+    for start, end in pairwise([0, *cuts, len(text)]):
+        if text[start:end].strip():
+            raw.FPDFText_GetMatrix(handle, start, matrix)
+            raw.FPDFText_GetCharOrigin(handle, start, x, y)
+            yield Word(
+                text[start:end].translate(hyphens),
+                Box.around(boxes[start:end]),
+                number,
+                angle=math.remainder(raw.FPDFText_GetCharAngle(handle, start) + turn, math.tau),
+                baseline=to_display.on_point(x.value, y.value)[1],
+                font_size=raw.FPDFText_GetFontSize(handle, start) * math.hypot(matrix.c, matrix.d),
+                colour=colours[start],
+                drawn=order.get(_address(raw.FPDFText_GetTextObject(handle, start)), 0),
+            )
+
+
+def _address(handle: Any) -> int:
+    return ctypes.cast(handle, ctypes.c_void_p).value or 0
+
+
+def _rgba(get_colour: Callable[..., int], *arguments: Any) -> Colour:
+    """Opaque black where PDFium knows no colour, as for a pattern."""
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(255)
+    get_colour(*arguments, red, green, blue, alpha)
+    return red.value, green.value, blue.value, alpha.value
 
 
 def _graphics(
-    page: pdfium.PdfPage, form: pdfium.PdfObject | None, to_display: pdfium.PdfMatrix, visible: Box
+    page: pdfium.PdfPage, form: pdfium.PdfObject | None, to_display: pdfium.PdfMatrix, clip: Box, order: dict[int, int]
 ) -> Iterator[Graphic]:
+    """Also numbers every object in `order`, by its address."""
     for item in page.get_objects(max_depth=1, form=form):
-        if item.type == raw.FPDF_PAGEOBJ_TEXT or (item.type == raw.FPDF_PAGEOBJ_PATH and _is_blank(item)):
+        drawn = order[_address(item.raw)] = len(order)
+        colour = _ink(item) if item.type == raw.FPDF_PAGEOBJ_PATH else None
+        if item.type == raw.FPDF_PAGEOBJ_TEXT or (item.type == raw.FPDF_PAGEOBJ_PATH and not colour):
             continue
-        box = Box(*to_display.on_rect(*item.get_bounds())).clipped(visible)
-        for clip in _clips(item):
-            box = box.clipped(Box(*to_display.on_rect(*clip)))
+        box = Box(*to_display.on_rect(*item.get_bounds())).clipped(clip)
+        for bounds in _clips(item):
+            box = box.clipped(Box(*to_display.on_rect(*bounds)))
         if box.width < 0 or box.height < 0:
             continue
         if item.type == raw.FPDF_PAGEOBJ_FORM:
-            yield from _graphics(page, item, item.get_matrix().multiply(to_display), box)
+            yield from _graphics(page, item, item.get_matrix().multiply(to_display), box, order)
         else:
-            yield Graphic(box, item.type == raw.FPDF_PAGEOBJ_IMAGE)
+            yield Graphic(box, drawn, colour, item.get_px_size() if item.type == raw.FPDF_PAGEOBJ_IMAGE else None)
 
 
 def _clips(item: pdfium.PdfObject) -> Iterator[Box]:
@@ -124,14 +175,12 @@ def _clips(item: pdfium.PdfObject) -> Iterator[Box]:
             yield Box.around(points)
 
 
-def _is_blank(path: pdfium.PdfObject) -> bool:
-    """Whether the path leaves no mark on white paper, like the backing box of an included figure."""
+def _ink(path: pdfium.PdfObject) -> Colour | None:
+    """None if the path leaves no mark on white paper, like the backing box of an included figure."""
     filled, stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, filled, stroked)
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     for used, get_colour in ((filled, raw.FPDFPageObj_GetFillColor), (stroked, raw.FPDFPageObj_GetStrokeColor)):
-        if used.value:
-            known = get_colour(path, red, green, blue, alpha)
-            if not known or (alpha.value > 0 and min(red.value, green.value, blue.value) < 255):
-                return False
-    return True
+        *colour, alpha = _rgba(get_colour, path.raw)
+        if used.value and alpha and min(colour) < 255:
+            return tuple(colour)
+    return None

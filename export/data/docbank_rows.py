@@ -9,6 +9,7 @@ import numpy as np
 
 from export.data.content import Word
 from export.data.lines import Line
+from export.data.pageset import LabelledWord
 
 UNKNOWN = "paragraph"  # DocBank's role for prose, and for everything that it has no rule for
 # Points. Justified lines end this close to the margin, hanging punctuation included.
@@ -20,10 +21,8 @@ MIN_COLUMN_SHARE = 0.4
 # Share by which type may differ from the body's in height and still be the same size.
 SIZE_TOLERANCE = 0.06
 
-DocBankWord = tuple[str, float, float, float, float, str]
 
-
-def word_roles(words: Sequence[Word], labelled: Sequence[DocBankWord]) -> dict[Word, str]:
+def word_roles(words: Sequence[Word], labelled: Sequence[LabelledWord]) -> dict[Word, str]:
     """DocBank's words have boxes of their own, so each of ours takes the role of the one that it covers most."""
     if not labelled:
         return {}
@@ -33,7 +32,7 @@ def word_roles(words: Sequence[Word], labelled: Sequence[DocBankWord]) -> dict[W
         common = np.minimum(boxes[:, 2:], word.box[2:]) - np.maximum(boxes[:, :2], word.box[:2])
         areas = common.clip(0).prod(axis=1)
         if areas.any():
-            roles[word] = labelled[int(areas.argmax())][5]
+            roles[word] = labelled[int(areas.argmax())][5] or UNKNOWN
     return roles
 
 

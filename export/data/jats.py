@@ -45,7 +45,7 @@ def find_regions(blocks: Sequence[Block], contents: Sequence[PageContent]) -> li
     lines_of = defaultdict(list)
     for line in lines:
         lines_of[owners.get(line)].append(line)
-    regions_of = {block: _block_regions(block, lines_of[block], lines_of[None]) for block in blocks}
+    regions_of = {block: _block_regions(block, n, lines_of[block], lines_of[None]) for n, block in enumerate(blocks)}
     regions = furniture + [region for found in regions_of.values() for region in found]
     body = [region for block in blocks if not block.is_note for region in regions_of[block]]
     for block, found in regions_of.items():
@@ -83,18 +83,19 @@ def _claim_table(table: Block, lines: Sequence[Line], owners: Owners) -> None:
             owners.update(dict.fromkeys(cells, table))
 
 
-def _block_regions(block: Block, lines: Sequence[Line], unowned: Sequence[Line]) -> list[Region]:
+def _block_regions(block: Block, number: int, lines: Sequence[Line], unowned: Sequence[Line]) -> list[Region]:
     if block.label in ("table", "formula"):
         pieces = [[line for line in lines if line.page == page] for page in sorted({line.page for line in lines})]
     else:
         pieces = column_pieces(lines)
+    # Cells describe the whole table, so they are not given to one page of it.
+    known = {"level": block.level, "cells": block.cells if len(pieces) == 1 else None}
+    extra = {"block": number} | {key: value for key, value in known.items() if value}
     regions = []
     for piece in pieces:
         sound = block.label in (*HEADINGS, "formula") or (_is_covered(block, lines) and not is_cut(piece, unowned))
         if block.label == "text" and _has_break(piece):
             sound = False
-        # Cells describe the whole table, so they are not given to one page of it.
-        extra = block.extra if len(pieces) == 1 or block.label != "table" else {}
         regions.append(Region(block.label if sound else None, piece[0].page, box_of(piece), extra))
     return regions
 

@@ -8,6 +8,7 @@ from itertools import count
 from lxml import etree
 
 from export.data.lines import letters
+from export.data.pageset import LabelledCell
 
 # Elements that break a paragraph, or float out of it.
 DISPLAYS = {"disp-formula", "disp-quote", "list", "def-list", "boxed-text", "preformat", "code"}
@@ -28,7 +29,8 @@ NOTE_MARK = re.compile(r"\s*[*∗†‡§¶#]")
 class Block:
     label: str | None  # None where DocLayNet's annotators disagree about the class
     text: str
-    extra: dict[str, object] = field(default_factory=dict)
+    level: int | None = None
+    cells: list[LabelledCell] = field(default_factory=list)
     is_figure_caption: bool = False
     is_note: bool = False  # a footnote if it is printed at the foot of a page
     path: list[etree._Element] = field(default_factory=list)  # the elements that hold it, the innermost first
@@ -62,16 +64,16 @@ def _split(element: etree._Element, depth: int) -> Iterator[Block]:
         case "title-group":
             yield Block("title", _text(element.find("article-title"), element.find("subtitle")))
         case "title":
-            yield Block("section-header", _text(element.find("../label"), element), {"level": max(depth, 1)})
+            yield Block("section-header", _text(element.find("../label"), element), level=max(depth, 1))
         case "contrib-group":
             yield Block("text", " ".join(map(_author, element.iter("contrib"))))
             yield from (Block("text", _text(aff), path=[aff]) for aff in element.iter("aff"))
         case "ref":
-            yield Block("list-item", _text(element, separator=" "))
+            yield Block("list-item", _text(element, separator=" "), level=1)
         case "list-item":
             blocks = list(_children(element, depth))
             if blocks:
-                blocks[0].label = "list-item"
+                blocks[0].label, blocks[0].level = "list-item", len(list(element.iterancestors("list")))
                 blocks[0].text = f"{_text(element.find('label'))} {blocks[0].text}"
             yield from blocks
         case "fig":
@@ -93,7 +95,7 @@ def _split(element: etree._Element, depth: int) -> Iterator[Block]:
 def _children(element: etree._Element, depth: int) -> Iterator[Block]:
     if element.tag in IMPLIED_HEADINGS and element.find("title") is None and element.find("../title") is None:
         depth += 1
-        yield Block("section-header", IMPLIED_HEADINGS[element.tag], {"level": depth})
+        yield Block("section-header", IMPLIED_HEADINGS[element.tag], level=depth)
     for child in element.iterchildren(etree.Element):
         yield from _blocks(child, depth)
 
@@ -139,7 +141,7 @@ def _table(wrap: etree._Element) -> Iterator[Block]:
     yield Block("caption", _caption(wrap))
     for table in wrap.iter("table"):
         cells = _cells(table)
-        yield Block("table", " ".join(str(cell["text"]) for cell in cells), {"cells": cells})
+        yield Block("table", " ".join(cell["text"] for cell in cells), cells=cells)
     for note in wrap.iterfind("table-wrap-foot//p"):
         # A marked note under a table is variously a footnote, a list item or text.
         marked = note.find("../label") is not None or NOTE_MARK.match(_text(note)) or not (note.text or "").strip()
@@ -152,8 +154,8 @@ def _doi(element: etree._Element) -> str:
     return _text(element.find("object-id[@pub-id-type='doi']"))
 
 
-def _cells(table: etree._Element) -> list[dict[str, object]]:
-    cells: list[dict[str, object]] = []
+def _cells(table: etree._Element) -> list[LabelledCell]:
+    cells: list[LabelledCell] = []
     filled: set[tuple[int, int]] = set()
     for row, row_element in enumerate(table.iter("tr")):
         for cell in row_element.iterchildren("td", "th"):
@@ -163,6 +165,8 @@ def _cells(table: etree._Element) -> list[dict[str, object]]:
             filled.update((r, c) for r in rows for c in columns)
             if text := _text(cell):
                 cells.append(
-                    {"row": row, "column": column, "last_row": rows[-1], "last_column": columns[-1], "text": text}
+                    LabelledCell(row=row, column=column, last_row=rows[-1], last_column=columns[-1], text=text)
                 )
+                if table.find("thead") is not None:
+                    cells[-1]["header"] = row_element.getparent().tag == "thead"
     return cells

@@ -1,6 +1,6 @@
 """Give the words of journal articles their roles, by aligning the publisher's JATS XML to the PDF.
 
-IN holds pdfs/NAME.pdf and xml/NAME.xml.gz for each article. OUT is a word set.
+IN holds pdfs/NAME.pdf and xml/NAME.xml.gz for each article.
 """
 
 import gzip

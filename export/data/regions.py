@@ -1,6 +1,6 @@
 """Derived regions, and the checks that decide which of them are sound enough to train on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -18,7 +18,7 @@ class Region:
     label: str | None  # None: known to be a unit of its own, but of doubtful class or extent
     page: int
     box: Box
-    extra: dict[str, object] = field(default_factory=dict)
+    extra: Mapping[str, object] = field(default_factory=dict)
 
     def collides_with(self, box: Box) -> bool:
         return self.box.clipped(box).area > MAX_OVERLAP * min(self.box.area, box.area)

@@ -9,7 +9,7 @@ from pathlib import Path
 from export.data.pageset import LabelledPage, write_pages
 
 from .generate import generate
-from .mixes import MIXES
+from .kinds import MIXES
 from .prose import read_library
 from .typesetters import chromium_typesetter, find_fonts, typst_typesetter
 
@@ -24,13 +24,15 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--mix", choices=MIXES, default="doclaynet", help="which kinds of document to draw from")
     parser.add_argument("--fonts", type=Path, action="append", default=[], help="a folder of fonts; may be repeated")
-    parser.add_argument("--jats", type=Path, help="a folder of JATS articles, .xml or .xml.gz")
+    parser.add_argument("--jats", type=Path, help="a folder of JATS articles, or a page set made from some")
+    parser.add_argument("--docbank", type=Path, help="a page set with words, for the prose of the exact sciences")
     parser.add_argument("--handbook", type=Path, help="the html folder of debian-handbook")
     parser.add_argument("--legal", type=Path, help="a folder of plain legal texts")
     parser.add_argument("--chromium-share", type=float, default=0.0, help="of the documents; Typst sets the rest")
     parser.add_argument("--chromium", default="chromium", help="the browser's name on PATH, or its path")
     arguments = parser.parse_args(argv)
-    for folder in (*arguments.fonts, arguments.jats, arguments.handbook, arguments.legal):
+    sources = {name: getattr(arguments, name) for name in ("jats", "docbank", "handbook", "legal")}
+    for folder in (*arguments.fonts, *sources.values()):
         if folder and not folder.is_dir():
             parser.error(f"{folder} is not a folder.")
     if not 0 <= arguments.chromium_share <= 1:
@@ -39,7 +41,10 @@ def main(argv: list[str] | None = None) -> None:
     if arguments.chromium_share and not (browser and arguments.fonts):
         parser.error("--chromium-share needs Chromium (see --chromium) and --fonts with the system's font folder.")
 
-    library = read_library(arguments.jats, arguments.handbook, arguments.legal)
+    try:
+        library = read_library(**sources)
+    except OSError as error:
+        parser.error(f"{error}. See --help for what --jats and --docbank must be.")
     fonts = find_fonts(arguments.fonts)
     pages: list[LabelledPage] = []
     dropped: Counter[str] = Counter()
@@ -53,7 +58,7 @@ def main(argv: list[str] | None = None) -> None:
             while len(pages) < goal:
                 pages += next(documents)
             write_pages(arguments.out, pages)
-            print(f"{len(pages)} pages; dropped: {dict(dropped)}", flush=True)
+            print(f"{len(pages)} pages; dropped: {dict(+dropped)}", flush=True)
 
 
 if __name__ == "__main__":

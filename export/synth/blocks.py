@@ -1,16 +1,18 @@
 """The document model that both typesetters take. Lengths are in points and colours are `#rrggbb`."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from .ledger import Ledger, Region
+from .marks import CellText, ColourCodes, Mark, Region
 
 # The mean advance of running Latin text; from this code point on, characters are a whole em wide.
 MEAN_ADVANCE_EM = 0.48
 FIRST_WIDE_CHARACTER = "\u2e80"
 SIDES = {"t": "top", "b": "bottom", "l": "left", "r": "right"}
+MARKUP = re.compile(r"(</?[bis]>)")
 
 
 class Font(NamedTuple):
@@ -27,6 +29,7 @@ class Span(NamedTuple):
     text: str
     font: Font
     raised: bool = False
+    role: str = ""  # of its words, where it is not their region's
 
 
 class Math(NamedTuple):
@@ -49,6 +52,10 @@ class Paragraph:
     marker: Span | None = None  # set in the space that `hang` leaves
     leader: bool = False  # dots fill the last line
     sticky: bool = False  # stays with the next block
+    cell: CellText | None = None
+
+    def mark(self, role: str = "") -> Mark:
+        return Mark(self.region, role, self.cell)
 
 
 @dataclass
@@ -76,6 +83,7 @@ class Cell:
     span: int = 1
     fill: str | None = None
     rules: str = ""  # any of t, b, l, r
+    joins_above: bool = False  # is read as a part of the cell above it
 
 
 @dataclass
@@ -167,9 +175,21 @@ class Document:
     hyphenate: bool
     math_family: str
     math_letters: str | None  # a text family whose italic sets the letters, as in TeX; else they are U+1D400 on
-    ledger: Ledger
-    body: list[Block] = field(default_factory=list)
-    placed: list[list[Placed]] = field(default_factory=list)  # by page; any later pages are thrown away
+    codes: ColourCodes
+    body: list[Block]
+    placed: list[list[Placed]]  # by page; any later pages are thrown away
+
+
+def spans(markup: str, font: Font) -> list[Span]:
+    """Text with <b>, <i> and <s> for bold, italic and superscript."""
+    found = []
+    on = dict.fromkeys("bis", False)
+    for part in filter(None, MARKUP.split(markup)):
+        if MARKUP.fullmatch(part):
+            on[part[-2]] = part[1] != "/"
+        else:
+            found.append(Span(part, font._replace(bold=font.bold or on["b"], italic=font.italic != on["i"]), on["s"]))
+    return found or [Span("", font)]
 
 
 def text_width(text: str, size: float) -> float:

@@ -8,7 +8,7 @@ from html import escape
 from PIL import Image
 
 from .blocks import Drawing, text_width
-from .ledger import Region
+from .marks import Mark, Region
 from .style import colour
 from .writer import Writer
 
@@ -38,9 +38,9 @@ class Canvas:
         return colour(hue, lightness + self.rng.uniform(-0.12, 0.12), saturation)
 
     def _paint(self, fill: str | None, stroke: str | None) -> str:
-        ink = self.writer.ledger.ink
-        outline = f' stroke="{ink(self.region, stroke)}" stroke-width="{self.pen:.2f}"' if stroke else ""
-        return f'fill="{ink(self.region, fill) if fill else "none"}"{outline}'
+        ink, mark = self.writer.codes.ink, Mark(self.region)
+        outline = f' stroke="{ink(mark, stroke)}" stroke-width="{self.pen:.2f}"' if stroke else ""
+        return f'fill="{ink(mark, fill) if fill else "none"}"{outline}'
 
     def _at(self, x: float, y: float) -> Point:
         return round(x + self.origin[0], 1), round(y + self.origin[1], 1)
@@ -107,7 +107,7 @@ class Canvas:
 
     def image(self, x: float, y: float, width: float, height: float, image: Image.Image) -> None:
         data = io.BytesIO()
-        image.resize(self.writer.ledger.image_size(self.region, *image.size)).save(data, "JPEG", quality=JPEG_QUALITY)
+        image.resize(self.writer.codes.image_size(self.region, *image.size)).save(data, "JPEG", quality=JPEG_QUALITY)
         x, y = self._at(x, y)
         self._marks.append(
             f'<image x="{x}" y="{y}" width="{width - 0.1:.1f}" height="{height - 0.1:.1f}" preserveAspectRatio="none" '

@@ -1,122 +1,67 @@
-"""A whole document: an opening, a body in one of three layouts, and the furniture of each page."""
+"""A whole document: an opening, a body in its kind's layout, and the furniture of each page."""
 
 import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from . import directories, exhibits, galleries, office, text
-from .blocks import Block, Box, Columns, Document, Float, PageBreak, height_of
+from . import layouts, openings, papers
+from .blocks import Document, PageBreak, height_of
 from .decoration import backdrop
+from .designs import draw_design, paper_style
 from .fonts import can_set
 from .furniture import furnish, strip_footnotes
 from .kinds import Kind
-from .ledger import Ledger
-from .openings import OPENINGS
-from .pictures import picture
+from .openings import Opening
 from .prose import Library
 from .stationery import make_room
-from .style import random_style
+from .style import draw, random_style
 from .typesetters import Typesetter
 from .wording import Wording
 from .writer import Writer
 
-PARTS: dict[str, Callable[[Writer], list[Block]]] = {
-    "paragraph": text.paragraph,
-    "heading": text.heading,
-    "list": text.bullet_list,
-    "clauses": text.clauses,
-    "numbered": text.numbered,
-    "claims": text.claims,
-    "theorem": text.theorem,
-    "references": text.references,
-    "terms": text.terms,
-    "entries": text.entries,
-    "short_lines": text.short_lines,
-    "note": text.note,
-    "code": text.code,
-    "formula": text.formula,
-    "figure": exhibits.figure,
-    "charts": galleries.charts,
-    "gallery": galleries.gallery,
-    "wrapped": galleries.wrapped,
-    "compounds": galleries.compounds,
-    "beside": exhibits.beside,
-    "side_heading": exhibits.side_heading,
-    "accounts": exhibits.accounts,
-    "statement": exhibits.statement,
-    "grid": exhibits.grid,
-    "data": exhibits.data,
-    "schedule": exhibits.schedule,
-    "pairs": exhibits.pairs,
-    "stack": exhibits.stack,
-    "table_beside": exhibits.table_beside,
-    "form": exhibits.form,
-    "contents": directories.contents,
-    "index": directories.index,
-    "quote": exhibits.quote,
-    "panel": exhibits.panel,
-    "people": directories.people,
-    "signature": exhibits.signature,
-    "odd_list": office.odd_list,
-    "small_table": office.small_table,
-    "typed_formula": office.typed_formula,
-    "runaround": office.runaround,
-    "inset_quote": office.inset_quote,
-}
-FLOATING_PARTS = ("figure", "data", "grid", "accounts", "charts", "gallery", "table_beside")
+OPENINGS: dict[str, Callable[[Writer], Opening]] = {**openings.OPENINGS, **papers.OPENINGS}
 # DocLayNet's pages that are not English are mostly in these languages.
 COMMON_LANGUAGES = ("de", "fr", "ja", "zh", "ru")
 RIGHT_TO_LEFT_LANGUAGES = ("ar", "fa")
-# A table of accounts or a chart needs a frame at least this wide, in ems.
-MIN_EXHIBIT_WIDTH_EM = 17
-WIDE_PARTS = ("accounts", "statement", "grid", "schedule", "stack", "table_beside", "wrapped")
-# The share of a document's parts that depart from its style is one of these.
-DEPARTURE_SHARES = (0.0, 0.1, 0.25, 0.5)
+
+
+def new_writer(rng: random.Random, kind: Kind, library: Library, typesetter: Typesetter) -> Writer:
+    """With a language, a style and wording of its own."""
+    families, language = typesetter.families, "en"
+    languages = [code for code in library.handbook if code != "en" and can_set(code, families)]
+    if languages and rng.random() < kind.foreign:
+        language = draw(rng, {code: 5 if code in COMMON_LANGUAGES else 1 for code in languages})
+    design = draw_design(rng, kind)
+    is_paper = kind.layout == "paper"
+    style = paper_style(rng, kind, design, families) if is_paper else random_style(rng, kind, families, language)
+    # Each document leans towards some parts, so that there are pages full of tables, of lists or of formulas.
+    kind = replace(kind, parts={part: weight * rng.lognormvariate(0, 0.7) for part, weight in kind.parts.items()})
+    wording = Wording(rng, library, language, kind.register, design["field"])
+    has_floats = typesetter.has_floats and kind.layout in ("flow", "paper")
+    writer = make_room(Writer(rng, kind, style, design, wording, has_floats, style.text_width, style.text_height))
+    for what in ("figure", "table", "formula", "footnote"):
+        writer.counters[what] = rng.choice([0, rng.randint(0, 25)])
+    return writer
 
 
 def compose(rng: random.Random, kind: Kind, library: Library, typesetter: Typesetter) -> Document:
-    languages = [code for code in library.handbook if code != "en" and can_set(code, typesetter.families)]
-    language = "en"
-    if languages and rng.random() < kind.foreign:
-        [language] = rng.choices(languages, [5 if code in COMMON_LANGUAGES else 1 for code in languages])
-    style = random_style(rng, kind, typesetter.families, language)
-    has_footnotes, has_floats = rng.random() < kind.footnotes, typesetter.has_floats and kind.layout == "flow"
-    # Each document leans towards some parts, so that there are pages full of tables, of lists or of formulas.
-    kind = replace(kind, parts={part: weight * rng.lognormvariate(0, 0.7) for part, weight in kind.parts.items()})
-    wording = Wording(rng, library, language, kind.register)
-    writer = make_room(Writer(rng, kind, style, wording, Ledger(), has_floats, style.text_width, style.text_height))
-    if has_footnotes and not has_floats:
-        strip, margins = style.body.size * rng.uniform(4, 7), writer.style.margins
+    writer = new_writer(rng, kind, library, typesetter)
+    if layouts.has_footnotes(writer) and not writer.has_floats:
+        strip, margins = writer.em(4, 7), writer.style.margins
         writer = writer.restyled(footnote_strip=strip, margins=margins._replace(bottom=margins.bottom + strip))
         writer = writer.within(writer.width, writer.style.text_height)
-    style = writer.style
-    for what in ("figure", "table", "formula", "footnote", "reference"):
-        writer.counters[what] = rng.choice([0, rng.randint(0, 25)])
+    style, language = writer.style, writer.wording.language
 
     opening = OPENINGS[writer.weighted(kind.openings)](writer.restyled(body_left=0.0))
-    page_count = max(rng.choice(kind.page_counts), opening.own_pages)
+    page_count = max(int(writer.weighted(kind.page_counts)), opening.own_pages)
     taken = 0.0 if opening.own_pages else height_of(opening.blocks, writer.width)
-    body_pages = page_count - opening.own_pages
-    if kind.layout == "flow":
-        unfilled = rng.choice([0, 0, 0, 0.5, 0.8]) if page_count > 1 and style.foot != "bare" else 0
-        body = _flow(
-            writer,
-            style.text_height * (body_pages - unfilled) - taken,
-            has_footnotes and has_floats,
-            opening.notes,
-        )
-    else:
-        lay_out = _slide if kind.layout == "slides" else _bands
-        rooms = [writer.room - taken * (page == 0) for page in range(body_pages)]
-        body = [block for room in rooms for block in (*lay_out(writer.within(writer.width, room)), PageBreak())]
-    blocks = opening.blocks + body
+    blocks = opening.blocks + layouts.body(writer, page_count - opening.own_pages, taken, opening.notes)
     if isinstance(blocks[-1], PageBreak):
         blocks.pop()
 
-    placed = [furnish(writer, page, has_body=page >= opening.own_pages) for page in range(page_count)]
-    if not opening.furnished:
-        placed[0] = [backdrop(writer, style.paper)] if style.paper else []
-    placed[0] += opening.placed
+    placed = [[backdrop(writer, style.paper)] if style.paper else [] for _ in range(opening.bare_pages)]
+    placed += [furnish(writer, page, page >= opening.own_pages) for page in range(opening.bare_pages, page_count)]
+    placed[max(opening.bare_pages - 1, 0)] += opening.placed
     for page in placed[opening.own_pages :] if style.footnote_strip else []:
         page += strip_footnotes(writer)
     return Document(
@@ -124,119 +69,11 @@ def compose(rng: random.Random, kind: Kind, library: Library, typesetter: Typese
         style.height,
         style.margins,
         language,
-        language in RIGHT_TO_LEFT_LANGUAGES,
-        style.align == "justify" and rng.random() < 0.6,
-        style.families.math,
-        style.families.body if rng.random() < 0.85 else None,
-        writer.ledger,
-        blocks,
-        placed,
+        right_to_left=language in RIGHT_TO_LEFT_LANGUAGES,
+        hyphenate=style.align == "justify" and rng.random() < 0.7,
+        math_family=style.families.math,
+        math_letters=style.families.body if rng.random() < 0.85 else None,
+        codes=writer.codes,
+        body=blocks,
+        placed=placed,
     )
-
-
-def _write(part: str, writer: Writer) -> list[Block]:
-    """A part, now and then in a style of its own, as if pasted in from elsewhere."""
-    style, rng = writer.style, writer.rng
-    if writer.chance(style.habit("departures").choice(DEPARTURE_SHARES)):
-        departures: dict[str, object] = {
-            "seed": rng.getrandbits(32),  # new habits for lists, tables and captions
-            "body": writer.font(
-                rng.uniform(0.85, 1.12), italic=writer.chance(0.1), family=rng.choice(style.families[:2])
-            ),
-            "leading": max(1.08, style.leading * rng.uniform(0.85, 1.2)),
-            "spacing": style.body.size * rng.uniform(0.3, 1.7),
-            "indent": style.body.size * rng.choice([0, 1.5, 3]) if style.spacing else style.indent,
-            "align": rng.choice(["left", "justify"]),
-            "body_left": style.body_left + writer.width * rng.uniform(0, 0.07),
-        }
-        writer = writer.restyled(**{name: value for name, value in departures.items() if writer.chance(0.45)})
-    return PARTS[part](writer)
-
-
-def _next_part(writer: Writer, previous: str) -> str:
-    weights = dict(writer.kind.parts)
-    if previous == "heading":
-        weights["heading"] *= 0.2
-    if writer.width < MIN_EXHIBIT_WIDTH_EM * writer.style.body.size:
-        weights = {part: weight for part, weight in weights.items() if part not in WIDE_PARTS}
-    return writer.weighted(weights)
-
-
-def _flow(page_writer: Writer, height: float, has_footnotes: bool, first_notes: list[Block]) -> list[Block]:
-    """Enough running text and exhibits to fill `height` in every column."""
-    style = page_writer.style
-    pitch = (style.text_width + style.gutter) / style.columns
-    gutters = tuple(style.margins.left + pitch * column - style.gutter / 2 for column in range(1, style.columns))
-    writer = replace(page_writer, width=pitch - style.gutter, room=style.text_height * 0.85, gutters=gutters)
-    blocks: list[Block] = [Float(first_notes, "bottom")] if first_notes else []
-    part, left, footnote_due = "", height * style.columns, style.text_height * 0.3
-    while left > 0:
-        part = _next_part(writer, part)
-        is_first_page = height * style.columns - left < style.text_height
-        edge = "top" if has_footnotes or writer.chance(0.7) else "bottom"
-        if style.columns > 1 and (part == "statement" or (part in FLOATING_PARTS and writer.chance(0.3))):
-            written = _write(part, page_writer.within(style.text_width, style.text_height * 0.55))
-            used = height_of(written, style.text_width) * style.columns
-            written = [Float(written, edge, wide=True)]
-        else:
-            written = _write(part, writer)
-            used = height_of(written, writer.width)
-            if part in ("figure", "data") and writer.has_floats and not is_first_page and writer.chance(0.6):
-                written = [Float(written, edge)]
-        blocks += written
-        left, footnote_due = left - used, footnote_due - used
-        if has_footnotes and footnote_due < 0 and part != "heading":
-            notes = text.footnotes(writer, writer.rng.choice([1, 1, 2, 3, 5]))
-            blocks.append(Float(notes, "bottom"))
-            left, footnote_due = left - height_of(notes, writer.width), style.text_height * writer.rng.uniform(1, 1.3)
-    return [Columns(style.columns, style.gutter, blocks)] if style.columns > 1 and blocks else blocks
-
-
-def _frame(writer: Writer) -> list[Block]:
-    """Parts that fit the writer's room."""
-    blocks: list[Block] = []
-    part, left = "", writer.room
-    for _ in range(14):
-        candidate = _next_part(writer, part)
-        written = _write(candidate, writer.within(writer.width, left))
-        used = height_of(written, writer.width)
-        if used < left - (writer.style.line * 4 if candidate == "heading" else 0):
-            blocks, part, left = blocks + written, candidate, left - used
-        if left < writer.style.line * 4:
-            break
-    return blocks
-
-
-def _band(writer: Writer, most_frames: int) -> Block:
-    """Frames side by side; some are a photograph, some lie on a tint."""
-    count = writer.rng.randint(1, max(1, min(most_frames, int(writer.width / writer.style.body.size / 14))))
-    shares = [writer.rng.choice([1.0, 1.0, 1.0, 1.7]) for _ in range(count)]
-
-    def fill(frame: Writer, _: int) -> list[Block]:
-        if frame.chance(0.12):
-            return [picture(frame, "photo", frame.width, min(frame.room * 0.9, frame.width * 1.4))]
-        if frame.chance(0.14):
-            return [Box(_frame(frame.within(frame.width - 16, frame.room - 16)), padding=8, fill=frame.style.tint)]
-        return _frame(frame)
-
-    return exhibits.side_by_side(writer, shares, fill)
-
-
-def _page_heading(writer: Writer, scale: float) -> Block:
-    look = writer.style.headings[0]
-    font = look.font._replace(size=writer.style.body.size * scale)
-    return writer.line("section-header", writer.wording.heading()[:60], font, align=look.align, after=writer.style.line)
-
-
-def _bands(writer: Writer) -> list[Block]:
-    """A designed page of an annual report."""
-    blocks = [_page_heading(writer, writer.rng.uniform(1.6, 3.2))] if writer.chance(0.55) else []
-    room = writer.room * 0.97 - height_of(blocks, writer.width)
-    cut = writer.rng.uniform(0.3, 0.7)
-    shares = [cut, 1 - cut] if room > writer.style.line * 30 and writer.chance(0.6) else [1.0]
-    return blocks + [_band(writer.within(writer.width, room * share - writer.style.line), 4) for share in shares]
-
-
-def _slide(writer: Writer) -> list[Block]:
-    top = _page_heading(writer, writer.style.habit("slide").uniform(1.4, 2))
-    return [top, _band(writer.within(writer.width, writer.room * 0.9 - height_of([top], writer.width)), 3)]

@@ -6,7 +6,7 @@ import random
 from .blocks import Placed
 from .canvas import Canvas
 from .pictures import noise_image
-from .style import WHITE, colour
+from .style import WHITE, colour, draw
 from .writer import Writer
 
 SORTS = {
@@ -60,10 +60,10 @@ def backdrop(writer: Writer, fill: str | None) -> Placed:
 def decorate(writer: Writer, page: int) -> list[Placed]:
     style, habit = writer.style, writer.style.habit("decoration")
     placed = [backdrop(writer, style.paper)] if style.paper else []
-    if habit.random() > (0.6 if style.colourful else 0.12):
+    if writer.kind.layout == "paper" or habit.random() > (0.6 if style.colourful else 0.12):
         return placed
     sorts = SORTS if style.colourful else PLAIN_SORTS
-    [sort] = habit.choices(list(sorts), list(sorts.values()))
+    sort = draw(habit, sorts)
     if sort == "image":
         return placed or [backdrop(writer, None)]
     width, height = style.width - 0.5, style.height - 1.5

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from . import tables, text
-from .blocks import Block, Box, Paragraph, Row, Span, Table, text_width
+from . import formulas, tables, text
+from .blocks import Block, Box, Paragraph, Row, Span, Table, spans, text_width
 from .pictures import picture
 from .writer import Writer
 
@@ -22,7 +22,7 @@ def side_by_side(
 
 
 def caption(writer: Writer, what: str) -> Paragraph:
-    """`what` is figure or table."""
+    """`what` is figure or table. As in DocBank, the role of "Figure 1:" is `paragraph`."""
     style, habit = writer.style, writer.style.habit("caption")
     font = writer.font(
         habit.choice([1, habit.uniform(0.78, 0.95), 0.9]),
@@ -40,7 +40,7 @@ def caption(writer: Writer, what: str) -> Paragraph:
     return Paragraph(
         writer.region("caption"),
         font,
-        [Span(name * is_named, lead_font), Span(words, font)],
+        [Span(name * is_named, lead_font, role="paragraph"), Span(words, font)],
         "center" if centred and is_short else style.align,
         habit.choice([style.leading, 1.17]),
         gap,
@@ -55,12 +55,12 @@ def small_print(writer: Writer) -> list[Block]:
     )
     if writer.chance(0.5):
         gap = writer.rng.uniform(1.5, 8)
-        return [
-            small.line("text", writer.wording.phrase("source"), before=gap) for _ in range(writer.rng.choice([1, 1, 2]))
-        ]
+        key = "table_note" if writer.kind.register == "science" else "source"
+        return [small.phrase("text", key, before=gap) for _ in range(writer.rng.choice([1, 1, 2]))]
     pattern = writer.rng.choice(["(1)", "(1)", "(a)", "1", "1."])
     marks = [text.enumerator(pattern, number) for number in range(1, writer.rng.randint(2, 5))]
-    return [Box([text.item(small, mark, writer.wording.sentences(1), 0, 1.6, 0.2) for mark in marks], before=5)]
+    notes = [text.item(small, mark, writer.wording.sentences(1), 0, 1.6, 0.2) for mark in marks]
+    return [Box([replace(note, region=writer.region("table-note", level=1)) for note in notes], before=5)]
 
 
 def _set_apart(writer: Writer, blocks: list[Block], whole: bool = True) -> Box:
@@ -84,10 +84,8 @@ def captioned_picture(writer: Writer, sort: str, fills_width: bool) -> list[Bloc
         if writer.chance(0.6 if is_above else 0.06):
             blocks += small_print(writer)
     elif sort in ("bars", "plot", "pie"):
-        blocks.insert(
-            0,
-            writer.line("section-header", writer.wording.heading()[:50], writer.font(bold=True), after=5, align=align),
-        )
+        name = writer.wording.heading()[:50]
+        blocks.insert(0, writer.line("section-header", name, writer.font(bold=True), after=5, align=align))
         blocks += small_print(writer) if writer.chance(0.4) else []
     return blocks
 
@@ -101,17 +99,12 @@ def figure(writer: Writer) -> list[Block]:
         ]
     sort = writer.weighted(writer.kind.pictures)
     if writer.width > 350 and writer.chance(0.06):
-        return [
-            side_by_side(
-                writer,
-                [2.4, 1],
-                lambda part, index: (
-                    [caption(part, "figure")]
-                    if index
-                    else [picture(part, sort, part.width, min(part.width * 0.65, part.room))]
-                ),
-            )
-        ]
+
+        def fill(part: Writer, index: int) -> list[Block]:
+            height = min(part.width * 0.65, part.room)
+            return [caption(part, "figure") if index else picture(part, sort, part.width, height)]
+
+        return [side_by_side(writer, [2.4, 1], fill)]
     fills_width = writer.style.habit("figure width").random() < (0.7 if writer.style.colourful else 0.2)
     if writer.style.habit("figure box").random() < 0.1:  # a frame around picture and caption is part of neither
         inner = writer.within(writer.width - writer.style.body_left - 32)
@@ -124,18 +117,11 @@ def beside(writer: Writer) -> list[Block]:
     side, sort = writer.rng.randrange(2), writer.weighted(writer.kind.pictures)
     if writer.width < 280:
         return figure(writer)
-    shares = [1.0, writer.rng.uniform(1, 2.2)][:: -1 if side else 1]
-    return [
-        side_by_side(
-            writer,
-            shares,
-            lambda frame, index: (
-                captioned_picture(frame, sort, True)
-                if index == side
-                else [*text.paragraph(frame), *text.paragraph(frame)]
-            ),
-        )
-    ]
+
+    def fill(frame: Writer, index: int) -> list[Block]:
+        return captioned_picture(frame, sort, True) if index == side else text.paragraph(frame) + text.paragraph(frame)
+
+    return [side_by_side(writer, [1.0, writer.rng.uniform(1, 2.2)][:: -1 if side else 1], fill)]
 
 
 def side_heading(writer: Writer) -> list[Block]:
@@ -249,6 +235,20 @@ def table_beside(writer: Writer) -> list[Block]:
     return [side_by_side(frame, shares, half) for _ in range(writer.rng.randint(1, 2))]
 
 
+def algorithm(writer: Writer) -> list[Block]:
+    """As in DocBank, the role of its steps is `paragraph`."""
+    font, region, is_numbered = writer.font(0.9), writer.region("text"), writer.chance(0.7)
+    steps: list[Block] = []
+    for number in range(1, writer.rng.randint(5, 14)):
+        start, _, end = writer.wording.phrase("step").partition("$")
+        marker = Span(f"{number}:", font) if is_numbered else None
+        step = Paragraph(region, font, [*spans(start, font), formulas.inline(writer.rng), *spans(end, font)])
+        steps.append(replace(step, marker=marker, hang=16 + 12 * (number % 4)))
+    lead = Span(f"Algorithm {writer.count('algorithm')} ", font._replace(bold=True), role="paragraph")
+    name = writer.line("caption", writer.wording.fill("{Topic} for {topic}"), font, lead)
+    return [_set_apart(writer, [Box([name], padding=2, rules="tb"), Box(steps, padding=2, rules="b")])]
+
+
 def form(writer: Writer) -> list[Block]:
     if writer.chance(0.75):
         return table_part(writer, writer.rng.choice([tables.form, tables.checklist]), 0.0)
@@ -263,9 +263,7 @@ def quote(writer: Writer) -> list[Block]:
     """A pull quote or a key figure: large, and yet text."""
     font = writer.font(writer.rng.uniform(1.25, 2), colour=writer.style.accent, italic=writer.chance(0.4))
     if writer.chance(0.35):
-        number = writer.line(
-            "text", writer.wording.phrase("key_figure"), font._replace(size=font.size * 1.4, bold=True)
-        )
+        number = writer.phrase("text", "key_figure", font._replace(size=font.size * 1.4, bold=True))
         return [_set_apart(writer, [number, writer.line("text", writer.wording.label(2, 9), before=2)])]
     words = writer.wording.fill(writer.rng.choice(["“{Clause}.”", "{Clause}."]))
     return [
@@ -287,7 +285,7 @@ def panel(writer: Writer) -> list[Block]:
 
 def signature(writer: Writer) -> list[Block]:
     left = writer.width * writer.rng.choice([0, 0, 0.5]) * (writer.width > 300)
-    blocks: list[Block] = [writer.line("text", writer.wording.phrase("closing"), after=writer.style.line * 0.6)]
+    blocks: list[Block] = [writer.phrase("text", "closing", after=writer.style.line * 0.6)]
     if writer.chance(0.7):
         blocks.append(picture(writer, "scrawl", writer.rng.uniform(60, 105), writer.rng.uniform(22, 45), "left"))
     blocks.append(writer.line("text", writer.wording.fill("{person}¶{role}"), before=writer.style.line * 0.6))

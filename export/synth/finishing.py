@@ -3,40 +3,51 @@
 import io
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import pikepdf
 import pypdfium2 as pdfium
 
-from export.data.pageset import LabelledRegion
+from export.data.content import PageContent
+from export.data.pageset import LabelledPage
 
-from .ledger import Ledger
+from .marks import ColourCodes
 from .scanning import scan
 
 SET_COLOUR = re.compile(rb"(?<![\w.])([\d.]+) ([\d.]+) ([\d.]+) (rg|RG|scn|SCN)\b")
 
 
 def finish(
-    coded: bytes, ledger: Ledger, keep: Mapping[int, Sequence[LabelledRegion]], scanner: random.Random | None
+    coded: bytes,
+    codes: ColourCodes,
+    contents: Sequence[PageContent],
+    kept: Sequence[LabelledPage],
+    scanner: random.Random | None,
 ) -> bytes:
-    """The pages at the positions in `keep`, with no trace of their labels. A `scanner` makes scans of them."""
+    """The kept pages, with no trace of their labels. A `scanner` makes scans of them.
+
+    A dropped page before a kept one becomes blank, so that every page keeps its number.
+    """
 
     def true_colour(match: re.Match[bytes]) -> bytes:
-        entry = ledger.decode(tuple(round(float(value) * 255) for value in match.groups()[:3]))
+        entry = codes.entries.get(tuple(round(float(value) * 255) for value in match.groups()[:3]))
         if entry is None:
             return match[0]
         return b"".join(b"%.3f " % (value / 255) for value in bytes.fromhex(entry[1][1:])) + match[4]
 
+    regions = {page["page"]: page["regions"] for page in kept}
     with pikepdf.open(io.BytesIO(coded)) as pdf:
-        for index in reversed(range(len(pdf.pages))):
-            if index not in keep:
-                del pdf.pages[index]
-        for page in pdf.pages:
-            page.Contents.write(SET_COLOUR.sub(true_colour, page.Contents.read_bytes()))
+        del pdf.pages[max(regions) + 1 :]
+        for index, page in enumerate(pdf.pages):
+            if index not in regions:
+                page.Contents, page.Resources = pdf.make_stream(b""), pikepdf.Dictionary()
+            forms = (item for item in page.Resources.get("/XObject", {}).values() if item.Subtype == "/Form")
+            for stream in (page.Contents, *forms):
+                stream.write(SET_COLOUR.sub(true_colour, stream.read_bytes()))
         if scanner:
             with pdfium.PdfDocument(_saved(pdf)) as printed:
-                for page, printed_page, index in zip(pdf.pages, printed, sorted(keep), strict=True):
-                    scan(pdf, page, printed_page, keep[index], scanner)
+                for index in regions:
+                    scan(pdf, pdf.pages[index], printed[index], contents[index].words, regions[index], scanner)
         return _saved(pdf)
 
 

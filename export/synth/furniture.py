@@ -1,54 +1,47 @@
 """What surrounds the body: running heads, page numbers, logos, tabs, rules and backgrounds."""
 
-from dataclasses import replace
-
 from . import text
 from .blocks import Box, Placed, height_of, text_width
 from .decoration import decorate
 from .pictures import picture
+from .settings import weights
 from .stationery import stationery
+from .style import draw
 from .writer import Writer
 
 ALIGNS = ("left", "center", "right")
 # The slots of a running line, from left to right: n is the page number, h and g are two texts, b is h with n.
-HEADER_PATTERNS = {
-    "...": 9.0,
-    "h..": 3,
-    ".h.": 2.5,
-    "..h": 2.5,
-    "h.g": 1.5,
-    "h.n": 2,
-    "..n": 1.5,
-    ".n.": 0.4,
-    "..b": 1,
-    "hng": 0.4,
-}
-FOOTER_PATTERNS = {".n.": 7.0, "..n": 5, "h.n": 3, "..b": 3.5, "hng": 0.8, ".b.": 0.5, "gh.": 0.2, "...": 0.7}
+HEADER_PATTERNS = weights("...:9 h..:3 .h.:2.5 ..h:2.5 h.g:1.5 h.n:2 ..n:1.5 .n.:0.4 ..b hng:0.4")
+FOOTER_PATTERNS = weights(".n.:7 ..n:5 h.n:3 ..b:3.5 hng:0.8 .b.:0.5 gh.:0.2 ...:0.7")
 # These leave room for a logo.
 FREE_CORNER_PATTERNS = ("...", ".n.", "..n")
-PATENT_HEADER_PATTERNS = {".h.": 4.0, "h.g": 2, "hng": 3}
+PATENT_HEADER_PATTERNS = weights(".h.:4 h.g:2 hng:3")
+JOURNAL_HEADER_PATTERNS = weights("h..:3 h.n:4 ..h ..b")
 
 
 def furnish(writer: Writer, page: int, has_body: bool) -> list[Placed]:
-    writer = replace(writer, furniture=True, gutters=())
-    habit = writer.style.habit("running lines")
+    writer, habit = writer.for_furniture(), writer.style.habit("running lines")
+    has_header, has_footer = writer.style.head == "line", writer.style.foot == "line"
     headers = PATENT_HEADER_PATTERNS if writer.kind.register == "patent" else HEADER_PATTERNS
-    [header] = habit.choices(list(headers), list(headers.values()))
-    [footer] = habit.choices(list(FOOTER_PATTERNS), list(FOOTER_PATTERNS.values()))
+    header = draw(habit, JOURNAL_HEADER_PATTERNS if _is_journal(writer) else headers) if has_header else "..."
+    footer = draw(habit, FOOTER_PATTERNS)
     if "n" in header or "b" in header:
         footer = habit.choice(["...", "...", "...", "h..", ".g."])
     elif writer.kind.register in ("science", "patent") and habit.random() < 0.7:
-        footer = ".n."
-    has_header, has_footer = writer.style.head == "line", writer.style.foot == "line"
-    header, footer = header if has_header else "...", footer if has_footer else "..."
+        footer = "h.n" if _is_journal(writer) else ".n."
+    footer = footer if has_footer else "..."
     return [
         *decorate(writer, page),
         *stationery(writer, page),
         *(_logo(writer, header, footer, page) if has_header and has_footer else []),
         *_running_line(writer, "page-header", header, page),
         *_running_line(writer, "page-footer", footer, page),
-        *(_line_numbers(writer) if has_body else []),
+        *_line_numbers(writer, page, has_body),
     ]
+
+
+def _is_journal(writer: Writer) -> bool:
+    return writer.kind.register == "science" and writer.design["family"] == "journal"
 
 
 def _is_mirrored(writer: Writer, label: str, page: int) -> bool:
@@ -67,11 +60,11 @@ def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[P
     is_large = label == "page-header" and writer.kind.register == "financial" and habit.random() < 0.2
     font = font._replace(size=min(font.size, 12) * (habit.uniform(1.2, 2.0) if is_large else 1))
     is_mirrored = _is_mirrored(writer, label, page)
-    folio = (
-        wording.habitual("folio") if writer.kind.register not in ("science", "patent") and "b" not in pattern else "#"
-    )
+    is_plain = "b" in pattern or (writer.kind.register in ("science", "patent") and not _is_journal(writer))
+    folio = "#" if is_plain else wording.habitual("journal_folio" if _is_journal(writer) else "folio")
     number = folio.replace("#", str(habit.choice([1, habit.randint(2, 60), habit.randint(10, 400)]) + page))
-    head_key = f"{writer.kind.register}_head"
+    is_science_foot = writer.kind.register == "science" and label == "page-footer"
+    head_key = "science_foot" if is_science_foot else f"{writer.kind.register}_head"
     if wording.language != "en" and writer.kind.register != "patent":
         head_key = "any_head"
     head = wording.habitual(head_key, f"{label}{page % 2}")
@@ -119,9 +112,7 @@ def _shortened(words: str, room: float, size: float) -> str:
 def strip_footnotes(writer: Writer) -> list[Placed]:
     """Footnotes in a strip that is kept free on every page, for a typesetter or a layout without floats."""
     style = writer.style
-    notes = text.footnotes(
-        replace(writer, furniture=True, gutters=()).within(style.text_width), writer.rng.randint(1, 4)
-    )
+    notes = text.footnotes(writer.for_furniture().within(style.text_width), writer.rng.randint(1, 4))
     while notes and height_of(notes, style.text_width) > style.footnote_strip - 10:
         notes.pop()
     y = style.height - writer.style.foot_margin - height_of(notes, style.text_width)
@@ -144,18 +135,16 @@ def _logo(writer: Writer, header: str, footer: str, page: int) -> list[Placed]:
     return [Placed(style.margins.left, y, style.text_width, [logo])]
 
 
-def _line_numbers(writer: Writer) -> list[Placed]:
+def _line_numbers(writer: Writer, page: int, has_body: bool) -> list[Placed]:
+    """A patent numbers every fifth line, and a manuscript each one."""
     style = writer.style
-    if writer.kind.register != "patent" or style.habit("line numbers").random() > 0.5:
+    if writer.kind.layout == "paper" and writer.design["spacing"] == "numbered":
+        step, first, font = 1, 30 * page, style.body
+    elif writer.kind.register == "patent" and has_body and style.habit("line numbers").random() < 0.5:
+        step, first, font = 5, 0, writer.font(0.75, italic=True)
+    else:
         return []
     x = style.margins.left + style.text_width / 2 if style.columns == 2 else style.margins.left - 18
-    font = writer.font(0.75, italic=True)
-    return [
-        Placed(
-            x - 10,
-            style.margins.top + (line - 1) * style.line,
-            20,
-            [writer.line("text", str(line), font, align="center")],
-        )
-        for line in range(5, int(style.text_height / style.line), 5)
-    ]
+    lines = range(step, int(style.text_height / style.line), step)
+    numbers = {line: writer.line("text", str(first + line), font, align="center") for line in lines}
+    return [Placed(x - 10, style.margins.top + (line - 1) * style.line, 20, [numbers[line]]) for line in lines]

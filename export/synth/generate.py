@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import pypdfium2 as pdfium
-
+from export.data.content import read_content
 from export.data.pageset import LabelledPage
 
 from .compose import compose
 from .finishing import finish
 from .kinds import Kind
 from .prose import Library
-from .readback import SpoiltPageError, read_regions
+from .readback import SpoiltPageError, read_labels
+from .style import draw
 from .typesetters import Typesetter
 
 
@@ -34,33 +34,36 @@ def generate(
     for number in itertools.count():
         rng = random.Random(f"{seed} {number}")
         [kind] = rng.choices(kinds, [kind.share for kind in kinds])
-        [typesetter] = rng.choices(list(typesetters), list(typesetters.values()))
+        typesetter = draw(rng, typesetters)
+        if kind.layout == "paper":
+            typesetter = next(typesetter for typesetter in typesetters if typesetter.has_floats)
         document = compose(rng, kind, library, typesetter)
         coded = typesetter.typeset(document)
+        contents = read_content(coded, split_at_colours=True, most_pages=len(document.placed))
         name = f"{seed}-{number:06}-{typesetter.name}"
-        kept: dict[int, LabelledPage] = {}
-        with pdfium.PdfDocument(coded) as pdf:
-            for index in range(min(len(pdf), len(document.placed))):
-                page = pdf[index]
-                try:
-                    regions = read_regions(page, document.ledger)
-                except SpoiltPageError as error:
-                    dropped[str(error)] += 1
-                    continue
-                width, height = page.get_size()
-                kept[index] = {
-                    "id": f"{name}#{len(kept)}",
-                    "pdf": f"pdfs/{name}.pdf",
-                    "page": len(kept),
-                    "width": round(width, 2),
-                    "height": round(height, 2),
-                    "regions": regions,
-                    "document": name,
-                    "category": kind.category,
-                    "textless_pictures_labelled": True,
-                }
-        if kept:
+        pages: list[LabelledPage] = []
+        blocks: dict[object, int] = {}
+        for index, content in enumerate(contents):
+            try:
+                regions, words = read_labels(content, document.codes, blocks)
+            except SpoiltPageError as error:
+                dropped[str(error)] += bool(content.words)
+                continue
+            page = LabelledPage(
+                id=f"{name}#{index}",
+                pdf=f"pdfs/{name}.pdf",
+                page=index,
+                width=round(content.box.width, 2),
+                height=round(content.box.height, 2),
+                document=name,
+                category=kind.category,
+                regions=regions,
+                ordered=True,
+                textless_pictures_labelled=True,
+            )
+            # Roles are those of a scientific paper, and mean nothing in a slide or an invoice.
+            pages.append(page | {"words": words} if kind.register == "science" and words else page)
+        if pages:
             scanner = rng if rng.random() < kind.scanned else None
-            labels = {index: labelled["regions"] for index, labelled in kept.items()}
-            (folder / "pdfs" / f"{name}.pdf").write_bytes(finish(coded, document.ledger, labels, scanner))
-            yield list(kept.values())
+            (folder / pages[0]["pdf"]).write_bytes(finish(coded, document.codes, contents, pages, scanner))
+            yield pages

@@ -23,7 +23,7 @@ from .blocks import (
     Span,
     Table,
 )
-from .ledger import Region
+from .marks import Mark, Region
 
 STYLE_SHEET = """
 html{print-color-adjust:exact}body{margin:0}p{margin:0;white-space:pre-wrap;overflow-wrap:anywhere}
@@ -90,25 +90,24 @@ class _Source:
             case PageBreak():
                 return '<div style="break-after:page"></div>'
 
-    def font(self, region: Region, font: Font) -> str:
+    def font(self, mark: Mark, font: Font) -> str:
         return (
             f"font-family:'{font.family}';font-size:{font.size:.2f}pt;font-weight:{700 if font.bold else 400};"
             f"font-style:{'italic' if font.italic else 'normal'};letter-spacing:{font.tracking:.2f}pt;"
-            f"color:{self.document.ledger.ink(region, font.colour)};"
+            f"color:{self.document.codes.ink(mark, font.colour)};"
         )
 
-    def span(self, region: Region, span: Span | Math) -> str:
+    def span(self, paragraph: Paragraph, span: Span | Math) -> str:
         if isinstance(span, Math):
             return f"<math>{span.mathml}</math>"
         text = f"<sup>{escape(span.text)}</sup>" if span.raised else escape(span.text)
-        return (
-            f'<span style="{self.font(region, span.font)}">{f"<u>{text}</u>" if span.font.underline else text}</span>'
-        )
+        text = f"<u>{text}</u>" if span.font.underline else text
+        return f'<span style="{self.font(paragraph.mark(span.role), span.font)}">{text}</span>'
 
     def paragraph(self, paragraph: Paragraph) -> str:
-        text = "".join(self.span(paragraph.region, span) for span in paragraph.spans)
+        text = "".join(self.span(paragraph, span) for span in paragraph.spans)
         if paragraph.marker:
-            marker = self.span(paragraph.region, paragraph.marker)
+            marker = self.span(paragraph, paragraph.marker)
             text = (
                 f'<span style="display:inline-block;text-indent:0;width:{paragraph.hang:.2f}pt">{marker}</span>{text}'
             )
@@ -116,7 +115,7 @@ class _Source:
             dots = '<i style="flex:1;border-bottom:1px dotted;margin-bottom:0.3em"></i>'
             text = f'<span style="display:flex;text-indent:0"><span>{text}</span>{dots}</span>'
         return (
-            f'<p style="{self.font(paragraph.region, paragraph.font)}line-height:{paragraph.leading:.2f};'
+            f'<p style="{self.font(paragraph.mark(), paragraph.font)}line-height:{paragraph.leading:.2f};'
             f"text-align:{'start' if paragraph.align == 'left' else paragraph.align};"
             f"margin:{paragraph.before:.2f}pt 0 {paragraph.after:.2f}pt {paragraph.left:.2f}pt;"
             f"padding-inline-start:{paragraph.hang:.2f}pt;text-indent:{paragraph.indent - paragraph.hang:.2f}pt;"
@@ -130,15 +129,15 @@ class _Source:
             for line, number in formula.lines
         )
         return (
-            f'<div style="{self.font(formula.region, formula.font)}display:grid;grid-template-columns:1fr auto;'
+            f'<div style="{self.font(Mark(formula.region), formula.font)}display:grid;grid-template-columns:1fr auto;'
             f"align-items:center;gap:{formula.line_gap:.2f}em;break-inside:avoid;"
             f'margin:{formula.before:.2f}pt 0 {formula.after:.2f}pt 1.5em">{cells}</div>'
         )
 
     def paint(self, region: Region | None, fill: str | None, sides: str, rule: tuple[float, str]) -> str:
-        ink = self.document.ledger.ink
-        borders = "".join(f"border-{SIDES[side]}:{rule[0]:.2f}pt solid {ink(region, rule[1])};" for side in sides)
-        return borders + (f"background:{ink(region, fill)};" if fill else "")
+        ink, mark = self.document.codes.ink, Mark(region)
+        borders = "".join(f"border-{SIDES[side]}:{rule[0]:.2f}pt solid {ink(mark, rule[1])};" for side in sides)
+        return borders + (f"background:{ink(mark, fill)};" if fill else "")
 
     def cell(self, table: Table, cell: Cell) -> str:
         return (

@@ -1,410 +1,56 @@
-"""What sets one kind of document apart from another, as weights and chances."""
+"""What sets one kind of document apart from another. `settings/kinds.toml` has the kinds, and their mixes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
-A4, LETTER = (595.28, 841.89), (612.0, 792.0)
-OFFICE_SIZES = (A4, LETTER)
-REPORT_SIZES = (A4, A4, LETTER, LETTER, LETTER, (609.0, 794.0), (594.0, 774.0), (603.0, 783.0), (648.0, 828.0))
-BOOK_SIZES = ((396.0, 612.0), (432.0, 648.0), (504.0, 662.0), (420.0, 595.0))
-SLIDE_SIZES = ((720.0, 540.0), (960.0, 540.0), (720.0, 405.0), (842.0, 595.0))
+from .settings import load, weights
+
+Weights = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Kind:
+    """A number from 0 to 1 is the share of documents, or of figures, that have that trait."""
+
     category: str
-    share: float  # of all documents; DocLayNet's six categories keep their proportions in its training split
-    register: str
-    parts: dict[str, float]  # the weight of each part in the body; see compose.PARTS
-    openings: dict[str, float]  # see openings.OPENINGS
-    pictures: dict[str, float]  # see pictures.PAINTERS
-    columns: dict[int, float] = field(default_factory=lambda: {1: 1.0})
-    numberings: tuple[str, ...] = ("none", "decimal")  # of headings
-    sizes: tuple[tuple[float, float], ...] = OFFICE_SIZES
-    font_size: tuple[float, float] = (9.0, 12.0)
-    serif: float = 0.5
-    colourful: float = 0.3
-    captioned: float = 0.8
-    footnotes: float = 0.15
-    scanned: float = 0.02
-    foreign: float = 0.1
-    layout: str = "flow"  # or bands, slides
-    short_pages: float = 0.0  # filings printed from HTML have narrow margins and end well above the foot of the sheet
-    edges: dict[tuple[str, str], float] = field(default_factory=lambda: {("line", "line"): 1.0})  # Style.head and foot
-    page_counts: tuple[int, ...] = (2, 2, 3, 3, 3, 4, 4, 5)  # short documents, so that a set holds many styles
+    share: float  # its weight in the mix
+    register: str  # of its wording: financial, manual, science, legal, patent, tender or general
+    field: str  # of a scientific text: life or exact
+    designs: str  # the family of `designs.toml` that its front matter is drawn from
+    layout: str  # flow, bands, slides or paper
+    parts: Weights  # of the body; see layouts.PARTS
+    openings: Weights  # see compose.OPENINGS
+    pictures: Weights  # see pictures.PAINTERS
+    columns: Weights
+    numberings: Weights  # of headings
+    sizes: Weights  # WIDTHxHEIGHT in points
+    edges: Weights  # HEAD/FOOT; see Style.head
+    page_counts: Weights
+    font_size: list[float]  # least and most, in points
+    serif: float
+    colourful: float
+    captioned: float
+    footnotes: float
+    scanned: float
+    foreign: float
+    short_pages: float  # filings printed from HTML have narrow margins and end well above the foot of the sheet
 
 
-BUSINESS_PICTURES = {"bars": 4, "plot": 1.5, "pie": 2, "photo": 5, "diagram": 1, "map": 0.7, "raster": 1}
-TECHNICAL_PICTURES = {
-    "raster": 4,
-    "annotated": 3,
-    "diagram": 3,
-    "sketch": 2.5,
-    "photo": 2,
-    "plot": 1,
-    "panels": 1.3,
-    "specimen": 0.7,
-}
-SCIENCE_PICTURES = {
-    "plot": 6,
-    "panels": 6,
-    "heat map": 0.7,
-    "raster": 3,
-    "diagram": 1.5,
-    "bars": 1,
-    "sketch": 1,
-    "annotated": 1,
-}
-GLOSSY_PARTS = {
-    "paragraph": 8,
-    "heading": 3,
-    "list": 1,
-    "figure": 2,
-    "accounts": 1,
-    "quote": 0.7,
-    "people": 1.0,
-    "gallery": 0.6,
-    "wrapped": 0.4,
-    "table_beside": 0.5,
-    "stack": 0.3,
-    "pairs": 0.4,
-    "panel": 0.6,
-    "short_lines": 0.5,
-}
+def _settings(mix: str, name: str) -> dict[str, Any]:
+    table = load("kinds")
+    own = table["mixes"][mix][name]
+    base = _settings(*own["like"].split(".")) if "like" in own else table["defaults"] | {"category": name}
+    settings: dict[str, Any] = base | table["overrides"].get(mix, {}) | own
+    # Parts are added to those of the kind that this one is like.
+    return settings | {"parts": f"{base['parts']} {own.get('parts', '')}"}
 
-KINDS = (
-    Kind(
-        "financial_reports",
-        19,
-        "financial",
-        {
-            "paragraph": 9,
-            "heading": 5,
-            "list": 0.55,
-            "accounts": 2.4,
-            "statement": 0.5,
-            "stack": 0.5,
-            "table_beside": 0.3,
-            "pairs": 0.25,
-            "people": 0.2,
-            "gallery": 0.08,
-            "wrapped": 0.08,
-            "grid": 0.35,
-            "figure": 0.3,
-            "charts": 0.25,
-            "short_lines": 0.3,
-            "signature": 0.1,
-            "clauses": 0.15,
-            "side_heading": 0.2,
-            "contents": 0.04,
-        },
-        {"none": 10, "banner": 3, "cover": 1, "bleed": 0.8, "filing": 1, "divider": 0.5},
-        BUSINESS_PICTURES,
-        {1: 6.5, 2: 3, 3: 0.5},
-        ("none", "none", "none", "note", "letter"),
-        REPORT_SIZES,
-        (7.5, 10.5),
-        colourful=0.5,
-        captioned=0.15,
-        footnotes=0.06,
-        short_pages=0.25,
-    ),
-    Kind(
-        "financial_reports",
-        7,
-        "financial",
-        {**GLOSSY_PARTS, "charts": 0.6, "signature": 0.15},
-        {"none": 3, "cover": 1.5, "bleed": 2.5, "divider": 0.5},
-        BUSINESS_PICTURES,
-        numberings=("none",),
-        sizes=(*REPORT_SIZES, (842.0, 595.0), (1190.0, 842.0)),
-        font_size=(7.5, 10.5),
-        serif=0.35,
-        colourful=0.95,
-        captioned=0.3,
-        footnotes=0.08,
-        layout="bands",
-    ),
-    Kind(
-        "manuals",
-        17,
-        "manual",
-        {
-            "paragraph": 8,
-            "heading": 5,
-            "list": 2.3,
-            "code": 2,
-            "grid": 0.9,
-            "figure": 1.4,
-            "note": 0.9,
-            "clauses": 0.3,
-            "terms": 0.6,
-            "entries": 1.0,
-            "contents": 0.15,
-            "index": 0.1,
-            "schedule": 0.25,
-            "pairs": 0.25,
-            "stack": 0.2,
-            "gallery": 0.25,
-            "wrapped": 0.2,
-            "beside": 0.3,
-            "short_lines": 0.4,
-            "side_heading": 0.1,
-        },
-        {"none": 8, "banner": 2, "cover": 1.2, "divider": 0.6},
-        TECHNICAL_PICTURES,
-        {1: 9, 2: 1},
-        sizes=(LETTER, LETTER, LETTER, *OFFICE_SIZES * 3, *BOOK_SIZES),
-        font_size=(8.5, 11.5),
-        serif=0.35,
-        colourful=0.5,
-        foreign=0.15,
-    ),
-    Kind(
-        "scientific_articles",
-        17,
-        "science",
-        {
-            "paragraph": 9,
-            "heading": 2,
-            "formula": 4.5,
-            "figure": 1.7,
-            "data": 0.6,
-            "list": 0.35,
-            "references": 0.3,
-            "theorem": 0.4,
-            "gallery": 0.35,
-            "stack": 0.08,
-            "table_beside": 0.05,
-        },
-        {"none": 6, "article": 4},
-        SCIENCE_PICTURES,
-        {1: 5.5, 2: 4.3, 3: 0.2},
-        ("decimal", "decimal", "roman", "none"),
-        serif=0.9,
-        colourful=0.12,
-        captioned=1.0,
-        footnotes=0.3,
-        foreign=0.02,
-    ),
-    Kind(
-        "laws_and_regulations",
-        8,
-        "legal",
-        {
-            "paragraph": 5,
-            "heading": 4.5,
-            "clauses": 1.6,
-            "list": 0.8,
-            "grid": 0.5,
-            "short_lines": 0.6,
-            "contents": 0.1,
-            "signature": 0.1,
-            "formula": 0.06,
-            "schedule": 0.6,
-            "pairs": 0.2,
-            "stack": 0.12,
-        },
-        {"none": 5, "statute": 4},
-        TECHNICAL_PICTURES,
-        {1: 8.5, 2: 1.3, 3: 0.2},
-        ("article", "article", "none", "decimal"),
-        serif=0.65,
-        colourful=0.03,
-        footnotes=0.45,
-        foreign=0.4,
-    ),
-    Kind(
-        "laws_and_regulations",
-        5,
-        "manual",
-        {
-            "paragraph": 8,
-            "heading": 3,
-            "figure": 3,
-            "list": 1.2,
-            "grid": 0.4,
-            "formula": 0.25,
-            "terms": 0.2,
-            "clauses": 0.3,
-            "index": 0.12,
-            "contents": 0.15,
-            "gallery": 0.8,
-            "wrapped": 0.15,
-        },
-        {"none": 8, "banner": 1, "cover": 0.7},
-        TECHNICAL_PICTURES,
-        {2: 8, 1: 2},
-        ("none", "none", "decimal"),
-        ((594.0, 774.0), LETTER),
-        (9.0, 11.0),
-        serif=0.8,
-        colourful=0.7,
-        captioned=1.0,
-        footnotes=0.03,
-        foreign=0.0,
-    ),
-    Kind(
-        "patents",
-        7.5,
-        "patent",
-        {
-            "numbered": 10,
-            "heading": 1.2,
-            "claims": 0.7,
-            "figure": 1.6,
-            "data": 0.6,
-            "list": 0.4,
-            "formula": 0.3,
-            "compounds": 1.2,
-            "pairs": 0.2,
-            "stack": 0.1,
-        },
-        {"none": 6, "patent": 2, "drawings": 2},
-        {"molecule": 5, "sketch": 2, "diagram": 0.5},
-        {1: 4, 2: 6},
-        ("none",),
-        font_size=(8.5, 11.5),
-        serif=0.6,
-        colourful=0.0,
-        captioned=0.2,
-        footnotes=0.0,
-        scanned=0.6,
-        foreign=0.25,
-    ),
-    Kind(
-        "government_tenders",
-        5.5,
-        "tender",
-        {
-            "paragraph": 7,
-            "heading": 6,
-            "list": 2,
-            "clauses": 0.6,
-            "grid": 1.2,
-            "form": 0.5,
-            "schedule": 0.7,
-            "pairs": 0.3,
-            "stack": 0.35,
-            "note": 0.3,
-            "contents": 0.2,
-            "short_lines": 0.5,
-            "formula": 0.08,
-            "figure": 0.1,
-        },
-        {"none": 7, "cover": 2, "banner": 1},
-        BUSINESS_PICTURES,
-        numberings=("decimal",),
-        sizes=(*(A4,) * 9, (842.0, 595.0)),
-        serif=0.3,
-        captioned=0.4,
-        footnotes=0.45,
-        foreign=0.2,
-    ),
-    Kind(
-        "slides",
-        3,
-        "general",
-        {"list": 12, "figure": 3, "paragraph": 1.5, "grid": 2, "heading": 1, "charts": 0.5, "data": 1, "gallery": 0.6},
-        {"none": 1, "cover": 1},
-        {**BUSINESS_PICTURES, "diagram": 4},
-        numberings=("none",),
-        sizes=SLIDE_SIZES,
-        font_size=(12.0, 20.0),
-        serif=0.1,
-        colourful=1.0,
-        captioned=0.25,
-        footnotes=0.1,
-        layout="slides",
-    ),
-    Kind(
-        "magazines",
-        3,
-        "general",
-        {
-            "paragraph": 12,
-            "heading": 2,
-            "figure": 2,
-            "quote": 0.6,
-            "panel": 0.7,
-            "list": 0.4,
-            "gallery": 0.6,
-            "wrapped": 0.6,
-        },
-        {"none": 1, "feature": 2, "bleed": 1},
-        {**BUSINESS_PICTURES, "photo": 14},
-        {2: 3, 3: 5, 4: 2},
-        ("none",),
-        REPORT_SIZES,
-        (8.0, 10.0),
-        colourful=1.0,
-        captioned=0.5,
-        footnotes=0.03,
-        foreign=0.25,
-    ),
-    Kind(
-        "books",
-        5.5,
-        "general",
-        {
-            "paragraph": 9,
-            "heading": 2,
-            "figure": 2.2,
-            "list": 1,
-            "data": 0.6,
-            "grid": 0.5,
-            "formula": 0.5,
-            "quote": 0.3,
-            "panel": 0.4,
-            "references": 0.1,
-            "contents": 0.12,
-            "index": 0.06,
-            "beside": 0.3,
-            "gallery": 0.4,
-            "wrapped": 0.4,
-            "stack": 0.15,
-            "table_beside": 0.15,
-        },
-        {"none": 4, "banner": 2, "feature": 1, "cover": 1},
-        {**SCIENCE_PICTURES, **BUSINESS_PICTURES},
-        {1: 8, 2: 2},
-        sizes=(*BOOK_SIZES, *OFFICE_SIZES * 2),
-        serif=0.7,
-        colourful=0.4,
-        captioned=0.95,
-        footnotes=0.6,
-        scanned=0.08,
-        foreign=0.2,
-    ),
-    Kind(
-        "letters",
-        1.5,
-        "tender",
-        {"paragraph": 8, "list": 1},
-        {"letter": 1},
-        BUSINESS_PICTURES,
-        scanned=0.15,
-        page_counts=(1,),
-    ),
-    Kind(
-        "invoices",
-        1.5,
-        "financial",
-        {"paragraph": 1},
-        {"invoice": 1},
-        BUSINESS_PICTURES,
-        serif=0.15,
-        colourful=0.6,
-        page_counts=(1,),
-    ),
-    Kind(
-        "forms",
-        1.5,
-        "tender",
-        {"form": 5, "heading": 3, "paragraph": 2, "list": 1, "signature": 0.3},
-        {"form": 1},
-        BUSINESS_PICTURES,
-        font_size=(8.0, 11.0),
-        serif=0.2,
-        scanned=0.1,
-    ),
-)
+
+def _kind(mix: str, name: str) -> Kind:
+    settings, named = _settings(mix, name), load("kinds")["named"]
+    settings.pop("like", None)
+    for key in (key for key, sort in Kind.__annotations__.items() if sort == Weights):
+        settings[key] = weights(settings[key].format_map(named))
+    return Kind(**settings)
+
+
+MIXES = {mix: [_kind(mix, name) for name in kinds] for mix, kinds in load("kinds")["mixes"].items()}

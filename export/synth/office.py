@@ -57,8 +57,10 @@ def runaround(writer: Writer) -> list[Block]:
     lines = max(2, int(text_width(words, style.body.size) / rest))
     drawn = picture(writer, writer.weighted(writer.kind.pictures), wide, max(40, min(lines * style.line, wide * 1.5)))
     order = writer.rng.choice([1, -1])
-    cells: list[list[Block]] = [[drawn], [text.body_text(flush, words)]]
+    beside = text.body_text(flush, words)
+    cells: list[list[Block]] = [[drawn], [beside]]
     below = text.body_text(flush, writer.wording.fill("{clause}. ") + writer.wording.sentences(2))
+    below.region = replace(beside.region)
     return [Box([Row([wide, rest][::order], cells[::order], gap), below], style.line / 2, style.line / 2, whole=True)]
 
 

@@ -1,4 +1,4 @@
-"""How a document starts: a cover, an article's front matter, a statute's title, a letterhead and so on."""
+"""How a document starts: a cover, a statute's title, a letterhead and so on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -14,10 +14,10 @@ from .writer import Writer
 @dataclass
 class Opening:
     blocks: list[Block] = field(default_factory=list)  # across all columns
-    placed: list[Placed] = field(default_factory=list)  # on the first page
+    placed: list[Placed] = field(default_factory=list)  # on the last bare page, or else on the first page
     own_pages: int = 0  # pages that the body does not share; each ends with a page break
-    furnished: bool = True  # whether the first page has running heads
-    notes: list[Block] = field(default_factory=list)  # at the foot of the first column; needs floats
+    bare_pages: int = 0  # the first pages, which have no running lines
+    notes: list[Block] = field(default_factory=list)  # a float for the foot of the first column
 
 
 def _title(writer: Writer, low: float, high: float, align: str, words: str = "", label: str = "title") -> Paragraph:
@@ -77,7 +77,7 @@ def cover(writer: Writer) -> Opening:
     details = rng.sample(
         ["{date}", "{person}", "{company}", "Version {1-9}.{0-9}", "{url}"], rng.randint(0, 3 if height > 500 else 1)
     )
-    return Opening([*blocks, *_lines(writer, details, align), PageBreak()], placed, own_pages=1, furnished=False)
+    return Opening([*blocks, *_lines(writer, details, align), PageBreak()], placed, own_pages=1, bare_pages=1)
 
 
 def filing(writer: Writer) -> Opening:
@@ -87,24 +87,11 @@ def filing(writer: Writer) -> Opening:
     )
     wording, rng = writer.wording, writer.rng
     inset = writer.width * rng.choice([0, 0.35])
-    rule = Box(
-        [],
-        4,
-        4,
-        inset,
-        inset,
-        rules="t",
-        rule=(rng.uniform(0.5, 2), writer.style.body.colour),
-    )
+    rule = Box([], 4, 4, inset, inset, rules="t", rule=(rng.uniform(0.5, 2), writer.style.body.colour))
 
     def field(frame: Writer, _: int = 0) -> list[Block]:
-        value = frame.line(
-            "text",
-            wording.fill(rng.choice(["{town}", "{street}", "{10-99}-{1000000-9999999}"])),
-            frame.font(bold=True),
-            align="center",
-            before=5,
-        )
+        words = wording.fill(rng.choice(["{town}", "{street}", "{10-99}-{1000000-9999999}"]))
+        value = frame.line("text", words, frame.font(bold=True), align="center", before=5)
         return [value, frame.line("text", wording.fill("({Words})"), frame.font(0.85), align="center", before=1)]
 
     blocks: list[Block] = [
@@ -127,7 +114,7 @@ def filing(writer: Writer) -> Opening:
             writer, ["Indicate by check mark whether {clause}, {clause}.   Yes □   No □"] * rng.randint(2, 6), "left"
         ),
     ]
-    return Opening([*blocks, PageBreak()], own_pages=1, furnished=False)
+    return Opening([*blocks, PageBreak()], own_pages=1, bare_pages=1)
 
 
 def divider(writer: Writer) -> Opening:
@@ -156,85 +143,6 @@ def banner(writer: Writer) -> Opening:
     return Opening(
         [*blocks, Box([], after=writer.style.line, rules="t" * writer.chance(0.4), rule=(1, writer.style.accent))]
     )
-
-
-def _byline(writer: Writer, align: str) -> list[Block]:
-    """Authors, affiliations and dates."""
-    rng, style, wording = writer.rng, writer.style, writer.wording
-    blocks: list[Block] = []
-    font = writer.font(rng.uniform(1, 1.2))
-    for _ in range(rng.choice([1, 1, 2])):
-        names = [Span(wording.phrase("person") + ",", font) for _ in range(rng.choice([1, 2, 3, 5, 12]))]
-        spans = [span for name in names for span in (name, Span(f"{rng.randint(1, 4)} ", font, raised=True))]
-        blocks.append(Paragraph(writer.region("text"), font, spans, align, before=style.line * 0.6, after=4))
-        places = "\n".join(wording.phrase("institute") for _ in range(rng.randint(1, 3)))
-        blocks.append(writer.line("text", places, writer.font(0.9, italic=writer.chance(0.6)), align=align))
-    blocks += _lines(
-        writer, [rng.choice(["(Dated: {date})", "Received {date}; accepted {date}"])] * writer.chance(0.6), align, 0.9
-    )
-    return blocks
-
-
-def _abstract(writer: Writer, align: str) -> list[Block]:
-    rng, style, wording = writer.rng, writer.style, writer.wording
-    small = writer.restyled(body=writer.font(rng.uniform(0.88, 1)), leading=min(style.leading, 1.5))
-    is_headed = writer.chance(0.55)
-    abstract: list[Block] = (
-        [writer.line("section-header", "Abstract", writer.font(bold=True), align=align, after=5)] if is_headed else []
-    )
-    abstract.append(text.body_text(small, wording.sentences(rng.randint(3, 7))))
-    abstract += _lines(
-        small,
-        [rng.choice(["Keywords: {words}, {words}, {word}", "PACS numbers: {10-99}.{10-99}.-a"])] * writer.chance(0.5),
-        "left",
-    )
-    return abstract
-
-
-def article(writer: Writer) -> Opening:
-    rng, style, wording = writer.rng, writer.style, writer.wording
-    align = rng.choice(["center", "center", "left"])
-    blocks: list[Block] = [_logo(writer, "right")] if writer.chance(0.12) else [Space(rng.uniform(0, 35))]
-    blocks += [_title(writer, 1.15, 2.1, align), *_byline(writer, align)]
-    inset = writer.width * rng.choice([0, 0.07, 0.11])
-    blocks.append(Box(_abstract(writer, align), style.line, style.line * 1.5, inset, inset))
-    stamp = wording.fill("arXiv:{0701-2312}.{0001-9999}v{1-3}  [physics.{noun}]  {1-28} {month} {year}")
-    stamped = writer.line("page-header", stamp, style.body._replace(size=18, colour="#808080"), align="center")
-    is_stamped = style.margins.left > 42 and writer.chance(0.5)
-    return Opening(
-        blocks,
-        [Placed(14, style.height * 0.85, 560, [stamped], angle=-90, early=False)] * is_stamped,
-        furnished=writer.chance(0.5),
-    )
-
-
-def _author_notes(writer: Writer) -> list[Block]:
-    font, is_raised = writer.font(writer.rng.uniform(0.72, 0.9)), writer.chance(0.5)
-    rule = Box([], after=3, right=writer.width * 0.3, rules="t", rule=(0.5, font.colour))
-    notes: list[Block] = [rule] * writer.chance(0.7)
-    for mark in "*†‡"[: writer.rng.choice([1, 1, 2, 3])]:
-        spans = [Span(mark, font, is_raised), Span(" " + writer.wording.phrase("author_note"), font)]
-        notes.append(Paragraph(writer.region("footnote"), font, spans, after=1))
-    return notes
-
-
-def journal(writer: Writer) -> Opening:
-    """The front matter of a published article. The masthead above it is stationery."""
-    writer = writer.restyled(leading=min(writer.style.leading, 1.3))
-    rng, style = writer.rng, writer.style
-    align = rng.choice(["left", "left", "center"])
-
-    def beside_facts(frame: Writer, side: int) -> list[Block]:
-        return _abstract(frame, "left") if side else _lines(frame, ["{article_fact}"] * rng.randint(1, 3), "left", 0.8)
-
-    if writer.chance(0.35):
-        abstract = exhibits.side_by_side(writer, [1, rng.uniform(2, 3.2)], beside_facts)
-    else:
-        fill, rules = rng.choice([(None, ""), (None, ""), (None, "tb"), (style.tint, ""), (style.tint, "tblr")])
-        abstract = Box(_abstract(writer, align), style.line, style.line, padding=6, fill=fill, rules=rules)
-    blocks = [_title(writer, 1.3, 2.3, align), *_byline(writer, align), abstract]
-    has_notes = writer.has_floats and height_of(blocks, writer.width) < writer.room * 0.8 and writer.chance(0.8)
-    return Opening(blocks, notes=_author_notes(writer) if has_notes else [])
 
 
 def nameplate(writer: Writer) -> Opening:
@@ -279,7 +187,7 @@ def bleed(writer: Writer) -> Opening:
         )
         photo = picture(writer, "photo", width, height, rng.choice(["left", "right"]))
         return Opening(
-            [Space(height - style.margins.top + 16)], [Placed(0, 0, style.width - 0.5, [photo])], furnished=False
+            [Space(height - style.margins.top + 16)], [Placed(0, 0, style.width - 0.5, [photo])], bare_pages=1
         )
     reversed_out = writer.restyled(body=writer.font(colour=style.paper or WHITE), colourful=False)
     name = _title(reversed_out, 1.6, 3, "left", writer.wording.heading()[:45], "section-header")
@@ -289,7 +197,7 @@ def bleed(writer: Writer) -> Opening:
         Placed(0, 0, style.width - 0.5, [band]),
         Placed(style.margins.left, style.margins.top, writer.width, [name]),
     ]
-    return Opening([Space(height + 16)], placed, furnished=False)
+    return Opening([Space(height + 16)], placed, bare_pages=1)
 
 
 def patent(writer: Writer) -> Opening:
@@ -308,25 +216,11 @@ def patent(writer: Writer) -> Opening:
         ]
 
     def fields(frame: Writer, side: int) -> list[Block]:
-        blocks: list[Block] = (
-            []
-            if side
-            else [
-                frame.line(
-                    "title",
-                    wording.phrase("patent_title"),
-                    bold,
-                    marker=Span("(54)", frame.style.body),
-                    hang=26.0,
-                    after=8,
-                )
-            ]
-        )
+        title = frame.phrase("title", "patent_title", bold, marker=Span("(54)", frame.style.body), hang=26.0, after=8)
+        blocks: list[Block] = [] if side else [title]
         for _ in range(frame.rng.randint(1, 3) if side else frame.rng.randint(4, 8)):
             if frame.chance(0.25):
-                blocks.append(
-                    frame.line("section-header", wording.phrase("patent_section"), bold, align="center", before=7)
-                )
+                blocks.append(frame.phrase("section-header", "patent_section", bold, align="center", before=7))
             blocks.append(text.item(frame, wording.fill("({21-76})"), wording.phrase("patent_field"), 0, 2.9, 0.8))
         if side:
             blocks += [
@@ -343,15 +237,13 @@ def patent(writer: Writer) -> Opening:
     ]
     if writer.chance(0.6):
         blocks.append(picture(writer, writer.weighted(writer.kind.pictures), writer.width * 0.7, writer.room * 0.22))
-    return Opening([*blocks, PageBreak()], own_pages=1, furnished=False)
+    return Opening([*blocks, PageBreak()], own_pages=1, bare_pages=1)
 
 
 def drawings(writer: Writer) -> Opening:
     """Two of a patent's sheets of drawings."""
-    font, is_above = (
-        writer.font(writer.rng.uniform(1.1, 2), bold=writer.chance(0.6), italic=writer.chance(0.3)),
-        writer.chance(0.4),
-    )
+    font = writer.font(writer.rng.uniform(1.1, 2), bold=writer.chance(0.6), italic=writer.chance(0.3))
+    is_above = writer.chance(0.4)
     name, blocks = writer.rng.choice(["FIG.", "Fig.", "Figure"]), list[Block]()
     for count in (writer.rng.randint(1, 3) for _ in range(2)):
         for _ in range(count):
@@ -373,7 +265,7 @@ def _letterhead(writer: Writer) -> list[Block]:
         align = "right" if position else "left"
         if position == side:
             return [_logo(frame, align)]
-        return [frame.line("page-header", frame.wording.phrase("address"), frame.font(0.85), align=align)]
+        return [frame.phrase("page-header", "address", frame.font(0.85), align=align)]
 
     return [exhibits.side_by_side(writer, [1, 1], half)]
 
@@ -388,7 +280,7 @@ def letter(writer: Writer) -> Opening:
     return Opening(
         [*blocks, *exhibits.signature(writer), PageBreak()],
         own_pages=1,
-        furnished="block" in (writer.style.head, writer.style.foot),
+        bare_pages="block" not in (writer.style.head, writer.style.foot),
     )
 
 
@@ -400,7 +292,7 @@ def invoice(writer: Writer) -> Opening:
     def party(frame: Writer, side: int) -> list[Block]:
         return [
             *text.heading(frame, 2, ("Bill to", "Ship to")[side]),
-            frame.line("text", frame.wording.phrase("address")),
+            frame.phrase("text", "address"),
         ]
 
     items = writer.rng.choice([tables.grid, lambda frame: tables.accounts(frame, frame.rng.randint(3, 12))])
@@ -423,8 +315,6 @@ OPENINGS: dict[str, Callable[[Writer], Opening]] = {
     "filing": filing,
     "divider": divider,
     "banner": banner,
-    "article": article,
-    "journal": journal,
     "nameplate": nameplate,
     "statute": statute,
     "feature": feature,

@@ -242,7 +242,7 @@ PAINTERS: dict[str, Painter] = {
     "molecule": molecule,
     "panels": panels,
     "specimen": specimen,
-    "heat map": heat_map,
+    "heat_map": heat_map,
     "logo": logo,
     "scrawl": scrawl,
 }

@@ -1,106 +1,123 @@
-"""Regions from a page that was typeset in colour codes."""
+"""The labels of a page that was typeset in colour codes."""
 
 import bisect
-import ctypes
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+from export.data.boxes import Box
+from export.data.content import Graphic, PageContent, Word
+from export.data.pageset import LabelledCell, LabelledRegion, LabelledWord
 
-from export.data.pageset import LabelledRegion
-
-from .ledger import Ledger, Region
+from .marks import UNKNOWN_ROLE, CellText, ColourCodes, Mark, Region
 
 # Only these own their rulings and graphics; an underline does not widen a heading.
 GRAPHIC_LABELS = ("table", "picture", "formula")
 # Loose boxes of tightly set lines overlap a little. Beyond this share of the smaller region, text has collided.
 MAX_OVERLAP_SHARE = 0.3
-# A picture may bleed off the page by a rounding error, in points.
+# Loose boxes may pass the edge of the page by this much, in points.
 PAGE_EDGE_SLACK = 2.0
 # A thinner region, in points, is a table's ruling that a page break left behind.
 MIN_REGION_SIDE = 1.5
-
-Bounds = tuple[float, float, float, float]  # left, bottom, right, top, as PDF has them
 
 
 class SpoiltPageError(Exception):
     """The page has overflowing or colliding content, a missing glyph, or no body."""
 
 
-def read_regions(page: pdfium.PdfPage, ledger: Ledger) -> list[LabelledRegion]:
-    """One box for each region and column, in the order in which they are drawn."""
-    pieces: dict[tuple[Region, int], list[Bounds]] = {}
-    for region, bounds in itertools.chain(_glyphs(page, ledger), _graphics(page, ledger)):
-        column = bisect.bisect(region.gutters, (bounds[0] + bounds[2]) / 2)
-        pieces.setdefault((region, column), []).append(bounds)
-    if all(region.furniture for region, _ in pieces):
-        raise SpoiltPageError("no body")
+class _Piece(NamedTuple):
+    """What one column of a page has of a region."""
 
-    width, height = page.get_size()
-    regions: list[LabelledRegion] = []
-    for (region, _), marks in pieces.items():
-        lefts, bottoms, rights, tops = zip(*marks, strict=True)
-        box = [min(lefts), height - max(tops), max(rights), height - min(bottoms)]
-        if min(box[0], box[1], width - box[2], height - box[3]) < -PAGE_EDGE_SLACK:
-            raise SpoiltPageError("off the page")
-        if min(box[2] - box[0], box[3] - box[1]) < MIN_REGION_SIDE:
-            raise SpoiltPageError("a sliver")
-        regions.append({"label": region.label, "bbox": [round(max(value, 0.0), 2) for value in box]})
-    if any(_collide(a["bbox"], b["bbox"]) for a, b in itertools.combinations(regions, 2)):
-        raise SpoiltPageError("a collision")
-    return regions
+    region: Region
+    box: Box
+    items: list[tuple[Mark, Word | Graphic]]
 
 
-def _collide(a: Sequence[float], b: Sequence[float]) -> bool:
-    down = min(a[3], b[3]) - max(a[1], b[1])
-    if down <= 0:
-        return False
-    across = min(a[2], b[2]) - max(a[0], b[0])
-    return across * down > MAX_OVERLAP_SHARE * min((box[2] - box[0]) * (box[3] - box[1]) for box in (a, b))
+def read_labels(
+    content: PageContent, codes: ColourCodes, blocks: dict[object, int]
+) -> tuple[list[LabelledRegion], list[LabelledWord]]:
+    """Regions and words, both in reading order. `blocks` numbers the blocks, over all pages of the document."""
+    columns: dict[tuple[Region, int], list[tuple[Mark, Word | Graphic]]] = {}
+    for mark, item in _marked(content, codes):
+        if mark.region and (isinstance(item, Word) or mark.region.label in GRAPHIC_LABELS):
+            column = bisect.bisect(mark.region.gutters, (item.box.x0 + item.box.x1) / 2)
+            columns.setdefault((mark.region, column), []).append((mark, item))
+    pieces = [_Piece(region, Box.around(i.box for _, i in items), items) for (region, _), items in columns.items()]
+    _check(pieces, content.box)
+    body_top = min(piece.box.y0 for piece in pieces if not piece.region.furniture)
+    pieces.sort(key=lambda piece: _reading_position(piece, body_top))
+
+    regions, words = [], []
+    for piece in pieces:
+        labelled = piece.box.clipped(content.box).labelled(piece.region.label)
+        labelled["block"] = blocks.setdefault(piece.region.block, len(blocks))
+        if piece.region.level:
+            labelled["level"] = piece.region.level
+        if cells := _cells(piece):
+            labelled["cells"] = cells
+        regions.append(labelled)
+        for mark, word in piece.items:
+            if isinstance(word, Word):
+                role = mark.role or piece.region.role
+                words.append(word.box.with_role(word.text, None if role == UNKNOWN_ROLE else role))
+    return regions, words
 
 
-def _glyphs(page: pdfium.PdfPage, ledger: Ledger) -> Iterator[tuple[Region, Bounds]]:
-    text_page = page.get_textpage()
-    handle = text_page.raw
-    box = raw.FS_RECTF()
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    for index in range(text_page.count_chars()):
-        character = chr(raw.FPDFText_GetUnicode(handle, index))
-        if character.isspace():
-            continue
-        if character == "\0":
+def _marked(content: PageContent, codes: ColourCodes) -> Iterator[tuple[Mark, Word | Graphic]]:
+    for word in content.words:
+        if "\0" in word.text:
             raise SpoiltPageError("a missing glyph")
-        raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
-        region, _ = ledger.decode((red.value, green.value, blue.value)) or (None, None)
-        if region is None:
+        if word.colour not in codes.entries:
             raise SpoiltPageError("a glyph in no region")
-        raw.FPDFText_GetLooseCharBox(handle, index, box)
-        yield region, (box.left, box.bottom, box.right, box.top)
-
-
-def _graphics(page: pdfium.PdfPage, ledger: Ledger) -> Iterator[tuple[Region, Bounds]]:
-    fills, strokes = ctypes.c_int(), ctypes.c_int()
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    for index in range(raw.FPDFPage_CountObjects(page)):
-        handle = raw.FPDFPage_GetObject(page, index)
-        kind = raw.FPDFPageObj_GetType(handle)
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            continue
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            across, down = ctypes.c_uint(), ctypes.c_uint()
-            raw.FPDFImageObj_GetImagePixelSize(handle, across, down)
-            if (across.value, down.value) not in ledger.images:
+        yield codes.entries[word.colour][0], word
+    for graphic in content.graphics:
+        if graphic.pixels:
+            if graphic.pixels not in codes.images:
                 raise SpoiltPageError("a resampled image")
-            region = ledger.images[across.value, down.value]
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPath_GetDrawMode(handle, fills, strokes)
-            colour_of = raw.FPDFPageObj_GetFillColor if fills.value else raw.FPDFPageObj_GetStrokeColor
-            colour_of(handle, red, green, blue, alpha)
-            region, _ = ledger.decode((red.value, green.value, blue.value)) or (None, None)
-        else:
-            raise SpoiltPageError("a nested form, whose colours would stay in code")
-        if region and region.label in GRAPHIC_LABELS:
-            left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-            raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
-            yield region, (left.value, bottom.value, right.value, top.value)
+            yield Mark(codes.images[graphic.pixels]), graphic
+        elif graphic.colour in codes.entries:
+            yield codes.entries[graphic.colour][0], graphic
+
+
+def _check(pieces: list[_Piece], page: Box) -> None:
+    if all(piece.region.furniture for piece in pieces):
+        raise SpoiltPageError("no body")
+    boxes = [piece.box for piece in pieces]
+    if any(min(box.x0, box.y0, page.x1 - box.x1, page.y1 - box.y1) < -PAGE_EDGE_SLACK for box in boxes):
+        raise SpoiltPageError("off the page")
+    if any(min(box.width, box.height) < MIN_REGION_SIDE for box in boxes):
+        raise SpoiltPageError("a sliver")
+    if any(a.clipped(b).area > MAX_OVERLAP_SHARE * min(a.area, b.area) for a, b in itertools.combinations(boxes, 2)):
+        raise SpoiltPageError("a collision")
+
+
+def _reading_position(piece: _Piece, body_top: float) -> tuple[int, int]:
+    """Both typesetters draw the body's text in reading order, but fills before it and furniture at any time."""
+    if piece.region.label == "page-header" or (piece.region.furniture and piece.box.y1 <= body_top):
+        stage = 0
+    else:
+        stage = 3 if piece.region.label == "page-footer" else 2 if piece.region.furniture else 1
+    items = [item for _, item in piece.items]
+    return stage, min(item.drawn for item in [item for item in items if isinstance(item, Word)] or items)
+
+
+def _cells(piece: _Piece) -> list[LabelledCell]:
+    """Rows are counted anew: the table may have begun on an earlier page, and some of its rows are only spacing."""
+    cells: dict[tuple[int, int], list[tuple[CellText, Box]]] = {}
+    for mark, item in piece.items:
+        if mark.cell and isinstance(item, Word):
+            cells.setdefault((mark.cell.row, mark.cell.column), []).append((mark.cell, item.box))
+    rows = sorted({row for row, _ in cells})
+    return [
+        LabelledCell(
+            row=rows.index(row),
+            column=column,
+            last_row=bisect.bisect(rows, texts[-1].last_row) - 1,
+            last_column=texts[-1].last_column,
+            text=" ".join(piece.text for piece in texts),
+            header=texts[-1].header,
+            bbox=Box.around(box for _, box in words).rounded(),
+        )
+        for (row, column), words in sorted(cells.items())
+        for texts in [sorted({text for text, _ in words})]
+    ]

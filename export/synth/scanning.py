@@ -1,16 +1,16 @@
 """A printed page as a scanner and OCR software leave it: one image, invisible text, and no paths."""
 
-import ctypes
 import math
 import random
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pikepdf
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
+from export.data.boxes import Box
+from export.data.content import Word
 from export.data.pageset import LabelledRegion
 
 PAINTING_OPERATORS = frozenset(("S", "s", "f", "F", "f*", "B", "B*", "b", "b*"))
@@ -23,22 +23,27 @@ OCR_ENCODING = "cp1252"
 MAX_FOREIGN_SHARE = 0.1
 # Every character of the OCR font has this advance; each word is then stretched to its printed width.
 OCR_ADVANCE_EM = 0.5
-# A wider gap, or a greater step in the baseline, starts a new word.
-WORD_BREAK_EM = 0.5
+# OCR software seldom reads words that are turned further than this, in radians.
+MAX_READ_ANGLE = math.pi / 4
 # What OCR software makes of strokes.
 JUNK = "Il|/\\-_~=.,:;'()YNSOrx1"
 
 
-class Word(NamedTuple):
+class OcrWord(NamedTuple):
     text: str
     left: float
     right: float
-    baseline: float  # from the foot of the page
+    baseline: float
     size: float
 
 
 def scan(
-    pdf: pikepdf.Pdf, page: pikepdf.Page, printed: pdfium.PdfPage, regions: Sequence[LabelledRegion], rng: random.Random
+    pdf: pikepdf.Pdf,
+    page: pikepdf.Page,
+    printed: pdfium.PdfPage,
+    words: Sequence[Word],
+    regions: Sequence[LabelledRegion],
+    rng: random.Random,
 ) -> None:
     """Replace the content of `page`, of which `printed` is a copy."""
     grey = printed.render(scale=SCAN_SCALE, grayscale=True).to_pil().convert("L")
@@ -51,13 +56,15 @@ def scan(
         BitsPerComponent=1,
         Filter=pikepdf.Name.FlateDecode,
     )
-    words = list(_words(printed))
-    letters = "".join(word.text for word in words)
+    read = [
+        OcrWord(w.text, w.box.x0, w.box.x1, w.baseline, w.font_size) for w in words if abs(w.angle) < MAX_READ_ANGLE
+    ]
+    letters = "".join(word.text for word in read)
     if len(letters.encode(OCR_ENCODING, "ignore")) < len(letters) * (1 - MAX_FOREIGN_SHARE):
         fonts, hidden = page.Resources.Font, _printed_text(page)
     else:
         fonts = pikepdf.Dictionary(Ocr=_ocr_font(rng))
-        hidden = _ocr_text(_misread(words, regions, printed.get_height(), rng), rng)
+        hidden = _ocr_text(_misread(read, regions, rng), printed.get_height(), rng)
     page.Resources = pikepdf.Dictionary(
         {**dict(page.Resources.items()), "/XObject": pikepdf.Dictionary(Scan=image), "/Font": fonts}
     )
@@ -74,49 +81,17 @@ def _printed_text(page: pikepdf.Page) -> bytes:
     )
 
 
-def _words(page: pdfium.PdfPage) -> Iterator[Word]:
-    """The upright words; OCR software seldom reads the others."""
-    text_page = page.get_textpage()
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    word: Word | None = None
-    is_open = False
-    for index in range(text_page.count_chars()):
-        character = chr(raw.FPDFText_GetUnicode(text_page, index))
-        raw.FPDFText_GetMatrix(text_page, index, matrix)
-        if character.isspace() or abs(matrix.b) > abs(matrix.a):
-            is_open = False
-            continue
-        character = character if character.isprintable() else "-"  # PDFium's mark for a hyphen at a line's end
-        left, _, right, _ = text_page.get_charbox(index, loose=True)
-        raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-        gap = max(left - word.right, word.left - left, 0) if word else 0  # a ligature's letters share one box
-        if word and is_open and math.hypot(gap, y.value - word.baseline) < word.size * WORD_BREAK_EM:
-            word = word._replace(text=word.text + character, right=max(right, word.right))
-            continue
-        if word:
-            yield word
-        word = Word(character, left, right, y.value, raw.FPDFText_GetFontSize(text_page, index) * abs(matrix.d))
-        is_open = True
-    if word:
-        yield word
-
-
-def _misread(
-    words: list[Word], regions: Sequence[LabelledRegion], page_height: float, rng: random.Random
-) -> list[Word]:
+def _misread(words: list[OcrWord], regions: Sequence[LabelledRegion], rng: random.Random) -> list[OcrWord]:
     """`words` less some of the lettering in pictures, and with junk where the pictures' strokes are."""
     legible, junk_share = rng.choice([0, 0.5, 0.9]), rng.choice([0, 0.5, 1])
-    for left, top, right, bottom in (region["bbox"] for region in regions if region["label"] == "picture"):
-        low, high = page_height - bottom, page_height - top
-        words = [
-            w for w in words if not (left <= w.left <= right and low <= w.baseline <= high) or rng.random() < legible
-        ]
+    for box in (Box(*region["bbox"]) for region in regions if region["label"] == "picture"):
+        words = [word for word in words if not box.contains(word.left, word.baseline) or rng.random() < legible]
         for _ in range(rng.randint(1, 8) * (rng.random() < junk_share)):
             text, size = "".join(rng.choices(JUNK, k=rng.randint(1, 4))), rng.uniform(5, 18)
             width = len(text) * size * OCR_ADVANCE_EM
-            if width < right - left and size * 1.3 < high - low:
-                x = rng.uniform(left, right - width)
-                words.append(Word(text, x, x + width, rng.uniform(low + size * 0.3, high - size), size))
+            if width < box.width and size * 1.3 < box.height:
+                x = rng.uniform(box.x0, box.x1 - width)
+                words.append(OcrWord(text, x, x + width, rng.uniform(box.y0 + size, box.y1 - size * 0.3), size))
     return words
 
 
@@ -132,7 +107,7 @@ def _ocr_font(rng: random.Random) -> pikepdf.Dictionary:
     )
 
 
-def _ocr_text(words: Sequence[Word], rng: random.Random) -> bytes:
+def _ocr_text(words: Sequence[OcrWord], page_height: float, rng: random.Random) -> bytes:
     """Each word by itself, with a size and a baseline that are a little off."""
     scale, jitter, error_share = rng.uniform(0.88, 1.05), rng.choice([0.01, 0.06, 0.12]), rng.choice([0, 0.01, 0.04])
     steps = [b"BT /Ocr 1 Tf"]
@@ -140,7 +115,7 @@ def _ocr_text(words: Sequence[Word], rng: random.Random) -> bytes:
         text = "".join(rng.choice(JUNK) if rng.random() < error_share else letter for letter in word.text)
         across = (word.right - word.left) / len(text) / OCR_ADVANCE_EM
         size = word.size * scale * (1 + rng.uniform(-jitter, jitter))
-        baseline = word.baseline + word.size * rng.uniform(-jitter, jitter) / 2
+        baseline = page_height - word.baseline + word.size * rng.uniform(-jitter, jitter) / 2
         codes = f"{text} ".encode(OCR_ENCODING, "replace").hex().encode()
         steps.append(b"%.2f 0 0 %.2f %.2f %.2f Tm <%s> Tj" % (across, size, word.left, baseline, codes))
     return b"\n".join([*steps, b"ET"])

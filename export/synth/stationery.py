@@ -1,12 +1,10 @@
-"""Heads and feet of several lines: letterheads, control blocks, boilerplate, and a journal's masthead and imprint."""
+"""Heads and feet of several lines: letterheads, control blocks, boilerplate, and a journal's imprint."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from . import exhibits
-from .blocks import Block, Box, Cell, Paragraph, Placed, Span, Table, height_of
+from .blocks import Block, Box, Cell, Paragraph, Placed, Table, height_of, spans
 from .pictures import picture
-from .style import WHITE
 from .writer import Writer
 
 HEAD, FOOT = "page-header", "page-footer"
@@ -36,10 +34,8 @@ def _piece(writer: Writer, label: str, key: str, page: int, align: str, use: str
     block = writer.line(label, words, align=align, leading=writer.style.leading, before=writer.style.spacing)
     first, newline, rest = words.partition("\n")
     if rest and habit.random() < 0.35:
-        block.spans = [
-            Span(first + newline, writer.font(habit.choice([1, 1, 1.15]), bold=True)),
-            Span(rest, block.font),
-        ]
+        bold = writer.font(habit.choice([1, 1, 1.15]), bold=True)
+        block.spans = [*spans(first + newline, bold), *spans(rest, block.font)]
     return block
 
 
@@ -104,54 +100,11 @@ def _running_block(writer: Writer, label: str, page: int) -> list[Block]:
     return blocks
 
 
-def _banner(writer: Writer, page: int) -> Block:
-    """The type of the article and its terms of access, often reversed out of a band."""
-    habit = writer.style.habit("banner")
-    fill = habit.choice([None, None, None, writer.style.tint, writer.style.accent])
-    ink = writer.style.paper or WHITE if fill == writer.style.accent else writer.style.accent
-    frame = writer.restyled(body=writer.font(habit.uniform(1, 1.6), bold=habit.random() < 0.6, colour=ink))
-    keys = ["article_type", "access"][: habit.randint(1, 2)]
-    row = _row(frame.restyled(spacing=0.0).within(writer.width - 6), HEAD, keys, page)
-    return Box([row], before=habit.uniform(5, 22), padding=3, fill=fill)
-
-
-def _masthead(writer: Writer, label: str, page: int) -> list[Block]:
-    habit = writer.style.habit("masthead")
-    large = writer.restyled(
-        body=writer.font(habit.uniform(1.4, 2.4), bold=habit.random() < 0.5, colour=writer.style.accent), spacing=7.0
-    )
-
-    def nameplate(frame: Writer, at: int) -> list[Block]:
-        if at != 1:
-            return [_logo(frame, "right" if at else "left")]
-        lines = [
-            _piece(frame, label, "availability", page, "center"),
-            _piece(large, label, "journal", page, "center"),
-            _piece(frame.restyled(spacing=7.0), label, "homepage", page, "center"),
-        ]
-        return [Box(lines[habit.choice([0, 0, 1]) :], padding=4, fill=habit.choice([None, writer.style.tint]))]
-
-    match habit.randrange(6):
-        case 0 | 1:
-            blocks = [
-                _row(writer, label, ["journal_line"], page),
-                exhibits.side_by_side(writer, [1, 5, 1], nameplate, 5),
-            ]
-            blocks = blocks[habit.choice([0, 0, 1]) :]
-        case 2:
-            blocks = [_row(large, label, habit.choice([["journal"], ["journal", "logo"]]), page)]
-            blocks.append(_row(writer, label, habit.choice([["journal_block"], ["journal_line", "homepage"]]), page))
-        case _:
-            keys = ["journal_block", *habit.choice([[], ["logo"], ["logo"], ["rights_block"], ["access"], ["journal"]])]
-            blocks = [_row(writer, label, keys[:: habit.choice([1, 1, -1])], page)]
-    return [*blocks, _banner(writer, page)] if habit.random() < 0.55 else blocks
-
-
 def _imprint(writer: Writer, label: str, page: int) -> list[Block]:
     habit = writer.style.habit("imprint")
     keys = habit.sample(["rights_block", "rights_block", "licence", "how_to_cite", "doi"], habit.choice([1, 1, 2]))
     align = habit.choice(["left", "left", "left", "justify", "center"])
-    blocks: list[Block] = [_piece(writer, label, key, page, align, str(at)) for at, key in enumerate(keys)]
+    blocks: list[Block] = [_piece(writer, "imprint", key, page, align, str(at)) for at, key in enumerate(keys)]
     if habit.random() < 0.6:
         last = habit.choice(
             [["journal_line", "folio"], ["folio", "journal_line"], ["logo", "doi", "folio"], ["download"]]
@@ -162,7 +115,6 @@ def _imprint(writer: Writer, label: str, page: int) -> list[Block]:
 
 BUILDERS: dict[str, Callable[[Writer, str, int], list[Block]]] = {
     "block": _running_block,
-    "masthead": _masthead,
     "imprint": _imprint,
 }
 
@@ -184,8 +136,10 @@ def _blocks(writer: Writer, label: str, page: int) -> list[Block]:
         bold=habit.random() < 0.07,
         colour=habit.choice([style.body.colour] * 4 + [style.accent, "#777777"]),
     )
-    frame = replace(writer, furniture=True, gutters=(), width=style.text_width).restyled(
-        body=font, leading=habit.uniform(1.1, 1.4), spacing=font.size * habit.uniform(0.6, 1.4)
+    frame = (
+        writer.for_furniture()
+        .within(style.text_width)
+        .restyled(body=font, leading=habit.uniform(1.1, 1.4), spacing=font.size * habit.uniform(0.6, 1.4))
     )
     blocks = BUILDERS[sort](frame, label, page)
     if habit.random() < 0.45:
@@ -209,7 +163,7 @@ def make_room(writer: Writer) -> Writer:
         if sort == "line":
             return usual
         edge, gap = _distances(writer, label)
-        if sort == "bare":
+        if sort not in BUILDERS:
             return max(MIN_EDGE, edge * BARE_EDGE_SHARE)
         return edge + height_of(_blocks(writer, label, 0), style.text_width * CAUTIOUS_WIDTH_SHARE) + gap
 
@@ -223,9 +177,10 @@ def make_room(writer: Writer) -> Writer:
 def _sideways(writer: Writer, page: int) -> list[Placed]:
     """A library's stamp or a form's number, running along a side margin."""
     style, habit = writer.style, writer.style.habit("sideways")
-    if habit.random() > {"imprint": 0.3, "block": 0.08}.get(style.foot, 0.0):
+    is_stamped = writer.kind.layout == "paper" and writer.design["stamp"] == "download"
+    if not is_stamped and habit.random() > {"imprint": 0.3, "block": 0.08}.get(style.foot, 0.0):
         return []
-    frame = _small_print(replace(writer, furniture=True, gutters=())).restyled(leading=1.15, spacing=0.0)
+    frame = _small_print(writer.for_furniture()).restyled(leading=1.15, spacing=0.0)
     key = habit.choice(["download", "download", "rights_block"]) if writer.kind.register == "science" else "file_stamp"
     stamp = _piece(frame, FOOT, key, page, habit.choice(["left", "center"]), "sideways")
     length, is_left = style.height * 0.9, habit.random() < 0.5

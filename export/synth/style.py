@@ -2,15 +2,23 @@
 
 import colorsys
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from .blocks import Font, Margins
 from .fonts import Families, choose_families
 from .kinds import Kind
 
+Choice = TypeVar("Choice")
+
 BLACK, WHITE = "#000000", "#ffffff"
 # Narrower columns than this, in ems, hold too few words a line to be found in print.
 MIN_COLUMN_EM = 13
+
+
+def draw(rng: random.Random, weights: Mapping[Choice, float]) -> Choice:
+    return rng.choices(list(weights), list(weights.values()))[0]
 
 
 def colour(hue: float, lightness: float, saturation: float) -> str:
@@ -50,7 +58,7 @@ class Style:
     paper: str | None
     seed: int
     blank_foot: float  # the part of the bottom margin that lies below the page footer
-    head: str  # line, bare, or one of stationery.BUILDERS
+    head: str  # line, bare, masthead, or one of stationery.BUILDERS
     foot: str
     footnote_strip: float = 0.0  # the part of the bottom margin that is kept for footnotes
 
@@ -76,10 +84,10 @@ class Style:
 
 
 def random_style(rng: random.Random, kind: Kind, available: frozenset[str], language: str) -> Style:
-    width, height = rng.choice(kind.sizes)
+    width, height = map(float, draw(rng, kind.sizes).split("x"))
     is_science = kind.register == "science"
     families = choose_families(rng, available, language, kind.serif, tex=is_science and rng.random() < 0.55)
-    [columns] = rng.choices(list(kind.columns), list(kind.columns.values()))
+    columns = int(draw(rng, kind.columns))
     size = rng.uniform(*kind.font_size)
     size = round(2 * (min(size, rng.uniform(8.5, 10.5)) if columns > 1 else size)) / 2
     side = width * (rng.uniform(0.06, 0.17) if columns == 1 and kind.layout == "flow" else rng.uniform(0.05, 0.1))
@@ -99,7 +107,7 @@ def random_style(rng: random.Random, kind: Kind, available: frozenset[str], lang
     tint = colour(hue, rng.uniform(0.82, 0.95), rng.uniform(0.2, 0.9) * colourful)
     paper = colour(hue, rng.uniform(0.88, 0.98), 0.5) if colourful and rng.random() < 0.1 else None
     ink = rng.choice([BLACK, BLACK, BLACK, "#231f20", "#231f20", "#4d4d4f" if colourful else BLACK])
-    if colourful and kind.layout != "flow" and rng.random() < 0.08:
+    if colourful and kind.layout in ("bands", "slides") and rng.random() < 0.08:
         paper, ink, accent, tint = colour(hue, 0.18, 0.6), WHITE, colour(hue + 0.4, 0.7, 0.8), colour(hue, 0.3, 0.5)
 
     airy = columns == 1 and rng.random() < (0.4 if kind.register in ("science", "patent") else 0.07)
@@ -108,16 +116,16 @@ def random_style(rng: random.Random, kind: Kind, available: frozenset[str], lang
     spaced = not indented or rng.random() < (0.15 if is_science else 0.45)
     spacing = size * rng.uniform(0.35, 1.35) if spaced else 0.0
     body = Font(families.body, size, ink)
-    [(head, foot)] = rng.choices(list(kind.edges), list(kind.edges.values()))
+    head, foot = draw(rng, kind.edges).split("/")
     return Style(
         width,
         height,
         margins,
         columns,
-        size * rng.uniform(1.1, 2.8),
-        families,
-        body,
-        leading,
+        gutter=size * rng.uniform(1.1, 2.8),
+        families=families,
+        body=body,
+        leading=leading,
         align="justify"
         if rng.random() < (0.92 if is_science else 0.3 if kind.register == "manual" else 0.5)
         else "left",
@@ -129,7 +137,7 @@ def random_style(rng: random.Random, kind: Kind, available: frozenset[str], lang
         headings=_heading_styles(
             rng, kind, body._replace(family=families.display), accent if colourful else ink, spacing
         ),
-        numbering=rng.choice(kind.numberings),
+        numbering=draw(rng, kind.numberings),
         colourful=colourful,
         hue=hue,
         accent=accent,

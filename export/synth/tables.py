@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .blocks import Cell, Font, Span, Table, text_width
-from .style import WHITE, colour
+from .marks import CellText
+from .style import WHITE, colour, draw
 from .text import enumerator
 from .writer import Writer
 
@@ -13,9 +14,9 @@ SCIENCE_RULINGS = {**RULINGS, "grid": 2.0, "book": 8.0}
 
 
 class _Builder:
-    def __init__(self, writer: Writer, topic: str) -> None:
+    def __init__(self, writer: Writer, topic: str, tag: str = "table") -> None:
         self.writer = writer
-        self.region = writer.region("table")
+        self.region = writer.region(tag)
         self.habit = habit = writer.style.habit(topic)
         family = habit.choice([writer.style.families.body, writer.style.families.display])
         self.font = writer.font(habit.choice([1, habit.uniform(0.75, 1)]), family=family)
@@ -64,7 +65,28 @@ class _Builder:
                     cell.fill = self.writer.rng.choice([None, None, tint, other_tint])
                 elif index >= head_rows and colouring != "none":
                     cell.fill = other_tint if column == 0 else tint if colouring == "all" else cell.fill
-        return Table(self.region, widths, rows, self.padding, self.rule, self.habit.choice(["top", "top", "middle"]))
+        valign = self.habit.choice(["top", "top", "middle"])
+        return Table(self.region, widths, _labelled(rows, head_rows), self.padding, self.rule, valign)
+
+
+def _labelled(rows: list[list[Cell]], head_rows: int, columns: Sequence[int] = ()) -> list[list[Cell]]:
+    """Tell each cell's text where it is. `columns` has the column that a reader sees for each one that is typeset."""
+    number = 0
+    for index, row in enumerate(rows):
+        start = 0
+        for at, cell in enumerate(row):
+            first = last = index
+            while rows[first][at].joins_above:
+                first -= 1
+            while any(below.joins_above for below in next(iter(rows[last + 1 :]), [])[at : at + 1]):
+                last += 1
+            left, right = (columns[n] if columns else n for n in (start, start + cell.span - 1))
+            if cell.content:
+                pieces = [cell.content.marker, *cell.content.spans]
+                text = " ".join(" ".join(span.text for span in pieces if isinstance(span, Span)).split())
+                cell.content.cell = CellText(number, first, left, last, right, header=index < head_rows, text=text)
+            number, start = number + 1, start + cell.span
+    return rows
 
 
 def _shares(width: float, weights: Sequence[float]) -> list[float]:
@@ -95,11 +117,8 @@ def accounts(writer: Writer, row_count: int) -> Table:
             ]
         return row
 
-    year, by_year, head_align = (
-        rng.randint(2000, 2022),
-        count < 4 or writer.chance(0.4),
-        habit.choice(["right", "center"]),
-    )
+    year, by_year = rng.randint(2000, 2022), count < 4 or writer.chance(0.4)
+    head_align = habit.choice(["right", "center"])
     unit = habit.choice(["", "", "\n$'000", "\n£m"]) if not sign else ""
     heads = [f"{year - index}{unit}" if by_year else wording.phrase("financial_column") for index in range(count)]
     corner = builder.head(wording.habitual("financial_unit") * writer.chance(0.5), "left")
@@ -110,6 +129,7 @@ def accounts(writer: Writer, row_count: int) -> Table:
     elif count > 1 and writer.chance(0.4):
         period = builder.head(wording.phrase("financial_period"), "center", 3 * count - 1)
         rows.insert(0, across(Cell(), [[period]], "b" * (ruling == "figures"), builder.head_fill))
+    head_rows = len(rows)
     scale, pattern = 10 ** rng.randint(2, 5), rng.choice(["{:,.0f}", "{:,.0f}", "{:,.1f}"])
     blank = [builder.cell("\u00a0", span=1 + 3 * count)]
     row_count, indent, after_break = min(row_count, builder.most_rows(0.8)), 0.0, True
@@ -149,6 +169,7 @@ def accounts(writer: Writer, row_count: int) -> Table:
             rows += [blank] * rng.choice([1, 1, 2])
     widths = [gap, sign_width, figure_width] * count
     padding = (1.0, font.size * habit.uniform(0.02, 0.3))
+    rows = _labelled(rows, head_rows, [0, *(1 + at // 3 for at in range(3 * count))])
     return Table(builder.region, [writer.width - sum(widths), *widths], rows, padding, builder.rule, "bottom")
 
 
@@ -156,7 +177,7 @@ def data(writer: Writer) -> Table:
     """Mostly numbers: a real table from an article where there is one."""
     builder, rng, wording = _Builder(writer, "data"), writer.rng, writer.wording
     size = builder.font.size
-    real = wording.library.science.tables
+    real = wording.library.tables
     if real and writer.chance(0.6):
         texts = [[text[:90] for text in row] for row in rng.choice(real)]
     else:
@@ -180,7 +201,7 @@ def data(writer: Writer) -> Table:
         rows.insert(0, [builder.head("", "left"), builder.head(wording.label(1, 3), "center", len(needs) - 1, "b")])
     head_rows = len(rows)
     rows += [[builder.cell(text, align) for text, align in zip(row, aligns, strict=False)] for row in texts[1:]]
-    [ruling] = builder.habit.choices(list(SCIENCE_RULINGS), list(SCIENCE_RULINGS.values()))
+    ruling = draw(builder.habit, SCIENCE_RULINGS)
     return builder.ruled(_shares(width, needs), rows, ruling, head_rows)
 
 
@@ -205,19 +226,14 @@ def grid(writer: Writer) -> Table:
     head_align = builder.habit.choice(["left", "left", "center"])
     rows = [[builder.head(wording.phrase("column"), head_align) for _ in columns]] if writer.chance(0.85) else []
     head_rows, blank_share = len(rows), rng.choice([0, 0, 0.1, 0.4])
-    first_font = rng.choice(
-        [
-            *[builder.font] * 4,
-            builder.font._replace(bold=True),
-            builder.font._replace(family=writer.style.families.mono),
-        ]
-    )
+    marked = [builder.font._replace(bold=True), builder.font._replace(family=writer.style.families.mono)]
+    first_font = rng.choice([builder.font] * 4 + marked)
     for _ in range(min(rng.choice([1, 2, 3, 4, 6, 9, 14, 30, 50]), builder.most_rows(max(weights) * 0.7))):
         if len(rows) > 1 and writer.chance(0.04):
             rows.append([builder.head(wording.label(1, 5), "left", len(columns))])
         others = [builder.cell("" if writer.chance(blank_share) else wording.fill(column)) for column in columns[1:]]
         rows.append([builder.cell(wording.fill(columns[0]), font=first_font), *others])
-    [ruling] = builder.habit.choices(list(RULINGS), list(RULINGS.values()))
+    ruling = draw(builder.habit, RULINGS)
     width = min(writer.width, sum(weights) * builder.font.size * rng.choice([8, 30, 30]))
     return builder.ruled(_shares(width, weights), rows, ruling, head_rows)
 
@@ -257,10 +273,9 @@ def schedule(writer: Writer) -> Table:
     before = [*[0.4] * writer.chance(0.6), *[rng.uniform(1, 2.5)] * (is_wide and writer.chance(0.8))] or [1.0]
     after = [rng.choice([0.6, 0.6, 1.8])] * (rng.randint(0, 2) * is_wide)
     weights = [*before, rng.uniform(3, 5), *after]
-    rows = [
-        [builder.head(wording.phrase("column")[: int(weight * 8)], "center") for weight in weights]
-    ] * writer.chance(0.7)
-    rows = [[replace(cell, rules="tblr") for cell in row] for row in rows]
+    head = [builder.head(wording.phrase("column")[: int(weight * 8)], "center", rules="tblr") for weight in weights]
+    head_rows = int(writer.chance(0.7))
+    rows = [head] * head_rows
     pattern, inner = rng.choice(["a)", "(a)", "1.", "•", "–", "", ""]), rng.choice(["lr", "lr", "tblr"])
     align, left = rng.choice(["left", "justify"]), min(rng.choice([4, 8, 14, 24]), builder.most_rows(3))
     while left > 0:
@@ -278,8 +293,12 @@ def schedule(writer: Writer) -> Table:
                 item.content.marker = Span(enumerator(pattern, index + 1), builder.font)
                 item.content.hang = builder.font.size * 1.9
             beside = [builder.cell(text * (index == 0), rules="lr" + edges) for text in (*names, *marks)]
+            for cell in beside if inner == "tblr" else [*beside, item]:
+                cell.joins_above = index > 0
             rows.append([*beside[: len(before)], item, *beside[len(before) :]])
-    return Table(builder.region, _shares(writer.width, weights), rows, builder.padding, builder.rule)
+    return Table(
+        builder.region, _shares(writer.width, weights), _labelled(rows, head_rows), builder.padding, builder.rule
+    )
 
 
 def pairs(writer: Writer) -> Table:
@@ -318,7 +337,7 @@ def checklist(writer: Writer) -> Table:
 
 
 def contents(writer: Writer, row_count: int, has_chapters: bool) -> Table:
-    builder, rng = _Builder(writer, "contents"), writer.rng
+    builder, rng = _Builder(writer, "contents", "contents"), writer.rng
     habit, size = builder.habit, builder.font.size
     dotted, numbering = habit.random() < 0.75, habit.choice(["none", "run-in", "hanging", "hanging"])
     prefix, indent = habit.choice(["", "", f"{rng.randint(1, 12)}-"]), size * habit.choice([0, 1, 1.5, 2])
@@ -337,4 +356,4 @@ def contents(writer: Writer, row_count: int, has_chapters: bool) -> Table:
         rows.append([*numbers, entry, builder.cell(f"{prefix}{page}", "right", font)])
     first, last = [size * habit.uniform(3.2, 5)] * (numbering == "hanging"), size * (2.2 + 0.6 * len(prefix))
     widths = [*first, writer.width - last - sum(first), last]
-    return Table(builder.region, widths, rows, (0.5, habit.triangular(0.2, 4, 0.5)), valign="bottom")
+    return Table(builder.region, widths, _labelled(rows, 0), (0.5, habit.triangular(0.2, 4, 0.5)), valign="bottom")

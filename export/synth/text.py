@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from . import formulas
-from .blocks import Block, Box, Font, Formula, Math, Paragraph, Row, Span, text_width
+from .blocks import Block, Box, Font, Formula, Math, Paragraph, Row, Span, spans, text_width
+from .marks import UNKNOWN_ROLE
 from .pictures import picture
 from .style import WHITE
+from .wording import title_case
 from .writer import Writer
 
 BULLETS = "•••••••–-▪■●◦*—►"
 ENUMERATIONS = ("1.", "1.", "1.", "(a)", "(a)", "a)", "a.", "(i)", "(1)", "1)", "A.", "i.")
 ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+CITATIONS = ("[{1-60}]", "[{1-30}, {31-60}]", "<s>{1-60}</s>", "({surname} et al., {old_year})")
 WORD_OR_RUN = re.compile(r"\S{1,24}\s*")
 
 
@@ -27,19 +31,21 @@ def _spans(writer: Writer, text: str, font: Font) -> list[Span | Math]:
     rng, style = writer.rng, writer.style
     habit = style.habit("emphasis")
     is_science, is_manual = writer.kind.register == "science", writer.kind.register == "manual"
-    weights = {"italic": 1.0, "bold": 0.6, "link": 0.6, "code": 4.0 * is_manual, "math": 12.0 * is_science, "cite": 0.5}
-    rate = habit.choice(
-        [0.01, 0.05, 0.12, 0.2] if is_science else [0, 0.02, 0.05] if is_manual else [0, 0, 0.005, 0.02]
-    )
+    is_exact = is_science and writer.wording.field == "exact"
+    weights = {"italic": 1, "bold": 0.6, "link": 0.6, "code": 4 * is_manual, "math": 12 * is_exact}
+    weights["cite"] = 4 if is_science and not is_exact else 0.8
+    rates = [0, 0.02, 0.05] if is_manual else [0.005, 0.01, 0.03] if is_science else [0, 0, 0.005, 0.02]
+    rate = habit.choice([0.01, 0.05, 0.12, 0.2] if is_exact else rates)
     words = WORD_OR_RUN.findall(text)
-    spans: list[Span | Math] = []
+    found: list[Span | Math] = []
     start = 0
     while rate and (at := start + 1 + int(rng.expovariate(rate))) < len(words) - 1:
-        spans.append(Span("".join(words[start:at]), font))
+        found.append(Span("".join(words[start:at]), font))
         sort = writer.weighted(weights)
         if sort in ("math", "cite"):
-            mark = formulas.inline(rng) if sort == "math" else Span(str(rng.randint(1, 40)), font, raised=True)
-            spans += [mark, Span(" ", font)]
+            citation = writer.usual("citing", *CITATIONS) if is_science else "<s>{1-40}</s>"
+            found += [formulas.inline(rng)] if sort == "math" else spans(writer.wording.fill(citation), font)
+            found.append(Span(" ", font))
             start = at
             continue
         start = at + rng.randint(1, 3)
@@ -49,24 +55,14 @@ def _spans(writer: Writer, text: str, font: Font) -> list[Span | Math]:
             "link": font._replace(colour="#1a3fc4", underline=habit.random() < 0.5),
             "code": font._replace(family=style.families.mono, size=font.size * 0.92),
         }
-        spans.append(Span("".join(words[at:start]), fonts[sort]))
-    return [*spans, Span("".join(words[start:]), font)]
+        found.append(Span("".join(words[at:start]), fonts[sort]))
+    return [*found, Span("".join(words[start:]), font)]
 
 
-def body_text(writer: Writer, text: str, label: str = "text", lead: Span | None = None) -> Paragraph:
-    style = writer.style
-    spans = _spans(writer, text, style.body)
-    return Paragraph(
-        writer.region(label),
-        style.body,
-        [lead, *spans] if lead else spans,
-        style.align,
-        style.leading,
-        style.spacing,
-        style.spacing,
-        style.body_left,
-        style.indent,
-    )
+def body_text(writer: Writer, text: str, lead: Span | None = None) -> Paragraph:
+    style, found = writer.style, [*filter(None, [lead]), *_spans(writer, text, writer.style.body)]
+    block = Paragraph(writer.region("text"), style.body, found, style.align, style.leading)
+    return replace(block, before=style.spacing, after=style.spacing, left=style.body_left, indent=style.indent)
 
 
 def _run_in(writer: Writer, text: str) -> Span:
@@ -80,7 +76,9 @@ def paragraph(writer: Writer) -> list[Block]:
     )
     count = min(writer.rng.choice(lengths), max(1, int(writer.width * writer.room / writer.style.line**2 / 130)))
     runs_in = writer.chance(writer.style.habit("run-in share").choice([0, 0, 0.05, 0.3]))
-    lead = _run_in(writer, writer.wording.heading() + writer.rng.choice([". ", ". ", ": ", " — "])) if runs_in else None
+    number = writer.wording.fill(writer.usual("run-in number", "", "", "", "{1-6}.{1-6}. "))
+    name = number + writer.wording.heading() + writer.rng.choice([". ", ". ", ": ", " — "])
+    lead = _run_in(writer, name) if runs_in else None
     words = writer.wording.sentences(count)
     if writer.style.colourful and count > 2 and not lead and writer.chance(0.03):
         lead, words = Span(words[0], writer.font(2.2, colour=writer.style.accent)), words[1:]
@@ -111,10 +109,14 @@ def claims(writer: Writer) -> list[Block]:
 
 
 def theorem(writer: Writer) -> list[Block]:
-    name = writer.rng.choice(["Theorem", "Lemma", "Definition", "Proposition", "Remark"])
-    slanted = writer.restyled(body=writer.font(italic=writer.chance(0.6)), spacing=writer.style.line * 0.6, indent=0.0)
-    lead = Span(f"{name} {writer.count('theorem')}. ", writer.font(bold=True))
-    return [body_text(slanted, writer.wording.sentences(writer.rng.randint(1, 2)), lead=lead)]
+    spaced = writer.restyled(spacing=writer.style.line * 0.6, indent=0.0)
+    slanted = spaced.restyled(body=writer.font(italic=writer.chance(0.65)))
+    name = f"{writer.wording.phrase('theorem')} {writer.usual('theorem', '', '2.', '3.')}{writer.count('theorem')}. "
+    leads = [(slanted, Span(name, writer.font(bold=True))), (spaced, Span("Proof. ", writer.font(italic=True)))]
+    return [
+        body_text(frame, writer.wording.sentences(writer.rng.randint(1, 3)), lead=lead)
+        for frame, lead in leads[: writer.rng.randint(1, 2)]
+    ]
 
 
 def _heading_number(writer: Writer, level: int) -> str:
@@ -135,18 +137,23 @@ def _heading_number(writer: Writer, level: int) -> str:
     return ""
 
 
-def heading(writer: Writer, level: int | None = None, text: str | None = None) -> list[Block]:
-    """A heading; one whose `text` is given has no number."""
-    style = writer.style
+def heading(writer: Writer, level: int | None = None, text: str = "", tag: str = "section-header") -> list[Block]:
+    """A heading, with `level` from 0. One whose `text` is given has no number."""
     level = writer.rng.choice([0, 1, 1, 2]) if level is None else level
-    look = style.headings[level]
-    number = "" if text else _heading_number(writer, level)
-    text = text or writer.wording.heading()
+    return numbered_heading(
+        writer, level, "" if text else _heading_number(writer, level), text or writer.wording.heading(), tag
+    )
+
+
+def numbered_heading(writer: Writer, level: int, number: str, text: str, tag: str = "section-header") -> list[Block]:
+    style, look = writer.style, writer.style.headings[level]
+    if writer.wording.language == "en" and writer.usual("heading case", True, False, False):
+        text = title_case(text)
     font = look.font
     if look.decoration == "band" and style.habit("band").random() < 0.5:
         font = font._replace(colour=style.paper or WHITE)
     block = writer.line(
-        "section-header",
+        writer.region(tag, level + 1),
         text.upper() if look.capitals else text,
         font,
         align=look.align,
@@ -158,40 +165,19 @@ def heading(writer: Writer, level: int | None = None, text: str | None = None) -
     )
     habit = style.habit("heading layout")
     if number and look.align == "center" and style.numbering == "article":
-        above = writer.line(
-            "section-header",
-            number,
-            font._replace(colour=look.font.colour),
-            align="center",
-            before=look.before,
-            sticky=True,
-        )
+        above = writer.line(replace(block.region), number, look.font, align="center", before=look.before, sticky=True)
         return [above, replace(block, before=font.size * 0.4, font=look.font, spans=[Span(text, look.font)])]
     if number and look.align == "left" and habit.random() < 0.55:
-        block.marker, block.hang = (
-            Span(number, font),
-            text_width(number, font.size) * 1.4 + font.size * habit.uniform(0.5, 2),
-        )
+        block.marker = Span(number, font)
+        block.hang = text_width(number, font.size) * 1.4 + font.size * habit.uniform(0.5, 2)
     elif number:
         block.spans = [Span(number + habit.choice([" ", "  ", "   "]), font), *block.spans]
     if look.decoration == "none":
         return [block]
     fill = (style.tint if font == look.font else style.accent) if look.decoration == "band" else None
     rules = {"under": "b", "over": "t"}.get(look.decoration, "")
-    inner = [replace(block, before=0.0, after=0.0)]
-    return [
-        Box(
-            inner,
-            look.before,
-            look.after + 3,
-            padding=2,
-            fill=fill,
-            rules=rules,
-            rule=(0.7, style.accent),
-            whole=True,
-            sticky=True,
-        )
-    ]
+    frame = Box([replace(block, before=0.0, after=0.0)], look.before, look.after + 3, whole=True, sticky=True)
+    return [replace(frame, padding=2, fill=fill, rules=rules, rule=(0.7, style.accent))]
 
 
 def item(
@@ -199,9 +185,10 @@ def item(
 ) -> Paragraph:
     size = writer.style.body.size
     is_coloured = len(mark) == 1 and writer.style.habit("bullet colour").random() < 0.6
-    block = body_text(writer, text, "list-item", lead)
+    block = body_text(writer, text, lead)
     return replace(
         block,
+        region=writer.region("list-item", level=1),
         before=gap_em * size,
         after=gap_em * size,
         left=block.left + left_em * size,
@@ -211,7 +198,7 @@ def item(
     )
 
 
-def _items(writer: Writer, pattern: str, depth: int, left_em: float, lengthy: bool) -> list[Block]:
+def _items(writer: Writer, pattern: str, depth: int, left_em: float, lengthy: bool, level: int = 1) -> list[Block]:
     rng, habit = writer.rng, writer.style.habit("list")
     hang = habit.uniform(0.9, 3.0 if writer.width > 300 else 1.6)
     spacing_em = writer.style.spacing / writer.style.body.size
@@ -229,16 +216,19 @@ def _items(writer: Writer, pattern: str, depth: int, left_em: float, lengthy: bo
         )
         lead = _run_in(writer, writer.wording.label(1, 3) + ": ") if runs_in else None
         mark = pattern.replace("#", str(number)) if "#" in pattern else enumerator(pattern, number)
-        blocks.append(item(writer, mark, text, left_em, hang, gap, lead))
+        region = writer.region("list-item", level)
+        blocks.append(replace(item(writer, mark, text, left_em, hang, gap, lead), region=region))
         if gap and not terse and writer.chance(0.08):  # a further paragraph of the same item is text
             further = item(writer, mark, writer.wording.sentences(rng.randint(1, 3)), left_em, hang, gap)
             blocks.append(replace(further, region=writer.region("text"), marker=None, indent=further.hang))
         if "code" in writer.kind.parts and not terse and writer.width > 300 and writer.chance(0.1):
             inset = writer.style.body_left + (left_em + hang) * writer.style.body.size
             blocks.append(code(writer.restyled(body_left=inset))[-1])
+        if "theorem" in writer.kind.parts and writer.chance(0.07):
+            blocks += formula(writer)[1:2]
         if depth < 2 and writer.width > 200 and writer.chance(0.25 if lengthy else 0.08):
             inner = ("(a)", "(i)")[depth] if lengthy else rng.choice([*"–◦•o-", "a.", "(i)"])
-            blocks += _items(writer, inner, depth + 1, left_em + max(hang, 1.8), lengthy)
+            blocks += _items(writer, inner, depth + 1, left_em + max(hang, 1.8), lengthy, level + 1)
     return blocks
 
 
@@ -268,21 +258,6 @@ def clauses(writer: Writer) -> list[Block]:
         blocks.append(block)
         if writer.chance(0.3):
             blocks += _items(writer, habit.choice(["(a)", "1."]), 1, writer.style.indent / 8, lengthy=True)
-    return blocks
-
-
-def references(writer: Writer) -> list[Block]:
-    habit = writer.style.habit("references")
-    small = writer.restyled(body=writer.font(habit.uniform(0.8, 1)))
-    pattern, gap = habit.choice(["[1]", "[1]", "[1]", "1.", "1", ""]), habit.choice([0, 0, 0.3, 0.8])
-    blocks = heading(writer, 0, "References") if writer.chance(0.6) else []
-    for _ in range(writer.rng.randint(8, 45)):
-        words, font = writer.wording.reference(), small.style.body
-        entry = item(small, enumerator(pattern, writer.count("reference")), words, 0, 1.5, gap)
-        # A volume number in bold, and none of the body's emphasis.
-        pieces = re.split(r"( \d+(?=, ))", words, maxsplit=1)
-        entry.spans = [Span(piece, font._replace(bold=at == 1)) for at, piece in enumerate(pieces)]
-        blocks.append(entry if pattern else replace(entry, marker=None))
     return blocks
 
 
@@ -332,7 +307,7 @@ def entries(writer: Writer) -> list[Block]:
                     f"{kind:{rng.choice([0, 7])}} {words[0]}({kind} {words[1]}, const char* {words[2]}, int {words[3]})"
                 )
                 source = call if writer.chance(0.4) else writer.wording.code()[0].strip() or call
-                place = {"before": inner.style.spacing + 2, "after": inner.style.spacing}
+                place: dict[str, Any] = {"before": inner.style.spacing + 2, "after": inner.style.spacing}
                 blocks.append(writer.line("text", source[:fitting], mono, left=inner.style.body_left + inset, **place))
     return blocks
 
@@ -353,16 +328,8 @@ def boxed(writer: Writer, blocks: list[Block], topic: str) -> Box:
         [(style.tint, ""), (style.tint, "tblr"), (None, "tblr"), (None, "tb"), (None, "l"), (None, "")]
     )
     gap = max(style.spacing, style.body.size * 0.7)
-    return Box(
-        blocks,
-        gap,
-        gap,
-        style.body_left + habit.choice([0, 0, 14]),
-        padding=habit.uniform(3, 8),
-        fill=fill,
-        rules=rules,
-        rule=(habit.uniform(0.4, 1.2), style.accent),
-    )
+    left, rule = style.body_left + habit.choice([0, 0, 14]), (habit.uniform(0.4, 1.2), style.accent)
+    return Box(blocks, gap, gap, left, padding=habit.uniform(3, 8), fill=fill, rules=rules, rule=rule)
 
 
 def note(writer: Writer) -> list[Block]:
@@ -390,24 +357,16 @@ def code(writer: Writer) -> list[Block]:
         listing.spans = [Span(token, writer.rng.choice(fonts)) for token in re.findall(r"\s*\S+", source)]
     if habit.random() < 0.25:
         name = f"{habit.choice(['Example', 'Listing'])} {habit.randint(1, 20)}-{writer.count('listing')}. "
-        named = writer.line(
-            "caption",
-            name + writer.wording.label(2, 9),
-            writer.font(italic=True),
-            before=10,
-            left=writer.style.body_left,
-            sticky=True,
-        )
+        name, left = name + writer.wording.label(2, 9), writer.style.body_left
+        named = writer.line("caption", name, writer.font(italic=True), before=10, left=left, sticky=True)
         return [named, boxed(writer, [listing], "code box")]
     return [body_text(writer, writer.wording.lead_in("list_lead")), boxed(writer, [listing], "code box")]
 
 
 def formula(writer: Writer) -> list[Block]:
     rng, style, habit = writer.rng, writer.style, writer.style.habit("formula")
-    numbered_share, pattern = (
-        habit.choice([0.3, 0.9, 1, 1, 1]),
-        habit.choice(["({})", "({})", f"({habit.randint(1, 7)}.{{}})"]),
-    )
+    numbered_share = habit.choice([0.3, 0.9, 1, 1, 1])
+    pattern = habit.choice(["({})", "({})", f"({habit.randint(1, 7)}.{{}})"])
     most_terms = max(1, int(writer.width / style.body.size / 7))
     if writer.kind.register != "science" and writer.chance(0.5):
         lines = [(formulas.in_words([re.sub(r"\W", "", writer.wording.word()) or "x" for _ in range(3)]), "")]
@@ -420,15 +379,8 @@ def formula(writer: Writer) -> list[Block]:
             is_numbered = writer.chance(numbered_share * (0.3 if index else 1))
             lines.append((math, pattern.format(writer.count("formula")) if is_numbered else ""))
     gap = style.line * habit.uniform(0.35, 1.1) * rng.uniform(0.8, 1.25)
-    display = Formula(
-        writer.region("formula"),
-        style.body,
-        lines,
-        habit.choice(["center"] * 6 + ["left"]),
-        gap,
-        gap,
-        rng.uniform(0.35, 1.4),
-    )
+    align, line_gap = habit.choice(["center"] * 6 + ["left"]), rng.uniform(0.35, 1.4)
+    display = Formula(writer.region("formula"), style.body, lines, align, before=gap, after=gap, line_gap=line_gap)
     lead = writer.wording.sentences(rng.choice([0, 0, 1, 2])) + " " + writer.wording.lead_in("formula_lead")
     blocks: list[Block] = [replace(body_text(writer, lead.strip()), sticky=True), display]
     if writer.chance(0.6):
@@ -439,24 +391,31 @@ def formula(writer: Writer) -> list[Block]:
 
 
 def footnotes(writer: Writer, count: int) -> list[Block]:
-    habit = writer.style.habit("footnotes")
-    font = writer.font(habit.uniform(0.7, 0.92))
-    pattern, gap = habit.choice(["1", "1", "1", "1", "1", "1.", "(a)", "(1)", "*"]), habit.choice([0, 0, 2, 4])
-    raised, hangs, indent = pattern == "1" and habit.random() < 0.85, habit.random() < 0.4, habit.choice([0, 0, 10])
-    rule = Box([], after=3, right=writer.width * habit.choice([0, 0.6, 0.7]), rules="t", rule=(0.5, font.colour))
-    blocks: list[Block] = [rule] if habit.random() < 0.85 else []
-    joint = habit.choice(["", " "]) if raised else " "
+    pattern = writer.usual("footnote marks", "1", "1", "1", "1", "1", "1.", "(a)", "(1)", "*")
+    notes: list[Block] = []
     for _ in range(count):
-        mark = Span(enumerator(pattern, writer.count("footnote")), font, raised)
-        text = (
-            writer.wording.phrase("footnote")
-            if writer.chance(0.6)
-            else writer.wording.sentences(writer.rng.randint(1, 2))
-        )
-        block = writer.line("footnote", text, font, align=writer.style.align, after=gap, leading=1.17)
-        if hangs:
-            block.marker, block.hang = mark, font.size * 2.2
-        else:
-            block.spans, block.indent = [mark, Span(joint + text, font)], indent
-        blocks.append(block)
-    return blocks
+        wording = writer.wording
+        text = wording.phrase("footnote") if writer.chance(0.5) else wording.sentences(writer.rng.randint(1, 3))
+        notes.append(footnote(writer, enumerator(pattern, writer.count("footnote")), text))
+    return under_rule(writer, notes)
+
+
+def footnote(writer: Writer, mark: str, text: str) -> Paragraph:
+    """DocBank calls the mark `paragraph`, and with it a first word that touches it, so both are left unknown."""
+    habit = writer.style.habit("footnotes")
+    font, gap = writer.font(habit.uniform(0.7, 0.92)), habit.choice([0, 0, 2, 4])
+    raised = habit.random() < 0.85 and not re.search("[.)]", mark)
+    lead = Span(mark, font, raised, role=UNKNOWN_ROLE)
+    layout: dict[str, Any] = {"align": writer.style.align, "after": gap, "leading": 1.17}
+    if habit.random() < 0.35:
+        return writer.line("footnote", text, font, marker=lead, hang=font.size * 2.2, **layout)
+    first, space, rest = text.partition(" ") if habit.random() < 0.6 and raised else ("", " ", text)
+    block = writer.line("footnote", space + rest, font, indent=habit.choice([0, 0, 10]), **layout)
+    return replace(block, spans=[lead, Span(first, font, role=UNKNOWN_ROLE), *block.spans])
+
+
+def under_rule(writer: Writer, notes: list[Block]) -> list[Block]:
+    """Notes at the foot of a column, mostly with a rule over them."""
+    rule = Box([], after=3, right=writer.width * writer.usual("foot rule", 0, 0.3, 0.6, 0.7), rules="t")
+    has_rule = bool(notes) and writer.style.habit("has foot rule").random() < 0.8
+    return [replace(rule, rule=(0.5, writer.style.body.colour)), *notes] if has_rule else notes

@@ -22,7 +22,7 @@ from .blocks import (
     Span,
     Table,
 )
-from .ledger import Region
+from .marks import Mark, Region
 
 # The baseline lies this far below the middle of a line, as it roughly does in CSS.
 BASELINE_DROP_EM = 0.3
@@ -104,12 +104,12 @@ class _Source:
     def lengths(self, lengths: Iterable[float]) -> str:
         return "(" + "".join(f"{length:.2f}pt," for length in lengths) + ")"
 
-    def ink(self, region: Region | None, colour: str) -> str:
-        return f'rgb("{self.document.ledger.ink(region, colour)}")'
+    def ink(self, mark: Mark, colour: str) -> str:
+        return f'rgb("{self.document.codes.ink(mark, colour)}")'
 
-    def font(self, region: Region, font: Font) -> str:
+    def font(self, mark: Mark, font: Font) -> str:
         return (
-            f'font:"{font.family}",size:{font.size:.2f}pt,fill:{self.ink(region, font.colour)},'
+            f'font:"{font.family}",size:{font.size:.2f}pt,fill:{self.ink(mark, font.colour)},'
             f'weight:{700 if font.bold else 400},style:"{"italic" if font.italic else "normal"}",'
             f"tracking:{font.tracking:.2f}pt"
         )
@@ -122,7 +122,8 @@ class _Source:
             text = f"super(typographic:false,size:0.68em,{text})"
         if span.font.underline:
             text = f"underline(evade:false,{text})"
-        return text if span.font == paragraph.font else f"text({self.font(paragraph.region, span.font)},{text})"
+        is_plain = span.font == paragraph.font and not span.role
+        return text if is_plain else f"text({self.font(paragraph.mark(span.role), span.font)},{text})"
 
     def paragraph(self, paragraph: Paragraph) -> str:
         parts = [self.span(paragraph, span) for span in paragraph.spans]
@@ -134,7 +135,7 @@ class _Source:
         half = paragraph.leading / 2
         hyphenate = self.document.hyphenate and paragraph.align == "justify"
         return (
-            f"{{set text({self.font(paragraph.region, paragraph.font)},top-edge:{half + BASELINE_DROP_EM:.3f}em,"
+            f"{{set text({self.font(paragraph.mark(), paragraph.font)},top-edge:{half + BASELINE_DROP_EM:.3f}em,"
             f"bottom-edge:{BASELINE_DROP_EM - half:.3f}em,hyphenate:{str(hyphenate).lower()});set align({align});"
             f"par(justify:{str(paragraph.align == 'justify').lower()},hanging-indent:{paragraph.hang:.2f}pt,"
             f"first-line-indent:(amount:{paragraph.indent:.2f}pt,all:true),[]+{'+'.join(parts)})}}"
@@ -144,14 +145,14 @@ class _Source:
         cells = ",".join(f"$display({line.typst})$,{_string(number)}" for line, number in formula.lines)
         return (
             f"block(above:{formula.before:.2f}pt,below:{formula.after:.2f}pt,breakable:false,"
-            f"{{set text({self.font(formula.region, formula.font)},{TIGHT});"
+            f"{{set text({self.font(Mark(formula.region), formula.font)},{TIGHT});"
             f"grid(columns:(1fr,auto),row-gutter:{formula.line_gap:.2f}em,inset:((left:1.5em),0pt),"
             f"align:({formula.align}+horizon,right+horizon),{cells})}})"
         )
 
     def strokes(self, region: Region | None, sides: str, rule: tuple[float, str]) -> str:
         strokes = ",".join(
-            f"{SIDES[side]}:{rule[0]:.2f}pt+{self.ink(region, rule[1])}" for side in SIDES if side in sides
+            f"{SIDES[side]}:{rule[0]:.2f}pt+{self.ink(Mark(region), rule[1])}" for side in SIDES if side in sides
         )
         return f"({strokes or ':'})"
 
@@ -159,7 +160,7 @@ class _Source:
         content = self.paragraph(cell.content) if cell.content else "[]"
         if cell.content and cell.content.left:
             content = f"pad(left:{cell.content.left:.2f}pt,{content})"
-        fill = self.ink(table.region, cell.fill) if cell.fill else "none"
+        fill = self.ink(Mark(table.region), cell.fill) if cell.fill else "none"
         strokes = self.strokes(table.region, cell.rules, table.rule)
         return f"grid.cell(colspan:{cell.span},fill:{fill},stroke:{strokes},breakable:false,{content})"
 
@@ -173,8 +174,9 @@ class _Source:
     def box(self, box: Box) -> str:
         body = self.blocks(box.blocks)
         if box.fill or box.rules:
+            fill = self.ink(Mark(None), box.fill) if box.fill else "none"
             body = (
-                f"block(width:100%,inset:{box.padding:.2f}pt,fill:{self.ink(None, box.fill) if box.fill else 'none'},"
+                f"block(width:100%,inset:{box.padding:.2f}pt,fill:{fill},"
                 f"stroke:{self.strokes(None, box.rules, box.rule)},{body})"
             )
         return (

@@ -1,45 +1,38 @@
 import gzip
 import random
+import re
 import shutil
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise, product
 from pathlib import Path
 
 import pikepdf
 import pypdfium2 as pdfium
 import pytest
 
-from export.data.pageset import read_pages
+import edgelayout
+from export.data.boxes import Box
+from export.data.content import read_content
+from export.data.lines import letters
+from export.data.pageset import read_pages, write_pages
+from export.synth import tables, text
 from export.synth.__main__ import main
-from export.synth.blocks import Columns, Document, Font, Margins, Paragraph, Span
-from export.synth.compose import PARTS
+from export.synth.blocks import Columns, Document, Float, Margins, Span
+from export.synth.compose import OPENINGS, new_writer
 from export.synth.finishing import SET_COLOUR, finish
 from export.synth.generate import generate
-from export.synth.kinds import KINDS
-from export.synth.ledger import CODE_RED, Ledger, Region
-from export.synth.mixes import WEB_KINDS
-from export.synth.openings import OPENINGS
+from export.synth.kinds import MIXES
+from export.synth.layouts import PARTS
+from export.synth.marks import CODE_RED, TAGS
 from export.synth.pictures import PAINTERS
 from export.synth.prose import Library, read_library
-from export.synth.readback import SpoiltPageError, read_regions
+from export.synth.readback import SpoiltPageError, read_labels
 from export.synth.typesetters import find_fonts, typst_typesetter
 from export.synth.wording import Wording
 
-LABELS = {
-    "caption",
-    "footnote",
-    "formula",
-    "list-item",
-    "page-footer",
-    "page-header",
-    "picture",
-    "section-header",
-    "table",
-    "text",
-    "title",
-}
-FONT = Font("Libertinus Serif", 10, "#336699")
 SYSTEM_FONTS = Path("/usr/share/fonts")
+TYPST = typst_typesetter(find_fonts([]))
 
 
 @pytest.fixture(scope="module", params=["typst", "chromium"])
@@ -55,47 +48,64 @@ def generated(request, tmp_path_factory):
     return folder
 
 
-def typeset(*body):
-    document = Document(
-        400,
-        200,
-        Margins(20, 20, 20, 20),
-        "en",
-        False,
-        False,
-        "New Computer Modern Math",
-        None,
-        Ledger(),
-        list(body),
-        [[]],
-    )
-    return typst_typesetter(find_fonts([])).typeset(document), document.ledger
+@pytest.fixture(scope="module")
+def papers(tmp_path_factory):
+    main([str(folder := tmp_path_factory.mktemp("papers")), "--mix", "papers", "--pages", "60"])
+    return folder
+
+
+def plain_writer(seed=0):
+    """For the page of `typeset`."""
+    writer = new_writer(random.Random(seed), MIXES["manuals"][0], Library(), TYPST).within(360, 300)
+    body = writer.style.body._replace(size=10)
+    return writer.restyled(margins=Margins(20, 20, 20, 20), body=body, gutter=20, body_left=0.0)
+
+
+def typeset(writer, *body):
+    math, margins = writer.style.families.math, writer.style.margins
+    return TYPST.typeset(Document(400, 400, margins, "en", False, False, math, None, writer.codes, list(body), []))
+
+
+def labels(writer, *body):
+    """The regions and words of each page."""
+    blocks, contents = {}, read_content(typeset(writer, *body), split_at_colours=True)
+    return [read_labels(content, writer.codes, blocks) for content in contents]
 
 
 def pages_of(folder, category, edges):
-    [kind] = [replace(kind, edges={edges: 1}, colourful=0) for kind in WEB_KINDS if kind.category == category]
-    documents = generate(folder, 1, [kind], Library(), {typst_typesetter(find_fonts([])): 1}, Counter())
+    [kind] = [replace(kind, edges={edges: 1}, colourful=0) for kind in MIXES["web"] if kind.category == category]
+    documents = generate(folder, 1, [kind], Library(), {TYPST: 1}, Counter())
     return [page for _ in range(8) for page in next(documents)]
 
 
-def test_a_journal_page_has_its_title_between_masthead_and_imprint(tmp_path):
-    for page in pages_of(tmp_path, "journals", ("masthead", "imprint")):
-        tops = {region["label"]: region["bbox"][1] for region in sorted(page["regions"], key=lambda r: r["bbox"][1])}
-        assert tops["page-header"] < tops["title"] < tops["page-footer"]
+def test_a_journal_page_reads_from_masthead_over_title_to_imprint(tmp_path):
+    for page in pages_of(tmp_path, "journals", "masthead/imprint"):
+        order = [region["label"] for region in page["regions"]]
+        assert order[0] == "page-header" and "title" in order and order[-1] == "page-footer"
 
 
+@pytest.mark.slow
 def test_bare_pages_have_no_furniture_and_their_body_nears_both_edges(tmp_path):
-    pages = pages_of(tmp_path, "office_documents", ("bare", "bare"))
+    pages = pages_of(tmp_path, "office_documents", "bare/bare")
     regions = [(region, page["height"]) for page in pages for region in page["regions"]]
     assert not {"page-header", "page-footer"} & {region["label"] for region, _ in regions}
     assert min(region["bbox"][1] for region, _ in regions) < 30
     assert min(height - region["bbox"][3] for region, height in regions) < 30
 
 
+@pytest.mark.slow
 def test_every_class_occurs(generated):
-    assert {region["label"] for page in read_pages(generated) for region in page["regions"]} == LABELS
+    assert {region["label"] for page in read_pages(generated) for region in page["regions"]} == set(edgelayout.Label)
 
 
+@pytest.mark.slow
+def test_no_region_of_the_body_is_read_right_after_one_that_lies_under_it(generated):
+    for page in read_pages(generated):
+        body = [Box(*r["bbox"]) for r in page["regions"] if r["label"] in ("list-item", "section-header", "table")]
+        assert not any(b.y1 < a.y0 and a.x0 <= b.x0 and b.x1 <= a.x1 for a, b in pairwise(body)), page["id"]
+
+
+@pytest.mark.slow
 def test_every_glyph_lies_in_a_region(generated):
     for page in read_pages(generated)[::4]:
         with pdfium.PdfDocument(generated / page["pdf"]) as pdf:
@@ -108,6 +118,7 @@ def test_every_glyph_lies_in_a_region(generated):
                     assert any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes), page["id"]
 
 
+@pytest.mark.slow
 def test_no_colour_code_or_tag_is_left_to_give_the_labels_away(generated):
     for path in (generated / "pdfs").iterdir():
         with pikepdf.open(path) as pdf:
@@ -124,48 +135,122 @@ def test_a_seed_gives_the_same_pages_again(tmp_path):
     assert read_pages(tmp_path / "a") == read_pages(tmp_path / "b")
 
 
-def test_a_paragraph_broken_across_columns_is_one_region_a_column():
-    coded, ledger = typeset(Columns(2, 20, [Paragraph(Region("text", (200,)), FONT, [Span("some words " * 70, FONT)])]))
-    left, right = read_regions(pdfium.PdfDocument(coded)[0], ledger)
+def test_a_paragraph_is_one_block_with_a_region_in_each_column_and_page():
+    writer = plain_writer().restyled(columns=2).in_column()
+    note = Float([writer.line("footnote", "a note")], "bottom")
+    first, second = labels(writer, Columns(2, 20, [note, writer.line("text", "some words " * 300)]))
+    left, footnote, right = first[0]
     assert left["bbox"][0] == pytest.approx(20, abs=0.5)
     assert left["bbox"][2] < 191 < 209 < right["bbox"][0]
+    assert left["block"] == right["block"] == second[0][0]["block"] != footnote["block"]
+
+
+def test_a_heading_has_the_level_that_its_number_shows():
+    writer = plain_writer().restyled(numbering="decimal")
+    [(regions, words)] = labels(writer, *(block for level in (0, 1, 2, 1) for block in text.heading(writer, level)))
+    numbers = [word[0].strip(".") for word in words if re.fullmatch(r"[\d.]+", word[0])]
+    assert [region["level"] for region in regions] == [len(number.split(".")) for number in numbers] == [1, 2, 3, 2]
+
+
+def test_a_list_item_is_set_further_in_at_each_level():
+    writer = plain_writer()
+    pages = labels(writer, *(block for _ in range(8) for block in text.bullet_list(writer, "•")))
+    items = [(r["level"], r["bbox"][0]) for regions, _ in pages for r in regions if r["label"] == "list-item"]
+    lefts = [min(left for level, left in items if level == wanted) for wanted in (1, 2)]
+    assert lefts[0] + 10 < lefts[1]
+
+
+BUILDERS = [tables.data, tables.grid, tables.form, tables.schedule, lambda writer: tables.accounts(writer, 12)]
+
+
+@pytest.mark.parametrize(("build", "seed"), list(product(BUILDERS, range(4))))
+def test_cells_hold_the_printed_text_in_their_rows_and_columns(build, seed):
+    writer = plain_writer(seed)
+    for [table], words in labels(writer, build(writer)):
+        cells, printed = table["cells"], [(Box(*word[1:5]), word[0]) for word in words]
+        assert {cell["row"] for cell in cells} == set(range(cells[-1]["row"] + 1))
+        for cell in cells:
+            inside = "".join(word for box, word in printed if Box(*cell["bbox"]).holds_centre_of(box))
+            assert letters(inside) == letters(cell["text"])
+        assert sorted(letters("".join(c["text"] for c in cells))) == sorted(letters("".join(w[0] for w in words)))
+        for a, b in product(cells, cells):
+            is_above, is_left = a["last_row"] < b["row"], a["last_column"] < b["column"]
+            assert not is_above or a["bbox"][3] < b["bbox"][1] + 3
+            assert not is_left or a["bbox"][0] < b["bbox"][0]
+            assert a is b or is_above or is_left or b["last_row"] < a["row"] or b["last_column"] < a["column"]
+            assert is_above or not a["header"] or b["header"]
+
+
+def test_a_word_is_cut_where_its_role_changes():
+    writer = plain_writer()
+    lead = Span("Abstract—", writer.style.body, role="paragraph")
+    [(regions, words)] = labels(writer, writer.line("abstract", "We <b>study</b>", lead=lead))
+    assert [(word[0], word[5]) for word in words] == [
+        ("Abstract—", "paragraph"),
+        ("We", "abstract"),
+        ("study", "abstract"),
+    ]
+    assert [region["label"] for region in regions] == ["text"]
 
 
 def test_a_page_whose_text_collides_is_refused():
-    first, second = (Paragraph(Region("text"), FONT, [Span(text, FONT)], leading=0.2) for text in ("above", "below"))
-    coded, ledger = typeset(first, second)
+    writer = plain_writer()
     with pytest.raises(SpoiltPageError, match="collision"):
-        read_regions(pdfium.PdfDocument(coded)[0], ledger)
+        labels(writer, *(writer.line("text", words, leading=0.2) for words in ("above", "below")))
 
 
-def test_a_scan_is_one_image_with_invisible_text():
-    coded, ledger = typeset(Paragraph(Region("text"), FONT, [Span("official words", FONT)]))
-    page = pdfium.PdfDocument(finish(coded, ledger, {0: []}, random.Random(0)))[0]
-    image, *words = page.get_objects()
-    assert image.get_bounds() == (0, 0, 400, 200)
-    modes = [pdfium.raw.FPDFTextObj_GetTextRenderMode(word) for word in words]
-    assert modes == [pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE] * 2
-    assert page.get_textpage().get_text_bounded().split() == ["official", "words"]
+@pytest.mark.parametrize("words", ["official words", "два слова"])
+def test_a_scan_is_one_image_with_invisible_text_in_its_place(words):
+    writer = plain_writer()
+    coded = typeset(writer, writer.line("text", words))
+    scan = finish(coded, writer.codes, read_content(coded), [{"page": 0, "regions": []}], random.Random(0))
+    image, *hidden = pdfium.PdfDocument(scan)[0].get_objects()
+    assert image.get_bounds() == (0, 0, 400, 400)
+    assert {pdfium.raw.FPDFTextObj_GetTextRenderMode(item) for item in hidden} == {
+        pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    }
+    for printed, read in zip(read_content(coded)[0].words, read_content(scan)[0].words, strict=True):
+        assert printed.text == read.text and printed.box.holds_centre_of(read.box)
 
 
-def test_a_scan_in_another_script_keeps_its_printed_text():
-    coded, ledger = typeset(Paragraph(Region("text"), FONT, [Span("два слова", FONT)]))
-    page = pdfium.PdfDocument(finish(coded, ledger, {0: []}, random.Random(0)))[0]
-    assert page.get_textpage().get_text_bounded() == "два слова"
+@pytest.mark.slow
+def test_papers_have_every_role_and_class_and_print_no_slot_or_tag(papers):
+    words = [word for page in read_pages(papers) for word in page["words"]]
+    assert {word[5] for word in words} == {None, *(role for _, role in TAGS.values())}
+    assert {region["label"] for page in read_pages(papers) for region in page["regions"]} == set(edgelayout.Label)
+    assert not re.search(
+        r"\{\w{3,}\}|</?[bis]>|\$[ASGIJ]", " ".join(word[0] for word in words if word[5] != "equation")
+    )
 
 
-def test_prose_comes_from_the_articles_that_are_given(tmp_path):
-    sentence = "Otters were counted along the river on every morning of the survey."
-    article = f"<article><sec><title>2. Otters</title><p>{sentence}</p></sec></article>"
-    (tmp_path / "otters.xml.gz").write_bytes(gzip.compress(article.encode()))
-    library = read_library(tmp_path, None, None)
-    assert library.science.headings == ["Otters"]
-    wording = Wording(random.Random(0), library, "en", "science")
-    assert sentence in [wording.sentences(1) for _ in range(10)]
+@pytest.mark.slow
+def test_the_first_page_of_a_paper_has_its_authors_and_the_title_where_the_labels_say(papers):
+    for page in (page for page in read_pages(papers) if page["page"] == 0):
+        assert {"title", "author"} <= {word[5] for word in page["words"]}
+        text_page = pdfium.PdfDocument(papers / page["pdf"])[0].get_textpage()
+        for word, x0, y0, x1, y1, role in page["words"]:
+            if role == "title" and word.isalpha():
+                assert word in text_page.get_text_bounded(x0, page["height"] - y1, x1, page["height"] - y0)
+
+
+def test_real_titles_are_spliced():
+    library = Library({"life": {"real_title": ["Growth of deltas", "Decay of dunes"]}})
+    wording = Wording(random.Random(0), library, "en", "science", "life")
+    assert {wording.phrase("real_title") for _ in range(20)} == {"Growth of dunes", "Decay of deltas"}
+
+
+def test_a_folder_lends_the_text_of_all_its_articles_and_a_page_set_only_its_own(tmp_path):
+    (tmp_path / "xml").mkdir()
+    for name in ("Held", "Kept"):
+        xml = f"<article><sec><title>2. {name}</title></sec></article>"
+        (tmp_path / f"xml/{name}.xml.gz").write_bytes(gzip.compress(xml.encode()))
+    write_pages(tmp_path / "kept", [{"pdf": str(tmp_path / "pdfs/Kept.pdf")}])
+    assert read_library(tmp_path / "xml").science["life"] == {"real_heading": ["Held", "Kept"]}
+    assert read_library(tmp_path / "kept").science["life"] == {"real_heading": ["Kept"]}
 
 
 def test_every_kind_names_only_what_exists():
-    for kind in (*KINDS, *WEB_KINDS):
+    for kind in (kind for kinds in MIXES.values() for kind in kinds):
         assert kind.parts.keys() <= PARTS.keys()
         assert kind.openings.keys() <= OPENINGS.keys()
         assert kind.pictures.keys() <= PAINTERS.keys()

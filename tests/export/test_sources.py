@@ -95,6 +95,7 @@ def test_a_run_in_heading_is_part_of_its_paragraph(article):
 def test_a_paragraph_is_one_region_in_each_column(article):
     [page] = article(paragraph(RIVERS + TIDES), rows(10, 600, RIVERS) + rows(310, 200, TIDES))
     assert [round(region["bbox"][0]) for region in page["regions"]] == [10, 310]
+    assert len({region["block"] for region in page["regions"]}) == 1
 
 
 def test_text_that_the_xml_lacks_is_left_out_of_a_partial_page(article):
@@ -107,7 +108,7 @@ def test_a_reference_keeps_its_number_and_the_links_under_it(article):
     xml = "".join(f"<ref><mixed-citation>{texts[0]}</mixed-citation></ref>" for texts in (RIVERS, TIDES))
     printed = [(50, 200, "1."), (80, 200, RIVERS[0]), (80, 212, "[PubMed]"), (50, 224, "2."), (80, 224, TIDES[0])]
     [page] = article(f"<ref-list>{xml}</ref-list>", printed)
-    assert labels(page) == ["list-item", "list-item"]
+    assert [(region["label"], region["level"]) for region in page["regions"]] == [("list-item", 1)] * 2
     x0, _, _, y1 = page["regions"][0]["bbox"]
     assert x0 == pytest.approx(50, abs=1)
     assert y1 > 212
@@ -122,18 +123,15 @@ def test_the_panels_over_a_caption_are_one_picture(article):
 
 def test_a_table_has_its_rules_and_its_cells(article):
     xml = (
-        "<table-wrap><table><tr><th rowspan='2'>Sampling station</th><th>Depth</th></tr>"
+        "<table-wrap><table><thead><tr><th rowspan='2'>Sampling station</th><th>Depth</th></tr></thead>"
         "<tr><td>metres</td></tr></table></table-wrap>"
     )
     cells = [(60, 215, "Sampling station"), (250, 215, "Depth"), (250, 230, "metres")]
     [page] = article(xml, [(50, 203, 320, 203, "rule"), *cells, (50, 236, 320, 236, "rule")])
     [table] = page["regions"]
     assert table["bbox"] == pytest.approx([50, 203, 320, 236], abs=1.5)
-    assert [(cell["row"], cell["column"], cell["last_row"]) for cell in table["cells"]] == [
-        (0, 0, 1),
-        (0, 1, 0),
-        (1, 1, 1),
-    ]
+    places = [(cell["row"], cell["column"], cell["last_row"], cell["header"]) for cell in table["cells"]]
+    assert places == [(0, 0, 1, True), (0, 1, 0, True), (1, 1, 1, False)]
 
 
 def test_text_repeated_at_the_edge_is_a_page_header_or_footer(article):

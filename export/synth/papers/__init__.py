@@ -1,1 +1,0 @@
-"""Generated papers with exact word roles. See docs/paper-generator.md."""
