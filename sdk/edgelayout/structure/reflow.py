@@ -29,7 +29,8 @@ def notice(page: Page) -> str | None:
     if page.error:
         return f"[Page {page.index + 1} cannot be read: {page.error}.]"
     if page.notice:
-        return f"[Page {page.index + 1} has no usable text layer. {page.notice}]"
+        lead = " has no usable text layer." if page.needs_ocr else ":"
+        return f"[Page {page.index + 1}{lead} {page.notice}]"
     return None
 
 
