@@ -80,6 +80,26 @@ def test_encrypted_files_open(revision, user, given, backend):
 
 
 @pytest.mark.parametrize(
+    ("revision", "stored", "typed"),
+    [
+        *((revision, "5€ Œuvre", "5€ Œuvre") for revision in (2, 3, 4, 6)),
+        *((revision, "café€", "cafe\u0301€") for revision in (3, 4, 6)),
+        (6, "cafe\u0301", "café"),
+        (6, "fine day", "ﬁne\u00a0d\u00aday"),
+    ],
+)
+def test_a_right_password_opens_however_it_is_spelled(revision, stored, typed, backend):
+    is_new = revision >= 4
+    encryption = pikepdf.Encryption(owner="owner", user=stored, R=revision, aes=is_new, metadata=is_new)
+    data = Maker().page(paragraph(72, 100)).save(encryption=encryption)
+    with edgelayout.open(data, password=typed, backend=backend) as pdf:
+        assert len(pdf.analyze().pages[0].words) == len(PROSE.split())
+        assert pdf.render(0, dpi=20).min() < 255
+    with pytest.raises(edgelayout.PasswordError, match="is wrong"):
+        edgelayout.open(data, password="пароль€\x07", backend=backend)
+
+
+@pytest.mark.parametrize(
     "damage",
     [
         lambda data: b"HTTP/1.1 200 OK\r\n" * 200 + data,

@@ -11,12 +11,14 @@ void bind_pdfium(py::module_& m) {
   m.def("load_pdfium", &pdfium::load);
   // Closing waits for PDFium's lock, which another thread may hold for a whole page.
   py::class_<Document>(m, "PdfiumDocument", py::release_gil_before_calling_cpp_dtor())
-      .def(py::init([](const py::bytes& data, const std::string& password, bool has_layers) {
-             const std::string_view view = data;
-             return released([&] { return std::make_unique<Document>(view, password, has_layers); });
+      .def(py::init([](const syntax::Bytes& file, const std::string& password, bool has_layers) {
+             return released([&] { return std::make_unique<Document>(file, password, has_layers); });
            }),
            py::keep_alive<1, 2>())
       .def_property_readonly("page_count", &Document::page_count)
+      .def_property_readonly("is_portfolio", &Document::is_portfolio)
+      .def_property_readonly("form_type", &Document::form_type)
+      .def("has_page", &Document::has_page, Released())
       .def("read",
            [](Document& self, int index, float unit) {
              auto [content, fonts, objects] = released([&] { return self.read(index, unit); });
@@ -25,8 +27,8 @@ void bind_pdfium(py::module_& m) {
                unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));
              return py::make_tuple(std::move(content), unmapped);
            })
-      .def("extract",
-           [](Document& self, int index) { return py::bytes(released([&] { return self.extract(index); })); })
+      .def("extract", [](Document& self, int first,
+                         int count) { return py::bytes(released([&] { return self.extract(first, count); })); })
       .def("render",
            [](Document& self, int index, float unit, float scale, std::optional<std::array<float, 4>> box) {
              const auto area = box ? std::optional(to_box(*box)) : std::nullopt;

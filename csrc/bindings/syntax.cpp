@@ -1,19 +1,141 @@
-// Searches in the bytes of a PDF.
+// The bytes of a PDF, read without PDFium.
+#include <charconv>
+
 #include "bindings/convert.h"
+#include "common/errors.h"
+#include "syntax/filters.h"
+#include "syntax/landmarks.h"
+#include "syntax/operators.h"
+#include "syntax/tokens.h"
 
 namespace edgelayout::bindings {
 namespace {
 
-// Where the first of the PDF names begins in data[start:], or -1. A regular expression takes ten times as long.
-py::ssize_t find_name(std::string_view data, const std::vector<std::string>& names, size_t start) {
-  for (size_t at = data.find('/', start); at != data.npos; at = data.find('/', at + 1))
-    for (const std::string& name : names)
-      if (data.substr(at + 1).starts_with(name)) return at;
-  return -1;
+using syntax::Token;
+
+py::str to_name(std::string_view name) {
+  return py::reinterpret_steal<py::str>(PyUnicode_DecodeLatin1(name.data(), name.size(), nullptr));
+}
+
+// Gives the values that sdk/edgelayout/pdf/objects.py describes.
+class ObjectParser {
+ public:
+  ObjectParser(std::string_view data, size_t start) : tokens{data, std::min(start, data.size())} {}
+
+  py::object parse(Token token, int depth = 0) {
+    constexpr int kMaxDepth = 64;  // as in PDFium
+    check_limit(++values_, 2e6, "2,000,000 values in an array or a dictionary");
+    if (depth > kMaxDepth) return py::none();
+    switch (token.kind) {
+      case Token::kNumber:
+        return number_or_reference(token.text);
+      case Token::kName:
+        return name(token.text);
+      case Token::kArray: {
+        py::list array;
+        while (is_inside(token = tokens.next(), Token::kArrayEnd)) array.append(parse(token, depth + 1));
+        return array;
+      }
+      case Token::kDictionary: {
+        py::dict dictionary;
+        for (Token key; is_inside(key = tokens.next(), Token::kDictionaryEnd);) {
+          if (key.kind != Token::kName) continue;
+          if (!is_inside(token = tokens.next(), Token::kDictionaryEnd)) break;
+          dictionary[name(key.text)] = parse(token, depth + 1);
+        }
+        return dictionary;
+      }
+      default:
+        return token.kind == Token::kKeyword && token.text == "true" ? py::object(py::bool_(true)) : py::none();
+    }
+  }
+
+  syntax::Tokens tokens;
+
+ private:
+  static bool is_inside(Token token, Token::Kind end) {
+    return token.kind != end && token.kind != Token::kEnd && !(token.kind == Token::kKeyword && token.text == "endobj");
+  }
+
+  static py::str name(std::string_view text) {
+    return text.find('#') == text.npos ? to_name(text) : to_name(syntax::unescaped_name(text));
+  }
+
+  py::object number_or_reference(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    int64_t whole = 0;
+    std::from_chars(text.data(), text.data() + text.size(), whole);
+    if (const size_t point = text.find('.'); point != text.npos) {
+      double fraction = 0, unit = text[0] == '-' ? -1 : 1;
+      for (const char digit : text.substr(point + 1)) fraction += (unit /= 10) * (digit - '0');
+      return py::float_(static_cast<double>(whole) + fraction);
+    }
+    syntax::Tokens ahead = tokens;
+    if (ahead.next().kind != Token::kNumber) return py::int_(whole);
+    if (const Token last = ahead.next(); last.kind != Token::kKeyword || last.text != "R") return py::int_(whole);
+    tokens = ahead;
+    return py::make_tuple(whole);
+  }
+
+  double values_ = 0;
+};
+
+py::tuple parse_object(std::string_view data, size_t start) {
+  ObjectParser parser(data, start);
+  syntax::Tokens& tokens = parser.tokens;
+  const py::object value = parser.parse(tokens.next());
+  const Token after = tokens.next();
+  const bool is_stream = after.kind == Token::kKeyword && after.text == "stream" && py::isinstance<py::dict>(value);
+  if (is_stream) {
+    tokens.at = std::min(data.find_first_of("\r\n", tokens.at), data.size());
+    tokens.take('\r'), tokens.take('\n');
+  }
+  return py::make_tuple(value, is_stream, tokens.at);
+}
+
+py::tuple count_operators(std::string_view content) {
+  const syntax::Operators found = released([&] { return syntax::count_operators(content); });
+  py::list resources;
+  for (const auto& [key, uses] : found.resources)
+    resources.append(py::make_tuple(key.first, to_name(key.second), uses));
+  return py::make_tuple(found.objects, found.path_points, found.text_bytes, resources, found.inline_images);
+}
+
+template <class... Settings>
+auto filter(std::string (*decode)(std::string_view, Settings...)) {
+  return [decode](std::string_view data, Settings... settings) {
+    return py::bytes(released([&] { return decode(data, settings...); }));
+  };
 }
 
 }  // namespace
 
-void bind_syntax(py::module_& m) { m.def("find_name", &find_name); }
+void bind_syntax(py::module_& m) {
+  using syntax::Bytes;
+  py::class_<Bytes>(m, "Bytes")
+      .def(py::init([](const py::bytes& memory) { return std::make_unique<Bytes>(std::string_view(memory)); }),
+           py::keep_alive<1, 2>())
+      .def(py::init<int, uint64_t, uint64_t>())
+      .def("read",
+           [](const Bytes& self, uint64_t offset, uint64_t count) {
+             count = std::min(count, self.size() - std::min(offset, self.size()));
+             py::bytes data(nullptr, count);
+             self.read(offset, PyBytes_AS_STRING(data.ptr()), count);
+             return data;
+           })
+      .def_property_readonly("has_failed", &Bytes::has_failed);
+  m.def("find_landmarks", [](const Bytes& file) {
+    const syntax::Landmarks found = released([&] { return syntax::find_landmarks(file); });
+    return py::make_tuple(found.numbers, found.offsets, found.containers, found.trailers);
+  });
+  m.def("parse_object", &parse_object);
+  m.def("count_operators", &count_operators);
+  m.def("count_mapped_codes", &syntax::count_mapped_codes);
+  m.def("decode_ascii85", filter(&syntax::decode_ascii85));
+  m.def("decode_ascii_hex", filter(&syntax::decode_ascii_hex));
+  m.def("decode_run_length", filter(&syntax::decode_run_length));
+  m.def("decode_lzw", filter(&syntax::decode_lzw));
+  m.def("undo_png_predictor", filter(&syntax::undo_png_predictor));
+}
 
 }  // namespace edgelayout::bindings

@@ -1,5 +1,8 @@
 #include "pdfium/document.h"
 
+#include <limits>
+#include <numeric>
+
 #include "common/errors.h"
 
 namespace edgelayout::pdfium {
@@ -7,19 +10,40 @@ namespace {
 
 // PDFium keeps every object that it has parsed until the document closes. Opening it anew bounds that.
 constexpr int kPagesPerOpening = 256;
+constexpr uint64_t kBytesPerOpening = 48'000'000;
+
+// PDFium tells of a portfolio only by this call, while it opens the file. The lock guards the flag.
+bool saw_portfolio = false;
+UnsupportedHandler portfolio_handler{1, [](UnsupportedHandler*, int feature) {
+                                       constexpr int kPortableCollection = 2;
+                                       saw_portfolio |= feature == kPortableCollection;
+                                     }};
 
 }  // namespace
 
-Document::Document(std::string_view data, std::string password, bool has_layers)
-    : data_(data), password_(std::move(password)), has_layers_(has_layers) {
+Document::Document(const syntax::Bytes& file, std::string password, bool has_layers)
+    : file_(file), password_(std::move(password)), has_layers_(has_layers) {
   const auto guard = lock();
+  FSDK_SetUnSpObjProcessHandler(&portfolio_handler);
+  saw_portfolio = false;
   open();
+  is_portfolio_ = saw_portfolio, form_type_ = FPDF_GetFormType(handle());
   page_count_ = FPDF_GetPageCount(handle());
 }
 
 void Document::open() {
   constexpr unsigned long kPasswordError = 4, kSecurityError = 5;
-  if (const Handle document = FPDF_LoadMemDocument64(data_.data(), data_.size(), password_.c_str())) {
+  check_limit(file_.size(), std::numeric_limits<unsigned long>::max(), "4 GB for a file on Windows");
+  // PDFium aborts if a read fails, so it is not told. The caller asks `file_` afterwards.
+  const auto read = [](void* context, unsigned long offset, unsigned char* out, unsigned long count) {
+    Document& self = *static_cast<Document*>(context);
+    self.file_.read(offset, reinterpret_cast<char*>(out), count);
+    self.bytes_read_ += count;
+    return 1;
+  };
+  FileAccess access{static_cast<unsigned long>(file_.size()), read, this};
+  if (const Handle document = FPDF_LoadCustomDocument(&access, password_.c_str())) {
+    bytes_read_ = 0;
     open_.emplace(document, has_layers_);
     return;
   }
@@ -34,6 +58,16 @@ Handle Document::handle() {
   return open_->document.get();
 }
 
+void Document::bound_memory() {
+  if (open_ && (open_->pages_read > kPagesPerOpening || bytes_read_ > kBytesPerOpening)) open();
+}
+
+bool Document::has_page(int index) {
+  const auto guard = lock();
+  double width, height;
+  return FPDF_GetPageSizeByIndex(handle(), index, &width, &height);
+}
+
 void Document::close() {
   const auto guard = lock();
   open_.reset();
@@ -41,8 +75,9 @@ void Document::close() {
 
 ReadPage Document::read(int index, float unit) {
   const auto guard = lock();
-  if (open_ && ++open_->pages_read > kPagesPerOpening) open();
+  bound_memory();
   Page page(handle(), index, unit);
+  ++open_->pages_read;
   ReadPage read = open_->reader.read(page);
   if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), read.objects);
   return read;
@@ -50,6 +85,7 @@ ReadPage Document::read(int index, float unit) {
 
 Bitmap Document::render(int index, float unit, float scale, const std::optional<Box>& area) {
   const auto guard = lock();
+  bound_memory();
   const Page page(handle(), index, unit);
   return open_->reader.render(page, area.value_or(page.box), scale);
 }
@@ -66,7 +102,7 @@ std::vector<TaggedHeading> Document::tagged_headings(int index, float unit) {
   return read_tagged_headings(Page(handle(), index, unit));
 }
 
-std::string Document::extract(int index) {
+std::string Document::extract(int first, int count) {
   struct Sink : FileWrite {
     std::string bytes;
   } sink{{1,
@@ -76,8 +112,11 @@ std::string Document::extract(int index) {
           }},
          {}};
   const auto guard = lock();
+  bound_memory();
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), first);
   const Owned copy(FPDF_CreateNewDocument(), FPDF_CloseDocument);
-  if (FPDF_ImportPagesByIndex(copy.get(), handle(), &index, 1, 0)) FPDF_SaveAsCopy(copy.get(), &sink, 0);
+  if (FPDF_ImportPagesByIndex(copy.get(), handle(), indices.data(), count, 0)) FPDF_SaveAsCopy(copy.get(), &sink, 0);
   return std::move(sink.bytes);
 }
 

@@ -3,28 +3,34 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "pdfium/navigation.h"
 #include "pdfium/page_reader.h"
 #include "pdfium/recent.h"
+#include "syntax/bytes.h"
 
 namespace edgelayout::pdfium {
 
 class Document {
  public:
-  // `data` must stay as it is until the document is closed.
-  Document(std::string_view data, std::string password, bool has_layers);
+  // `file` must stay until the document is closed.
+  Document(const syntax::Bytes& file, std::string password, bool has_layers);
   ~Document() { close(); }
 
+  // As the file states it, which may be false.
   int page_count() const { return page_count_; }
+  bool has_page(int index);
+  bool is_portfolio() const { return is_portfolio_; }
+  // 2 for a dynamic XFA form, and 3 for a static one.
+  int form_type() const { return form_type_; }
   // What a reader sees of the page.
   ReadPage read(int index, float unit);
   Bitmap render(int index, float unit, float scale, const std::optional<Box>& area);
   std::vector<Bookmark> bookmarks();
   std::vector<TaggedHeading> tagged_headings(int index, float unit);
-  // The page alone as a PDF file, decrypted and with its dictionaries in plain text.
-  std::string extract(int index);
+  // Some pages as a PDF file, decrypted and with its dictionaries in plain text, or nothing if one is missing.
+  // Their content is not parsed.
+  std::string extract(int first, int count);
   void close();
 
  private:
@@ -38,11 +44,15 @@ class Document {
 
   void open();
   Handle handle();
+  // Before work on a page, since it may open the document anew.
+  void bound_memory();
 
-  std::string_view data_;
+  const syntax::Bytes& file_;
+  uint64_t bytes_read_ = 0;  // since it was opened
   std::string password_;
   bool has_layers_;
-  int page_count_ = 0;
+  bool is_portfolio_ = false;
+  int page_count_ = 0, form_type_ = 0;
   std::optional<Open> open_;
 };
 

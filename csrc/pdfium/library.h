@@ -25,10 +25,24 @@ struct FileWrite {
   int (*write)(FileWrite* self, const void* data, unsigned long size);
 };
 
+struct FileAccess {
+  unsigned long size;
+  int (*read)(void* context, unsigned long offset, unsigned char* out, unsigned long count);
+  void* context;
+};
+
+struct UnsupportedHandler {
+  int version;
+  void (*notify)(UnsupportedHandler* self, int feature);
+};
+
 #define EDGELAYOUT_PDFIUM_FUNCTIONS(F)                                                                    \
   F(void, FPDF_InitLibrary, ())                                                                           \
   F(unsigned long, FPDF_GetLastError, ())                                                                 \
-  F(Handle, FPDF_LoadMemDocument64, (const void*, size_t, const char*))                                   \
+  F(Handle, FPDF_LoadCustomDocument, (FileAccess*, const char*))                                          \
+  F(int, FSDK_SetUnSpObjProcessHandler, (UnsupportedHandler*))                                            \
+  F(int, FPDF_GetFormType, (Handle))                                                                      \
+  F(int, FPDF_GetPageSizeByIndex, (Handle, int, double*, double*))                                        \
   F(Handle, FPDF_CreateNewDocument, ())                                                                   \
   F(int, FPDF_ImportPagesByIndex, (Handle, Handle, const int*, unsigned long, int))                       \
   F(int, FPDF_SaveAsCopy, (Handle, FileWrite*, unsigned long))                                            \

@@ -133,7 +133,10 @@ class Pdf:
         """The page's headings with the levels that the file's tags give them."""
         if not any(region.label in HEADINGS for region in page.regions):
             return []
-        tagged = self._parser.tagged_headings(page.index)
+        try:
+            tagged = self._parser.tagged_headings(page.index)
+        except _core.Damaged as cause:  # the file has changed since the page was read
+            raise self._page_error(page.index, "read", cause) from None
         levels = {page.region_at((x0 + x1) / 2, (y0 + y1) / 2): level for level, (x0, y0, x1, y1) in tagged}
         return [(region.text, level, page.index) for region, level in levels.items() if region]
 
@@ -160,10 +163,12 @@ class Pdf:
         (finder, tagger), parsed = self._model, []
         outcomes: dict[int, Outcome] = {}
         scans: dict[int, _core.Content] = {}
+        notices: dict[int, str | None] = {}  # about the file, not about OCR
         for index in indices:
             self._check(cancel)
             try:
                 layout = _core.Layout(content := read_content(self._parser, index))
+                notices[index] = self._parser.notice(index, content)
                 if layout.needs_ocr and self._scanner.is_useful:
                     scans[index] = content
                     continue
@@ -176,20 +181,26 @@ class Pdf:
         for (index, content, layout, _), raw, page_roles in zip(parsed, found, roles, strict=True):
             regions = make_regions(raw, finder.label, content.links, page_roles)
             size, needs_ocr = _size(content), layout.needs_ocr
-            notice = self._scanner.notice if needs_ocr else None
+            notice = _joined(notices[index], self._scanner.notice if needs_ocr else None)
             outcomes[index] = Page(index, *size, regions, needs_ocr, None, self._origin, notice), None
         for index in indices:
-            yield outcomes.get(index) or self._scan(index, scans[index])
+            yield outcomes.get(index) or self._scan(index, scans[index], notices[index])
 
-    def _scan(self, index: int, content: _core.Content) -> Outcome:
+    def _scan(self, index: int, content: _core.Content, file_notice: str | None) -> Outcome:
         try:
             regions, notice, angle = self._scanner.scan(self._parser, index, content)
         except (_core.Damaged, _core.OverLimit) as cause:
             return self._failure(index, cause)
-        return Page(index, *_size(content), regions, True, None, self._origin, notice, angle), None
+        return Page(
+            index, *_size(content), regions, True, None, self._origin, _joined(file_notice, notice), angle
+        ), None
 
     def _failure(self, index: int, cause: Exception) -> Outcome:
         return Page(index, 0.0, 0.0, (), error=str(cause)), self._page_error(index, "read", cause)
+
+
+def _joined(*notices: str | None) -> str | None:
+    return " ".join(filter(None, notices)) or None
 
 
 def _size(content: _core.Content) -> tuple[float, float]:

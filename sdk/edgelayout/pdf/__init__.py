@@ -1,6 +1,7 @@
 """Parsers: each turns a page into the same flat arrays, and everything after that is shared."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Protocol
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import DamagedPdfError, LimitError, MissingExtraError, PasswordError
 from edgelayout.pdf import syntax
+from edgelayout.pdf.data import Data
+from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.source import File
 
 POINTS_PER_INCH = 72
@@ -23,6 +26,9 @@ class Parser(Protocol):
 
     def read(self, index: int) -> _core.Content: ...
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]: ...
+    def notice(self, index: int, content: _core.Content) -> str | None:
+        """Why `content`, as `read` gave it, may not be what the page should say."""
+
     def bookmarks(self) -> list[tuple[str, int, int]]:
         """Text, level from 1, and page."""
 
@@ -34,16 +40,11 @@ class Parser(Protocol):
 
 def _open(kind: Callable[[File, str], Parser], file: File, password: str) -> Parser:
     try:
-        return kind(file, password)
-    except _core.Locked:
-        # A file that only has an owner's password opens without one, whatever was given for a batch of files.
-        if not password:
-            raise
-        return kind(file, "")
+        return unlock(partial(kind, file), password)
     except _core.Damaged:
-        if not (trailer := syntax.missing_trailer(file.data)):
+        if not (trailer := syntax.missing_trailer(whole := file.data.whole())):
             raise
-        return kind(file._replace(data=file.data + trailer), password)
+        return kind(file._replace(data=Data(whole + trailer)), password)
 
 
 def _open_image(file: File) -> Parser:
@@ -84,6 +85,8 @@ def open_parser(file: File, password: str | None, backend: str = "pdfium") -> Pa
         if syntax.is_cut_short(file.data):
             raise DamagedPdfError(f"{file.name} is cut short. Download or copy it again.") from None
         raise DamagedPdfError(f"{file.name} is damaged: {reason}.") from None
+    except _core.OverLimit as reason:
+        raise LimitError(f"{file.name} cannot be read: {reason}.") from None
     return parser
 
 

@@ -1,11 +1,10 @@
 """A PNG, JPEG or TIFF file in place of a PDF: each of its images is a page that shows nothing else."""
 
-import io
 import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +24,7 @@ LEAST_DPI, MOST_DPI = 20, 10_000
 THUMBNAIL_OR_MASK = 0b101  # in a TIFF image's NewSubfileType
 
 # `Image.open` would try formats that were not asked for, and apply the host's limit on pixels.
-_KINDS: dict[str, Callable[[io.BytesIO], ImageFile.ImageFile]] = {
+_KINDS: dict[str, Callable[[BinaryIO], ImageFile.ImageFile]] = {
     "PNG": PngImagePlugin.PngImageFile,
     "JPEG": JpegImagePlugin.JpegImageFile,
     "TIFF": TiffImagePlugin.TiffImageFile,
@@ -86,7 +85,7 @@ def _on_paper(image: Image.Image) -> Image.Image:
 class Parser:
     def __init__(self, file: File) -> None:
         self._file = file
-        self._lock, self._is_closed = threading.Lock(), False
+        self._lock = threading.Lock()
         self._last: _Page | None = None
         with _decoding():
             self._frames = _frames(self._open())
@@ -120,6 +119,9 @@ class Parser:
             canvas.paste(image.resize(size, Image.Resampling.BICUBIC, part), at)
         return np.array(canvas)
 
+    def notice(self, index: int, content: _core.Content) -> str | None:
+        return None
+
     def bookmarks(self) -> list[tuple[str, int, int]]:
         return []
 
@@ -128,19 +130,23 @@ class Parser:
 
     def close(self) -> None:
         with self._lock:
-            self._is_closed, self._last = True, None
+            self._last = None
+            self._file.data.close()
 
     def _open(self) -> ImageFile.ImageFile:
-        return _KINDS[self._file.image_format](io.BytesIO(self._file.data))
+        return _KINDS[self._file.image_format](self._file.data.stream())
 
     def _page(self, index: int) -> _Page:
         """The last one is kept, since a page is read and then drawn."""
         with self._lock:
-            if self._is_closed:
-                raise ValueError("the file is closed")
+            self._file.data.check()
             if not self._last or self._last.number != index:
-                with _decoding():
-                    self._last = self._decode(index)
+                try:
+                    with _decoding():
+                        page = self._decode(index)
+                finally:
+                    self._file.data.check()
+                self._last = page
             return self._last
 
     def _decode(self, index: int) -> _Page:

@@ -1,47 +1,60 @@
 """The default parser: our private copy of PDFium, driven from C++."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.pdf import encodings, syntax
+from edgelayout.pdf import encodings
+from edgelayout.pdf.guard import Guard, read_objects
+from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.source import File
 
 LIBRARY = Path(_core.__file__).with_name("edgelayout_pdfium.bin")
 
 
+def guard_for(file: File, password: str) -> Guard:
+    """For another back end, before that opens the file."""
+    _core.load_pdfium(LIBRARY)
+    objects, document = read_objects(file.data), None
+    with suppress(_core.Damaged, _core.Locked):
+        document = unlock(lambda spelling: _core.PdfiumDocument(file.data.native, spelling, False), password)
+    return Guard(file.data, objects, document)
+
+
 class Parser:
     def __init__(self, file: File, password: str) -> None:
         _core.load_pdfium(LIBRARY)
-        self._has_user_unit, has_layers = syntax.may_have_user_unit_and_layers(file.data)
-        self._document = _core.PdfiumDocument(file.data, password, has_layers)
-        self._data, self.page_count = file.data, self._document.page_count
+        objects = read_objects(file.data)
+        catalogs = objects.catalogs()
+        may_have_layers = not catalogs or any("OCProperties" in catalog for catalog in catalogs)
+        document = _core.PdfiumDocument(file.data.native, password, may_have_layers)
+        self._guard = Guard(file.data, objects, document)
+        self.page_count = self._guard.corrected_count() or document.page_count
 
     def read(self, index: int) -> _core.Content:
-        content, unmapped_fonts = self._document.read(index, self._user_unit(index))
-        if unmapped_fonts:
-            content.rename(encodings.meanings(unmapped_fonts, lambda: self._document.extract(index)))
-        # PDFium takes a page whose content is missing, or cannot be decompressed, for a blank one.
-        if content.is_empty and syntax.is_cut_short(self._data):
-            raise _core.Damaged("the file is cut short")
-        if content.is_empty and syntax.has_broken_content(self._document.extract(index)):
-            raise _core.Damaged("its content is damaged")
-        return content
+        with self._guard.page(index) as findings:
+            content, unmapped_fonts = self._guard.document.read(index, findings.user_unit)
+            if unmapped_fonts:
+                content.rename(encodings.meanings(unmapped_fonts, lambda: self._guard.document.extract(index, 1)))
+            return self._guard.judge(findings, content)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
-        return self._document.render(index, self._user_unit(index), scale, box)
+        with self._guard.page(index) as findings:
+            return self._guard.document.render(index, findings.user_unit, scale, box)
+
+    def notice(self, index: int, content: _core.Content) -> str | None:
+        return self._guard.notice(index, content)
 
     def bookmarks(self) -> list[tuple[str, int, int]]:
-        return self._document.bookmarks()
+        return self._guard.document.bookmarks()
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        return self._document.tagged_headings(index, self._user_unit(index))
+        with self._guard.page(index) as findings:
+            return self._guard.document.tagged_headings(index, findings.user_unit)
 
     def close(self) -> None:
-        self._document.close()
-
-    def _user_unit(self, index: int) -> float:
-        return syntax.user_unit(self._document.extract(index)) if self._has_user_unit else 1.0
+        self._guard.close()

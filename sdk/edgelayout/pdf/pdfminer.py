@@ -1,25 +1,25 @@
 """pdfminer.six as the parser, as in the GLAM paper."""
 
-import io
 import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError, PDFPasswordIncorrect
+from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError, PDFPasswordIncorrect, PDFStandardSecurityHandlerV5
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import dict_value, list_value, resolve1
+from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1
 from pdfminer.utils import Matrix, apply_matrix_rect, decode_text
 
 from edgelayout import _core
 from edgelayout.pdf import pdfium
 from edgelayout.pdf.builder import ContentBuilder, Rectangle, intersect
+from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.pdfminer_device import Device, Interpreter
 from edgelayout.pdf.source import File
 
@@ -71,12 +71,41 @@ def _shown_text(annotation: dict[str, Any]) -> str:
     return decode_text(value) if isinstance(value, bytes) and not entries.get("F", 0) & HIDDEN_FLAGS else ""
 
 
+def _forget_images(document: PDFDocument) -> None:
+    """pdfminer would keep each image that it has passed, and so in the end the whole file."""
+    kept = document._cached_objs
+    for number in [number for number, (value, _) in kept.items() if _is_image(value)]:
+        del kept[number]
+
+
+def _is_image(value: object) -> bool:
+    return isinstance(value, PDFStream) and "Width" in value
+
+
+class _Revision6(PDFStandardSecurityHandlerV5):
+    def _normalize_password(self, password: str) -> bytes:
+        """`unlock` tries each spelling, also those of writers that do not normalise."""
+        return password.encode()
+
+
+class _Document(PDFDocument):
+    security_handler_registry = PDFDocument.security_handler_registry | {5: _Revision6}
+
+
+def _open(file: File, password: str) -> PDFDocument:
+    try:
+        return _Document(PDFParser(file.data.stream()), password)
+    except UnicodeEncodeError:
+        raise PDFPasswordIncorrect from None  # it cannot be spelled so in this file's encryption
+
+
 class Parser:
     def __init__(self, file: File, password: str) -> None:
         self._file, self._password, self._lock = file, password, threading.Lock()
         self._resources = PDFResourceManager()
+        self._guard = pdfium.guard_for(file, password)
         with _our_errors():
-            document = PDFDocument(PDFParser(io.BytesIO(file.data)), password)
+            document = _open(file, password)
             self._pages = list(PDFPage.create_pages(document))
             defaults = dict_value(dict_value(document.catalog.get("OCProperties", {})).get("D", {}))
             self._hidden_layers = {layer.objid for layer in list_value(defaults.get("OFF", []))}
@@ -89,7 +118,7 @@ class Parser:
 
     def read(self, index: int) -> _core.Content:
         page = self._page(index)
-        with self._lock, _our_errors():
+        with self._guard.page(index) as findings, self._lock, _our_errors():
             matrix, width, height = _display(page)
             builder = ContentBuilder(width, height)
             interpreter = Interpreter(self._resources, Device(self._resources, builder, self._hidden_layers))
@@ -100,16 +129,20 @@ class Parser:
                     content.typeset(text, apply_matrix_rect(matrix, _ordered(annotation["Rect"])))
                 elif isinstance(address := resolve1(dict_value(annotation.get("A", {})).get("URI")), bytes):
                     content.add_link(apply_matrix_rect(matrix, _ordered(annotation["Rect"])), address)
-        return content
+            _forget_images(page.doc)
+        return self._guard.judge(findings, content)
+
+    def notice(self, index: int, content: _core.Content) -> str | None:
+        return self._guard.notice(index, content)
 
     @cached_property
     def _pdfium(self) -> pdfium.Parser:
         """pdfminer draws nothing, and leaves resolving bookmarks to its caller."""
-        return pdfium.Parser(self._file, self._password)
+        return unlock(partial(pdfium.Parser, self._file), self._password)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
-        self._page(index)
-        return self._pdfium.render(index, scale, box)
+        with self._guard.page(index):
+            return self._pdfium.render(index, scale, box)
 
     def bookmarks(self) -> list[tuple[str, int, int]]:
         try:
@@ -121,4 +154,10 @@ class Parser:
         return []
 
     def close(self) -> None:
-        self._pages = []
+        with self._lock:
+            if self._pages:
+                _forget_images(self._pages[0].doc)
+                self._pages[0].doc._parser.fp.close()
+            self._pages, self._resources = [], PDFResourceManager()
+            vars(self).pop("_pdfium", None)
+            self._guard.close()

@@ -13,7 +13,9 @@ import pymupdf
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.pdf import pdfium
 from edgelayout.pdf.builder import EVERYWHERE, UNKNOWN_COLOR, ContentBuilder, Point, Rectangle, intersect, pack_color
+from edgelayout.pdf.data import DiskData
 from edgelayout.pdf.source import File
 
 ITALIC_BIT, MONOSPACE_BIT, BOLD_BIT = 2, 8, 16
@@ -142,13 +144,24 @@ class _PageReader:
                 self.builder.add_shape(self.box(box), pack_color(UNKNOWN_COLOR, 1), order, kinds[kind], EVERYWHERE)
 
 
+def _open(file: File) -> Any:
+    if file.origin and isinstance(file.data, DiskData) and not file.data.start:
+        return pymupdf.open(file.origin.path, filetype="pdf")
+    return pymupdf.open(stream=file.data.whole(), filetype="pdf")
+
+
 class Parser:
     def __init__(self, file: File, password: str) -> None:
         self._is_own = file.document is None
+        self._guard = pdfium.guard_for(file, password)
         with _mupdf():
-            self._document: Any = pymupdf.open(stream=file.data, filetype="pdf") if self._is_own else file.document
+            self._document: Any = _open(file) if self._is_own else file.document
             if self._document.is_encrypted and not (self._is_own and self._document.authenticate(password)):
                 raise _core.Locked("password")
+            if count := self._guard.corrected_count():
+                tree = self._document.xref_get_key(self._document.pdf_catalog(), "Pages")[1].partition(" ")[0]
+                if tree.isdigit():
+                    self._document.xref_set_key(int(tree), "Count", str(count))
             self.page_count: int = self._document.page_count
 
     def _page(self, index: int) -> Any:
@@ -157,7 +170,7 @@ class Parser:
         return self._document.load_page(index)
 
     def read(self, index: int) -> _core.Content:
-        with _mupdf():
+        with self._guard.page(index) as findings, _mupdf():
             page = self._page(index)
             if page.rotation and not self._is_own:
                 # PyMuPDF unrotates a page to read it, which would count as an edit of the caller's document.
@@ -172,10 +185,13 @@ class Parser:
             for link in self._page(index).get_links():
                 if link["kind"] == pymupdf.LINK_URI:
                     content.add_link(tuple(link["from"]), link["uri"].encode(errors="replace"))
-        return content
+        return self._guard.judge(findings, content)
+
+    def notice(self, index: int, content: _core.Content) -> str | None:
+        return self._guard.notice(index, content)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
-        with _mupdf():
+        with self._guard.page(index), _mupdf():
             page = self._page(index)
             area = pymupdf.Rect(box or page.rect)
             _core.check_pixels(area.width * area.height * scale**2)
@@ -194,3 +210,4 @@ class Parser:
             if self._is_own and self._document is not None:
                 self._document.close()
             self._document = None
+        self._guard.close()

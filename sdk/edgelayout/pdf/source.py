@@ -3,11 +3,15 @@
 import io
 import os
 import re
+import stat
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from edgelayout.errors import NotPdfError
+from edgelayout.pdf.data import Data, DiskData
 
+# A larger file is read from the disk as it is needed, which costs a system call for each object.
+MAX_HELD_BYTES = 32_000_000
 # Downloads and mail gateways leave their own headers in front of the file's.
 HEADER_REACH = 65_536
 _HEADER = re.compile(rb"\A\s*%PDF-|%PDF-\d\.\d[^\r\n]{0,32}[\r\n]")
@@ -44,37 +48,43 @@ class Origin(NamedTuple):
 
 class File(NamedTuple):
     name: str  # for messages
-    data: bytes
+    data: Data
     origin: Origin | None = None
     document: Any = None  # the caller's open PyMuPDF document, in place of `data`
     image_format: str = ""  # of a file that is not a PDF
 
 
 def read_source(source: Source, backend: str = "pdfium") -> File:
-    """The whole file is read at once: a mapping would crash the host if another program truncated the file."""
     if isinstance(source, str | os.PathLike):
         path = Path(source)
-        file = File(str(path), path.read_bytes(), Origin.of(path))
+        file = File(str(path), _read_path(path), Origin.of(path))
     elif isinstance(source, bytes | bytearray | memoryview):
-        file = File("<bytes>", bytes(source))
+        file = File("<bytes>", Data(bytes(source)))
     elif hasattr(source, "load_page"):
         if backend != "pymupdf":
             raise TypeError('An open PyMuPDF document needs backend="pymupdf".')
-        return File(getattr(source, "name", None) or "<document>", b"", document=source)
+        return File(getattr(source, "name", None) or "<document>", Data(b""), document=source)
     elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
         name = getattr(source, "name", None)
-        file = File(name if isinstance(name, str) else "<stream>", _read_stream(source))
+        file = File(name if isinstance(name, str) else "<stream>", Data(_read_stream(source)))
     else:
         raise TypeError(f"Expected a path, bytes or a file opened in binary mode, not {type(source).__name__}.")
-    if not file.data:
+    if not (head := file.data.read(0, HEADER_REACH)):
         raise NotPdfError(f"{file.name} is empty.")
     for image_format, headers in _IMAGE_HEADERS.items():
-        if file.data.startswith(headers):
+        if head.startswith(headers):
             return file._replace(image_format=image_format)
-    header = _HEADER.search(file.data, 0, HEADER_REACH)
-    if not header or file.data.startswith(b"PK\x03\x04"):  # an archive can hold a PDF uncompressed
-        raise NotPdfError(f"{file.name} is not a PDF, or a PNG, JPEG or TIFF image: it begins with {file.data[:16]!r}.")
-    return file._replace(data=file.data[header.start() :])
+    header = _HEADER.search(head)
+    if not header or head.startswith(b"PK\x03\x04"):  # an archive can hold a PDF uncompressed
+        raise NotPdfError(f"{file.name} is not a PDF, or a PNG, JPEG or TIFF image: it begins with {head[:16]!r}.")
+    return file._replace(data=file.data.after(header.start())) if header.start() else file
+
+
+def _read_path(path: Path) -> Data:
+    with path.open("rb") as opened:
+        status = os.fstat(opened.fileno())
+        is_large = stat.S_ISREG(status.st_mode) and status.st_size > MAX_HELD_BYTES
+        return DiskData(opened.fileno()) if is_large else Data(opened.read())
 
 
 def _read_stream(stream: Any) -> bytes:

@@ -1,0 +1,28 @@
+// The bytes of a file, in memory or on disk. Any thread may read them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+namespace edgelayout::syntax {
+
+class Bytes {
+ public:
+  // The caller keeps the memory, or keeps the descriptor open. A mapping would crash if the file were truncated.
+  explicit Bytes(std::string_view memory) : memory_(memory), size_(memory.size()) {}
+  Bytes(int descriptor, uint64_t start, uint64_t size) : descriptor_(descriptor), start_(start), size_(size) {}
+
+  uint64_t size() const { return size_; }
+  // What cannot be read is zeros, which PDF takes for white space, and sets `has_failed`.
+  void read(uint64_t offset, char* out, size_t count) const;
+  bool has_failed() const { return has_failed_; }
+
+ private:
+  std::string_view memory_;
+  int descriptor_ = -1;
+  uint64_t start_ = 0, size_;
+  mutable std::atomic<bool> has_failed_ = false;
+};
+
+}  // namespace edgelayout::syntax
