@@ -5,6 +5,8 @@ import io
 import os
 import random
 import re
+import statistics
+from collections import Counter
 
 import numpy as np
 import pikepdf
@@ -19,6 +21,7 @@ from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
 
 ROUNDS = int(os.environ.get("MUTATIONS", "8"))
+SEEDS = max(3, ROUNDS // 3)  # for each kind of damage
 UNREADABLE = ("empty", "not_a_pdf", "truncated", "encrypted")
 FILES = [SAMPLE, *sorted(path for path in CASES.glob("*.pdf") if not path.name.startswith(UNREADABLE))]
 NUMBERS = [b"0", b"-1", b"0.00001", b"2147483647", b"-99999999", b"340000000000000000000000000000000000000.0"]
@@ -33,29 +36,53 @@ def uncompressed(path):
     return buffer.getvalue()
 
 
-def mutated(data, rng):
-    kind = rng.randrange(4)
-    if kind == 0:
-        return data[: rng.randrange(len(data))]
-    if kind == 1:
-        return bytes(rng.randrange(256) if rng.random() < 0.002 else byte for byte in data)
+def scrambled(data, rng):
+    return bytes(rng.randrange(256) if rng.random() < 0.002 else byte for byte in data)
+
+
+def renumbered(data, rng):
     chance = rng.choice([0.01, 0.1])
     numbers = rb"(?<=[ \[])-?[\d.]+(?= )(?! 0 R| obj|\d| R)"
     return re.sub(numbers, lambda number: rng.choice(NUMBERS) if rng.random() < chance else number[0], data)
 
 
+def count_words(document):
+    return Counter(word.text for page in document.pages for word in page.words)
+
+
+def assert_sound(document):
+    assert edgelayout.Document.from_json(document.to_json().encode()) == document
+    assert "<main>" in document.to_html() + document.to_markdown()
+    for page in document.pages:
+        for x0, y0, x1, y1 in (part.bbox for part in (*page.regions, *page.words)):
+            assert 0 <= x0 <= x1 <= page.width + 0.02
+            assert 0 <= y0 <= y1 <= page.height + 0.02
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("damage", [scrambled, renumbered])
+def test_most_damaged_files_are_read_soundly_and_keep_much_of_their_text(damage):
+    shares = []  # of its words, for each file that is read
+    for path in FILES:
+        data = uncompressed(path)
+        words = count_words(edgelayout.analyze(data, ocr=False))
+        for seed in range(SEEDS):
+            with contextlib.suppress(edgelayout.PdfError):
+                assert_sound(document := edgelayout.analyze(damage(data, random.Random(seed)), ocr=False))
+                shares.append((count_words(document) & words).total() / max(words.total(), 1))
+    assert len(shares) > 0.75 * len(FILES) * SEEDS
+    assert statistics.median(shares) > 0.5
+
+
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_a_damaged_file_gives_a_sound_result_or_a_pdf_error(path):
+def test_a_file_that_is_cut_short_is_refused_or_gives_whole_pages(path):
     data = uncompressed(path)
-    for seed in range(ROUNDS):
-        with contextlib.suppress(edgelayout.PdfError):
-            document = edgelayout.analyze(mutated(data, random.Random(seed)))
-            assert edgelayout.Document.from_json(document.to_json().encode()) == document
-            assert "<main>" in document.to_html() + document.to_markdown()
-            for page in document.pages:
-                for x0, y0, x1, y1 in (part.bbox for part in (*page.regions, *page.words)):
-                    assert 0 <= x0 <= x1 <= page.width + 0.02
-                    assert 0 <= y0 <= y1 <= page.height + 0.02
+    whole = edgelayout.analyze(data, ocr=False).pages
+    rng = random.Random(0)
+    for end in rng.sample(range(20, len(data)), SEEDS):
+        with contextlib.suppress(edgelayout.DamagedPdfError):
+            pages = edgelayout.analyze(data[:end], ocr=False).pages
+            assert all(page.error or page == original for page, original in zip(pages, whole, strict=True))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
