@@ -7,10 +7,11 @@ import textwrap
 
 import numpy as np
 import pytest
-from pdfs import CASES, HEIGHT, PROSE, first_page, one_page, paragraph, text, text_of, words_of
+from pdfs import CASES, HEIGHT, PROSE, first_page, lines, one_page, paragraph, text, text_of, words_of
 from PIL import Image
 from scanning import drawn, saved, scanned_pdf, turned, unmappable
 
+from edgelayout.scans import rapid
 from edgelayout.scans.detection import _cores
 
 NOTE = one_page(paragraph(20, 30, PROSE[:116], 45))
@@ -67,6 +68,33 @@ def test_a_script_that_cannot_be_read_is_marked_and_not_guessed():
     assert "another OCR engine" in page.notice
 
 
+@pytest.mark.parametrize("font", "RSM")
+def test_marks_that_the_alphabet_lacks_are_read_and_none_is_made_up(font):
+    printed = [
+        "„Wir kommen, rief sie: „Guten Morgen",
+        "¡Hola! Dijo que sí, ¡qué isla!",
+        "just a (joke), if in 1,5 or .5",
+    ]
+    assert (
+        words_of(saved(drawn(one_page("".join(lines(20, 30, printed, font=font))), CORNER)))
+        == " ".join(printed).split()
+    )
+
+
+def test_single_guillemets_are_not_read_as_signs():
+    printed = "Il dit ‹salut› au roi, si a < b"
+    assert words_of(saved(drawn(one_page(text(20, 30, printed, font="S")), CORNER))) == printed.split()
+
+
+def test_a_network_that_cannot_be_loaded_puts_no_path_into_the_notice(tmp_path, monkeypatch):
+    for name in (rapid.DETECTOR_FILE, rapid.RECOGNISER_FILE):
+        (tmp_path / name).write_bytes(b"not a network")
+    monkeypatch.setattr(rapid, "load_rapid_ocr", lambda engine: rapid.RapidOcr(tmp_path, engine))
+    notice = first_page(saved(drawn(NOTE, CORNER))).notice
+    assert "cannot load" in notice
+    assert tmp_path.name not in notice
+
+
 def test_japanese_is_read_without_spaces():
     region = max(first_page(CASES / "cjk_horizontal.pdf").regions, key=lambda region: len(region.text))
     x0, y0, x1, y1 = region.bbox
@@ -87,6 +115,7 @@ def test_marks_that_meet_further_down_are_one_core():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+@pytest.mark.slow
 def test_ocr_is_silent_and_starts_no_thread_and_no_socket(tmp_path):
     (path := tmp_path / "note.png").write_bytes(saved(drawn(NOTE, CORNER)))
     code = """
@@ -100,6 +129,7 @@ def test_ocr_is_silent_and_starts_no_thread_and_no_socket(tmp_path):
     assert (done.stderr, json.loads(done.stdout)) == ("", [len(WORDS), [], 0])
 
 
+@pytest.mark.slow
 def test_threads_and_the_runtime_do_not_change_the_text():
     data = saved(drawn(NOTE, CORNER))
     assert words_of(data, threads=2) == words_of(data, runtime="openvino") == WORDS

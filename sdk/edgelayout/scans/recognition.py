@@ -12,6 +12,7 @@ from edgelayout.runtime import Network
 from edgelayout.scans.detection import as_input
 from edgelayout.scans.geometry import Piece, Strip
 from edgelayout.scans.pixels import cut_out
+from edgelayout.scans.punctuation import add_punctuation
 
 UNREAD = "\ufffd"
 ROWS, STEP_COLUMNS = 48, 8
@@ -69,6 +70,8 @@ class Recogniser:
         score *= min(1.0, density / LEAST_DENSITY)
         if not VIETNAMESE.isdisjoint(found.values()):
             score = min(score, NOISE_SCORE)
+        if score > NOISE_SCORE and elongation < MOST_ELONGATION:
+            add_punctuation(found, image, strip, strip.length / steps)
         return Line(strip, _words(found, strip, strip.length / steps, score), score)
 
 

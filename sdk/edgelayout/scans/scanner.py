@@ -27,6 +27,7 @@ SCORE_BY_RULE = 0.5
 
 INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
 INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."
+CANNOT_LOAD = "The networks of the built-in OCR are missing, or this runtime cannot load them."
 OCR_IS_OFF = "The text needs OCR, which is turned off."
 DOUBTFUL = "OCR could not read much of the text: the print is poor, or its script needs another OCR engine."
 
@@ -92,5 +93,6 @@ class Scanner:
             return OwnEngine(self._ocr), None
         except ImportError:
             return None, INSTALL_OCR if self._ocr is True else INSTALL_VGT
-        except ModelError as error:
-            return None, f"{error} {INSTALL_OCR}"
+        except ModelError:
+            # The runtime's own words name paths on this machine, and a notice goes into every output.
+            return None, f"{CANNOT_LOAD} {INSTALL_OCR}"
