@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import onnx
+import openvino
 import torch
 from torch import Tensor, nn
 
+from edgelayout.runtime.ov import read_onnx
 from export import quantise
 
 # The oldest ONNX Runtime that the package accepts reads these.
@@ -31,7 +33,11 @@ class Artifacts(NamedTuple):
     openvino: bool = False
 
     @staticmethod
-    def add_options(parser: argparse.ArgumentParser, default: Precision = Precision.INT8) -> None:
+    def make_parser(description: str | None, default: Precision = Precision.INT8) -> argparse.ArgumentParser:
+        """The options that every `to_onnx` command has."""
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("run", type=Path, help="folder of a training run")
+        parser.add_argument("out", type=Path, help="model folder to write")
         parser.add_argument(
             "--precision", type=Precision, choices=list(Precision), default=default, help="default: %(default)s"
         )
@@ -39,6 +45,7 @@ class Artifacts(NamedTuple):
             "--fp32", dest="precision", action="store_const", const=Precision.FP32, help="short for --precision fp32"
         )
         parser.add_argument("--openvino", action="store_true", help="also write OpenVINO IR, which loads sooner")
+        return parser
 
     @classmethod
     def from_options(cls, options: argparse.Namespace) -> Self:
@@ -51,14 +58,15 @@ class Artifacts(NamedTuple):
         outputs: Sequence[str],
         path: Path,
         *,
-        dynamic: Mapping[str, Iterable[int]],
+        dynamic: Mapping[str, Iterable[int]] | None = None,
         calibration: Iterable[quantise.Inputs] | None = None,
         keep_float: Collection[str] = (),
         weights_only: Collection[str] = (),
     ) -> None:
         """Export `module(**example)` to `path`, an ONNX file of less than 2 GB.
 
-        `dynamic` lists, by input, the axes whose size varies. The example needs a size of 2 or more on them.
+        `dynamic` lists, by input, the axes whose size varies; without it, the first axis of each does. The example
+        needs a size of 2 or more on them.
 
         In int8, linear layers scale their input anew on each call. Convolutions need fixed scales, which come from
         `calibration`, a few dozen real inputs; without it only their weights are int8.
@@ -68,7 +76,7 @@ class Artifacts(NamedTuple):
         """
         if unknown := {*keep_float, *weights_only} - dict(module.named_modules(remove_duplicate=False)).keys():
             raise ValueError(f"{type(module).__name__} has no submodule {min(unknown)!r}.")
-        model = _trace(module, example, outputs, dynamic)
+        model = _trace(module, example, outputs, dynamic or dict.fromkeys(example, (0,)))
         exact, float_arithmetic = _nodes_within(model, keep_float), _nodes_within(model, weights_only)
         _forget_origin(model.graph)
         if self.precision == Precision.INT8:
@@ -77,12 +85,13 @@ class Artifacts(NamedTuple):
             model = quantise.linear_layers(model, exact | float_arithmetic)
         if self.precision != Precision.FP32:
             quantise.weights(model, exact)
+        path.parent.mkdir(parents=True, exist_ok=True)
         onnx.save(model, path)
         # The runtime prefers IR, so that of an earlier export must not outlive it.
         for suffix in ".xml", ".bin":
             path.with_suffix(suffix).unlink(missing_ok=True)
         if self.openvino:
-            _write_ir(path)
+            openvino.save_model(read_onnx(path), path.with_suffix(".xml"), compress_to_fp16=False)
 
 
 def _trace(
@@ -119,11 +128,3 @@ def _forget_origin(graph: onnx.GraphProto) -> None:
         for attribute in node.attribute:
             if attribute.HasField("g"):
                 _forget_origin(attribute.g)
-
-
-def _write_ir(path: Path) -> None:
-    import openvino
-
-    from edgelayout.runtime.ov import read_onnx
-
-    openvino.save_model(read_onnx(path), path.with_suffix(".xml"), compress_to_fp16=False)

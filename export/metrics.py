@@ -35,7 +35,7 @@ def boxes_of(regions: Sequence[LabelledRegion]) -> Boxes:
     return np.array([region["bbox"] for region in regions], np.float32).reshape(-1, 4)
 
 
-def judgeable(page: LabelledPage, found: Sequence[FoundRegion]) -> list[FoundRegion]:
+def scorable(page: LabelledPage, found: Sequence[FoundRegion]) -> list[FoundRegion]:
     """Leaves out what this page's labels say nothing about."""
     if page.get("title_is_heading"):
         found = [{**r, "label": "section-header"} if r["label"] == "title" else r for r in found]
@@ -84,10 +84,10 @@ def _percent(value: Any) -> float:
 
 def evaluate(pages: Sequence[LabelledPage], predictions: Sequence[Sequence[FoundRegion]]) -> dict[str, Any]:
     """All figures are in percent. `calibration` has, for each range of scores: regions, mean score, share right."""
-    judged = [judgeable(page, found) for page, found in zip(pages, predictions, strict=True)]
+    scored = [scorable(page, found) for page, found in zip(pages, predictions, strict=True)]
     hits, totals = Counter[str](), Counter[str]()
     scores, right = [], []
-    for page, found in zip(pages, judged, strict=True):
+    for page, found in zip(pages, scored, strict=True):
         pairs = matches(page["regions"], found)
         hits.update(found[f]["label"] for f in pairs)
         totals.update(region["label"] for region in [*page["regions"], *found])
@@ -97,7 +97,7 @@ def evaluate(pages: Sequence[LabelledPage], predictions: Sequence[Sequence[Found
     f1 = {label: 2 * hits[label] / totals[label] for label in labels}
 
     with contextlib.redirect_stdout(io.StringIO()):
-        run = COCOeval(_coco([page["regions"] for page in pages], labels), _coco(judged, labels), "bbox")
+        run = COCOeval(_coco([page["regions"] for page in pages], labels), _coco(scored, labels), "bbox")
         run.params.areaRng, run.params.maxDets = run.params.areaRng[:1], [100]
         run.evaluate()
         run.accumulate()

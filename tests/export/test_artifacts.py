@@ -1,6 +1,5 @@
 """One network of every kind of layer, through each precision and on to each runtime and the GPU's graph."""
 
-import argparse
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -15,6 +14,8 @@ from torch import nn
 from edgelayout.runtime import RUNTIMES, Engine
 from edgelayout.runtime.half import in_half_precision
 from export.artifacts import Artifacts, Precision
+
+pytestmark = pytest.mark.slow
 
 WIDTH = 128
 # More than fp16 can hold, and a coordinate that it cannot hold to a point.
@@ -141,6 +142,5 @@ def test_sparing_a_submodule_that_does_not_exist_is_an_error(module, tmp_path):
     ],
 )
 def test_the_shared_options(arguments, expected):
-    parser = argparse.ArgumentParser()
-    Artifacts.add_options(parser)
-    assert Artifacts.from_options(parser.parse_args(arguments.split())) == expected
+    options = Artifacts.make_parser(None).parse_args(["run", "out", *arguments.split()])
+    assert Artifacts.from_options(options) == expected

@@ -1,12 +1,13 @@
-"""Train the ensemble's judge from stored runs, and use its folder."""
+"""Train the ensemble's scorer from stored runs, and use its folder."""
 
 import json
 from pathlib import Path
 
+import pytest
 from pdfs import Maker, first_page, image, one_page, paragraph, text
 
 from export.data.pageset import write_pages
-from export.models.ensemble import train
+from export.models.ensemble import to_onnx, train
 
 RUNS = Path(train.__file__).parents[1]
 
@@ -20,8 +21,8 @@ def content_at(top):
     return text(72, top, "Harvest", 15, "B") + paragraph(72, top + 25) + image(*regions[2]["bbox"]), regions
 
 
-def test_a_judge_is_cross_validated_and_written_as_a_model_folder(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(train, "STEPS", 60)
+@pytest.mark.slow
+def test_a_scorer_is_cross_validated_and_written_as_a_model_folder(tmp_path):
     maker, truth = Maker(), []
     for index in range(4):
         content, regions = content_at(150 + 40 * index)
@@ -31,12 +32,11 @@ def test_a_judge_is_cross_validated_and_written_as_a_model_folder(tmp_path, monk
     write_pages(tmp_path, truth)
     (tmp_path / "pages.pdf").write_bytes(maker.save())
     for name in "fold-1", "fold-2":
-        (tmp_path / name).symlink_to(RUNS / "glam/runs/final")
-    (tmp_path / "rescorer.pt").symlink_to(RUNS / "glam/runs/final/rescorer.pt")
-    vgt = str(RUNS / "vgt/runs/final")
-    train.main([str(tmp_path), str(tmp_path / "model"), "--glam", str(tmp_path), "--vgt", vgt, vgt])
-    name, figures = capsys.readouterr().out.splitlines()[-1].split(" ", 1)
-    assert name == "ensemble" and json.loads(figures)["micro_f1"] == 100
+        (tmp_path / name).symlink_to(RUNS / "glam/runs/rescorer")
+    runs = ["--glam", *[RUNS / "glam/runs/final"] * 2, "--vgt", *[RUNS / "vgt/runs/final"] * 2, "--rescorer", tmp_path]
+    train.main([*map(str, [tmp_path, tmp_path, *runs, "--steps", 60, "--out", tmp_path / "run"])])
+    assert json.loads((tmp_path / "run/figures.json").read_bytes())["ensemble"]["micro_f1"] == 100
+    to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model")])
     regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
     assert [region.label for region in regions] == ["section-header", "text", "picture"]
     assert min(region.score for region in regions) > 0.8

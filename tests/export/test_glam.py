@@ -13,29 +13,16 @@ from edgelayout.models import load_model
 from edgelayout.models.glam import network_inputs
 from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
+from export import folds, trainer
 from export.data.pageset import read_pages, write_pages
 from export.metrics import evaluate
-from export.models.glam import crossvalidate, label, to_onnx, train, train_rescorer
+from export.models.glam import label, to_onnx, train, train_rescorer
 from export.models.glam.augment import augment
 from export.models.glam.checkpoint import as_model, load_network
 from export.models.glam.examples import read_examples
 from export.models.glam.targets import make_sample
 
-TINY = [
-    "--width",
-    "32",
-    "--hidden",
-    "32",
-    "--message",
-    "8",
-    "--layers",
-    "cac",
-    "--batch",
-    "4",
-    "--fp32",
-    "--rate",
-    "0.02",
-]
+TINY = "--width 32 --hidden 32 --message 8 --layers cac --batch 4 --fp32 --rate 0.02".split()
 
 
 def sections(top):
@@ -56,17 +43,8 @@ def pages(tmp_path_factory):
     for index in range(6):
         content, regions = sections(80 + 60 * index)
         maker.page(content)
-        truth.append(
-            {
-                "id": str(index),
-                "document": str(index),
-                "pdf": "all.pdf",
-                "page": index,
-                "width": 612,
-                "height": 792,
-                "regions": regions,
-            }
-        )
+        place = {"id": str(index), "document": str(index), "pdf": "all.pdf", "page": index}
+        truth.append(place | {"width": 612, "height": 792, "regions": regions})
     (folder / "all.pdf").write_bytes(maker.save())
     write_pages(folder, truth)
     return folder
@@ -80,6 +58,7 @@ def trained(pages, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_an_exported_model_finds_the_classes_that_it_was_taught(trained):
     page = first_page(one_page(sections(230)[0]), model=trained / "model")
     assert [region.label for region in page.regions] == ["section-header", "prose"] * 2
@@ -94,6 +73,7 @@ def test_an_exported_model_finds_the_classes_that_it_was_taught(trained):
     ],
     ids=["sample", "one node", "more nodes than attention has keys"],
 )
+@pytest.mark.slow
 def test_pytorch_and_onnx_agree(trained, data):
     inputs = _core.Layout(open_parser(read_source(data), None).read(0)).inputs()
     expected = as_model(load_network(trained / "run")).network(inputs)
@@ -101,29 +81,32 @@ def test_pytorch_and_onnx_agree(trained, data):
         np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_an_exported_model_holds_no_paths(trained):
     assert b".py" not in (trained / "model" / "model.onnx").read_bytes().replace(b".pyi", b"")
 
 
+@pytest.mark.slow
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(pages, tmp_path, monkeypatch):
     def command(name):
         return [str(pages), "--out", str(tmp_path / name), "--steps", "6", *TINY]
 
     def save_and_stop(*arguments):
-        save_state(*arguments)
+        save(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(train, "STEPS_PER_CHECKPOINT", 3)
+    monkeypatch.setattr(trainer, "SECONDS_PER_SAVE", 0)
     train.main(command("whole"))
-    save_state = train.save_state
+    save = trainer.save
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(train, "save_state", save_and_stop)
+        patch.setattr(trainer, "save", save_and_stop)
         train.main(command("broken"))
     train.main(command("broken"))
     whole, resumed = (load_network(tmp_path / name).state_dict() for name in ("whole", "broken"))
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
 
 
+@pytest.mark.slow
 def test_a_visual_model_trains_exports_and_agrees_with_pytorch(pages, trained, tmp_path):
     options = ["--init", str(trained / "run"), "--visual", "slim", "--steps", "5", *TINY]
     train.main([str(pages), "--out", str(tmp_path / "run"), *options])
@@ -138,16 +121,22 @@ def test_a_visual_model_trains_exports_and_agrees_with_pytorch(pages, trained, t
     assert first_page(SAMPLE, model=tmp_path / "model").regions
 
 
-def test_cross_validation_feeds_the_second_stage_which_exports_with_the_model(pages, trained, tmp_path, capsys):
-    crossvalidate.main([str(pages), "--out", str(tmp_path), "--folds", "2", "--steps", "60", *TINY])
-    train_rescorer.main([str(pages), str(tmp_path), "--steps", "50"])
-    assert [json.loads(line)["micro_f1"] for line in capsys.readouterr().out.splitlines()] == [100, 100]
+@pytest.mark.slow
+def test_cross_validation_feeds_the_rescorer_which_exports_with_the_model(pages, trained, tmp_path):
+    folds.main([str(pages), str(tmp_path), "--folds", "2"])
+    kept, held, runs = ([str(tmp_path / f"{name}-{n}") for n in (1, 2)] for name in ("kept", "held", "run"))
+    for n in 0, 1:
+        train.main([kept[n], "--held", held[n], "--out", runs[n], "--steps", "60", *TINY])
+    train_rescorer.main([*held, "--glam", *runs, "--out", str(tmp_path), "--steps", "50"])
+    for run, name in (runs[0], held[0]), (tmp_path, "glam"):
+        assert json.loads(Path(run, "figures.json").read_bytes())[name]["micro_f1"] == 100
     to_onnx.main([str(trained / "run"), str(tmp_path / "model"), "--rescorer", str(tmp_path)])
     assert (
         min(region.score for region in first_page(one_page(sections(230)[0]), model=tmp_path / "model").regions) > 0.7
     )
 
 
+@pytest.mark.slow
 def test_an_ensemble_labels_new_pages(pages, trained, tmp_path):
     label.main([str(pages), str(tmp_path), "--teachers", *[str(trained / "run")] * 2, "--pages", "3"])
     labelled = read_pages(tmp_path)

@@ -1,6 +1,7 @@
 """Prepare pages, then pre-train, train, export and run tiny VGTs of both kinds."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,25 +9,22 @@ import torch
 from pdfs import Maker, first_page, image, one_page, paragraph, text
 from PIL import Image
 from safetensors.torch import save_file
-from transformers import LayoutLMConfig, LayoutLMModel
 
 from edgelayout.models.vgt import kernels
+from export.checkpoint import Checkpoint
 from export.data.pageset import write_pages
-from export.models.vgt import geometry, keep, prepare, pretrain, to_onnx, train
+from export.models.vgt import geometry, prepare, pretrain, to_onnx, train
 from export.models.vgt.augment import augment
-from export.models.vgt.checkpoint import load_network, load_weights
+from export.models.vgt.checkpoint import load_network
 from export.models.vgt.damage import damage
 from export.models.vgt.network import CONFIGS, Config
 from export.models.vgt.pretrained import start_from_vit
-from export.models.vgt.store import Share, Store
+from export.models.vgt.store import Store
 from export.models.vgt.streams import TransformerStream
+from export.recipes.stand_ins import write_encoder
+from export.trainer import WeightedSet
 
-SIZE = 160, 128
-TINY = {
-    "compact": Config(SIZE, (16, 32, 32), 1, (16, 16, 32), 1, 16, 4, 32, 2, 16),
-    "paper": Config(SIZE, (64,), 3, (64,), 3, 16, 4, 32, 3, 16),
-}
-LABELS = "picture", "prose"  # the second is no class of DocLayNet's
+SIZE, CPU = CONFIGS["tiny"].size, torch.device("cpu")
 
 
 def content_at(top):
@@ -48,21 +46,13 @@ def folder(tmp_path_factory):
         truth.append({"id": str(index), "pdf": "pages.pdf", "page": index, "regions": regions} | sizes)
     write_pages(folder, truth)
     (folder / "pages.pdf").write_bytes(maker.save())
-    prepare.main([str(folder), str(folder / "prepared"), "--size", *map(str, SIZE), "--scanned", "0"])
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 72, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    LayoutLMModel(LayoutLMConfig(**sizes)).save_pretrained(folder / "layoutlm")
+    prepare.main([str(folder), str(folder / "prepared"), "--config", "tiny", "--scanned", "0"])
+    write_encoder(folder / "layoutlm", "layoutlm", CONFIGS["tiny"].vocabulary)
     return folder
 
 
-@pytest.fixture(autouse=True)
-def tiny(monkeypatch):
-    for name, config in TINY.items():
-        monkeypatch.setitem(CONFIGS, name, config)
-
-
 def run(command, folder, out, *options):
-    common = "--out", str(out), "--layoutlm", str(folder / "layoutlm"), "--batch", "4", "--fp32"
+    common = "--out", str(out), "--layoutlm", str(folder / "layoutlm"), *"--batch 4 --fp32 --config tiny".split()
     command.main([str(folder / "prepared"), *common, *map(str, options)])
 
 
@@ -78,7 +68,7 @@ def test_the_pooling_kernel_agrees_with_the_pooling_of_training():
 
 def test_varied_pages_keep_their_ink_and_their_words_inside_their_regions(folder):
     torch.manual_seed(0)
-    pages = Store([Share(folder / "prepared", 1)], LABELS, torch.device("cpu")).draw(40)
+    pages = Store([WeightedSet(folder / "prepared")], CPU).draw(40)
     images, grids, truth = augment(pages, SIZE, 30_522)
     assert 4 <= sum(not grid.any() for grid in grids) <= 25
     for pixels, grid, boxes, labels in zip(images, grids, truth.boxes, truth.labels, strict=True):
@@ -93,15 +83,10 @@ def test_an_image_is_prepared_with_the_words_that_its_page_set_gives(tmp_path):
     page = {"id": "letter", "pdf": "letter.png", "page": 0, "width": 400, "height": 500}
     labels = {"regions": [{"label": "letterdear", "bbox": [100, 250, 200, 275]}]}
     write_pages(tmp_path, [page | labels | {"words": [["Dear", 100, 250, 200, 275, None]]}])
-    prepare.main([str(tmp_path), str(tmp_path / "prepared"), "--size", *map(str, SIZE)])
-    pages = Store([Share(tmp_path / "prepared", 1)], ["letterdear"], torch.device("cpu")).draw(1)
+    prepare.main([str(tmp_path), str(tmp_path / "prepared"), "--config", "tiny"])
+    pages = Store([WeightedSet(tmp_path / "prepared")], CPU).draw(1)
     assert pages["boxes"][0, 0].tolist() == pages["id_boxes"][0, 0].tolist() == pytest.approx([0.25, 0.5, 0.5, 0.55])
     assert pages["ids"][0, :3].tolist() == [0, 6203, 0]
-
-
-def test_held_pages_are_never_drawn(folder):
-    pages = Store([Share(folder / "prepared", 1)], LABELS, torch.device("cpu"), held=2)
-    assert set(pages.draw(200)["fold"].tolist()) == {1, 3}
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -112,37 +97,31 @@ def test_print_survives_scan_damage(seed):
     assert damaged[101:103, 60:240].mean() < damaged[200:300, 60:240].mean() - 80
 
 
-def test_pre_training_lowers_both_losses_and_starts_the_grid_stream(folder, tmp_path, caplog):
-    with caplog.at_level("INFO"):
-        for steps in 1, 40:
-            run(pretrain, folder, tmp_path / str(steps), "--steps", steps, "--rate", 0.02)
-    reports = [record.args[1] for record in caplog.records if record.msg.startswith("step")]
-    before, after = ([float(term.split()[-1]) for term in report.split(",")] for report in (reports[0], reports[-1]))
+@pytest.mark.slow
+def test_pre_training_lowers_both_losses_and_starts_the_grid_stream(folder, tmp_path, capsys):
+    for steps in 1, 40:
+        run(pretrain, folder, tmp_path / str(steps), "--steps", steps, "--rate", 0.02)
+    reports = re.findall(r"sub-words ([\d.]+), segments ([\d.]+)", capsys.readouterr().out)
+    before, after = np.array(reports, float)[[0, -1]]
     assert after[0] < before[0] and after[1] < before[1]
     run(train, folder, tmp_path / "run", "--steps", 1, "--rate", 0, "--grid", tmp_path / "40")
     started = load_network(tmp_path / "run").grid.stream.position
-    assert torch.equal(started.half(), load_weights(tmp_path / "40")[1]["stream.position"])
+    assert torch.equal(started.half(), Checkpoint.read(tmp_path / "40", "vgt").weights["stream.position"])
 
 
-def test_a_compact_model_learns_its_own_labels_and_runs_in_int8(folder, tmp_path, capsys):
-    run(train, folder, tmp_path / "run", "--steps", 160, "--rate", 0.01, "--hold", 1)
-    assert json.loads(capsys.readouterr().out.splitlines()[-2])["micro_f1"] > 70
+@pytest.mark.slow
+def test_a_compact_model_learns_its_own_labels_and_runs_in_int8(folder, tmp_path):
+    run(train, folder, tmp_path / "run", "--steps", 160, "--rate", 0.01, "--held", folder / "prepared")
+    assert json.loads((tmp_path / "run/figures.json").read_bytes())[str(folder / "prepared")]["micro_f1"] > 70
     to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--calibrate", str(folder / "prepared")])
     regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
     assert [region.label for region in regions] == ["prose", "picture"]
     assert regions[0].text.startswith("The orchard") and regions[0].text.endswith("overnight.")
 
 
-def test_the_mean_of_two_runs_is_kept(folder, tmp_path):
-    runs = [tmp_path / name for name in ("start", "tuned")]
-    run(train, folder, runs[0], "--steps", 1)
-    run(train, folder, runs[1], "--steps", 2, "--init", runs[0], "--rate", 0.1)
-    keep.main([*map(str, runs), "--out", str(tmp_path)])
-    start, tuned, mean = (load_network(path).stages[0].classes.bias for path in (*runs, tmp_path))
-    assert not torch.equal(start, tuned) and torch.allclose(mean, (start + tuned) / 2)
-
-
-def test_the_papers_kind_takes_steps_exports_and_runs(folder, tmp_path):
+@pytest.mark.slow
+def test_the_papers_kind_takes_steps_exports_and_runs(folder, tmp_path, monkeypatch):
+    monkeypatch.setitem(CONFIGS, "paper", Config(SIZE, (64,), 3, (64,), 3, 16, 4, 32, 3, 16))
     run(train, folder, tmp_path / "run", "--steps", 2, "--config", "paper")
     to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--fp32"])
     assert len(list((tmp_path / "model").glob("stage-*.onnx"))) == 3

@@ -1,14 +1,11 @@
 """Start from each kind of encoder, and train, export and run tiny VILA models."""
 
-import shutil
 from itertools import groupby
 
 import numpy as np
 import pytest
 import torch
-import transformers
 from pdfs import Maker, first_page, lines, paragraph, text
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from bench.roles import measure
 from edgelayout.models import load_model
@@ -16,34 +13,18 @@ from edgelayout.models.vila import stacked
 from edgelayout.models.vila.lexicon import PIECES, RESERVED, UNKNOWN, Lexicon
 from edgelayout.models.vila.sequence import Scheme, encode
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LABELS, LINE, SPACE, PageWords
-from export.artifacts import Artifacts, Precision
 from export.data.pageset import read_pages, write_pages
 from export.models.vila import to_onnx, train
-from export.models.vila.checkpoint import CHECKPOINT_FILE, Checkpoint
+from export.models.vila.checkpoint import TrainedTagger
 from export.models.vila.examples import Example, make_examples, read_examples, write_examples
 from export.models.vila.pretrained import Encoder
 from export.models.vila.roles import NO_ROLE, ROLES, confusion, group_entropies, macro_f1
 from export.models.vila.shrink import shrink
 from export.models.vila.targets import allowed_roles
+from export.recipes.stand_ins import VOCABULARY, write_encoder
 
-LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789.,[]"
-VOCABULARY = ["[PAD]", "[UNK]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS), "zebra", "harvest"]
-SIZES = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 192}
 PARTS = {"title": (60, 110), "paragraph": (140, 230), "reference": (290, 360)}  # from and to, in points down the page
 WORDS = Scheme("i-vila", "lines", 64, 12)
-
-
-def make_encoder(folder, kind="bert"):
-    torch.manual_seed(0)
-    sizes = {"dim": 64, "n_layers": 2, "n_heads": 4, "hidden_dim": 192} if kind == "distilbert" else SIZES
-    config = transformers.AutoConfig.for_model(kind, vocab_size=len(VOCABULARY), initializer_range=0.1, **sizes)
-    # With a head, as most published encoders are.
-    model = transformers.AutoModelForMaskedLM.from_config(config).eval()
-    model.save_pretrained(folder)
-    tokenizer = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(VOCABULARY)}, unk_token="[UNK]"))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return model.base_model
 
 
 def paper(shift):
@@ -67,7 +48,7 @@ def word_set(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
-    make_encoder(folder := tmp_path_factory.mktemp("encoder"))
+    write_encoder(folder := tmp_path_factory.mktemp("encoder"), "bert")
     return folder
 
 
@@ -76,7 +57,8 @@ def trained(request, word_set, encoder, tmp_path_factory):
     out, (method, groups) = tmp_path_factory.mktemp("model"), request.param
     options = f"--method {method} --groups {groups} --heads 2 --steps 40 --batch 4 --rate 3e-3 --fp32"
     train.main([str(word_set), "--encoder", str(encoder), "--out", str(out), "--held", str(word_set), *options.split()])
-    return out
+    to_onnx.main([str(out), str(out / "model")])
+    return out / "model"
 
 
 def network_inputs(checkpoint, example):
@@ -84,8 +66,9 @@ def network_inputs(checkpoint, example):
 
 
 @pytest.mark.parametrize("kind", ["bert", "layoutlm", "roberta", "distilbert"])
+@pytest.mark.slow
 def test_a_new_network_computes_what_its_encoder_does(kind, tmp_path):
-    reference = make_encoder(tmp_path, kind)
+    reference = write_encoder(tmp_path, kind)
     network = Encoder.read(str(tmp_path)).start(WORDS, ()).eval()
     ids = torch.randint(3, len(VOCABULARY), (1, 9))
     cells = torch.randint(0, 500, (1, 9, 2)).repeat(1, 1, 2) + torch.tensor([0, 0, 40, 12])
@@ -114,31 +97,34 @@ def test_a_shrunk_encoder_keeps_the_words_of_the_data_with_their_embeddings(enco
     assert UNKNOWN not in rows[1][1]
 
 
+@pytest.mark.slow
 def test_a_trained_model_gives_the_roles_that_it_was_taught(trained):
     words = first_page(Maker().page(paper(15)).save(), model=trained).words
     assert [role for role, _ in groupby(word.role for word in words)] == list(PARTS)
 
 
+@pytest.mark.slow
 def test_the_benchmark_scores_a_tagger_above_regions_alone(trained, word_set):
     tagger, regions = (measure(word_set, read_pages(word_set), model=model) for model in (trained, "glam"))
     assert tagger["macro_f1"] == 100 > regions["macro_f1"]
     assert regions["inconsistency"] == 0
 
 
+@pytest.mark.slow
 def test_padding_in_a_batch_does_not_change_the_exported_answers(trained, word_set, tmp_path):
-    checkpoint = Checkpoint.read(trained)
-    to_onnx.export(checkpoint, tmp_path, Artifacts(Precision.FP32))
+    checkpoint = TrainedTagger.read(trained.parent)
+    to_onnx.main([str(trained.parent), str(tmp_path), "--fp32"])
     whole = network_inputs(checkpoint, read_examples(word_set)[0])
     short = {name: rows[:2] for name, rows in whole.items()}
     batched = load_model(tmp_path).tagger.network(stacked([short, whole]))[0]
     for row, part in zip(batched, (short, whole), strict=True):
-        [[alone]] = train.as_tagger(checkpoint).network(stacked([part]))
+        [[alone]] = checkpoint.as_model().network(stacked([part]))
         assert np.allclose(row[: len(alone)], alone, atol=1e-4)
 
 
-def test_a_model_folder_without_its_checkpoint_still_gives_its_weights(trained, tmp_path):
-    shutil.copytree(trained, tmp_path, ignore=shutil.ignore_patterns(CHECKPOINT_FILE), dirs_exist_ok=True)
-    exact, recovered = (Checkpoint.read(folder).network.state_dict() for folder in (trained, tmp_path))
+@pytest.mark.slow
+def test_a_model_folder_without_its_checkpoint_still_gives_its_weights(trained):
+    exact, recovered = (TrainedTagger.read(folder).network.state_dict() for folder in (trained.parent, trained))
     for name, values in exact.items():
         assert (recovered[name] - values).abs().max() <= values.abs().max() / 60, name
 

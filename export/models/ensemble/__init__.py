@@ -1,1 +1,1 @@
-"""Training the network that weighs GLAM against VGT."""
+"""Training the scorer, which weighs GLAM against VGT."""

@@ -1,54 +1,24 @@
-"""A training run on disk, and the model that it stands for."""
+"""A GLAM run on disk, and the SDK's model that it stands for."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
-from torch import nn
 
 from edgelayout import _core
 from edgelayout.models.glam import Glam
-from edgelayout.runtime import Inputs, Outputs, Run
+from edgelayout.runtime import Inputs, Outputs
+from export.checkpoint import Checkpoint, as_run
 from export.metrics import FoundRegion, found_regions
 from export.models.glam.examples import Example
 from export.models.glam.network import Config, Inference, Network
 
-CHECKPOINT_FILE = "checkpoint.pt"
-
-
-def save_state(run: Path, state: dict[str, Any]) -> None:
-    """A run that is killed while it writes keeps its last checkpoint."""
-    run.mkdir(parents=True, exist_ok=True)
-    draft = run / f"{CHECKPOINT_FILE}.part"
-    torch.save(state | {"feature_version": _core.FEATURE_VERSION}, draft)
-    draft.replace(run / CHECKPOINT_FILE)
-
-
-def load_state(run: Path) -> dict[str, Any]:
-    state: dict[str, Any] = torch.load(run / CHECKPOINT_FILE)
-    if state["feature_version"] != _core.FEATURE_VERSION:
-        raise SystemExit(f"{run} was trained on other features than this release computes.")
-    return state
-
 
 def load_network(run: Path) -> Network:
-    state = load_state(run)
-    network = Network(Config(**state["config"]))
-    network.load_state_dict({name: tensor.float() for name, tensor in state["average"].items()})
+    _, config, weights = Checkpoint.read(run, "glam")
+    network = Network(Config(**config))
+    network.load_state_dict(weights)
     return network
-
-
-def as_run(module: nn.Module) -> Run:
-    """PyTorch in the place of the runtime."""
-
-    @torch.inference_mode()
-    def run(inputs: Inputs) -> Outputs:
-        outputs = module.eval()(**{name: torch.from_numpy(array) for name, array in inputs.items()})
-        return [output.numpy() for output in outputs]
-
-    return run
 
 
 def as_model(*networks: Network) -> Glam:

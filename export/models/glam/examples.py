@@ -15,7 +15,6 @@ from edgelayout.models.glam import IMAGE_SIZE, stretched
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
 from export.data.pageset import LabelledPage, read_pages
-from export.folds import split_into_folds
 from export.metrics import boxes_of
 
 log = logging.getLogger(__name__)
@@ -39,7 +38,3 @@ def read_examples(folder: Path, pages: Iterable[LabelledPage] | None = None, vis
                 yield Example(page, content, boxes_of(regions), [region["label"] for region in regions], image)
         except (PdfError, _core.Damaged, _core.OverLimit) as error:
             log.warning("Skipping %s: %s", name, error)
-
-
-def read_folds(folder: Path, count: int, visual: bool = False) -> list[list[Example]]:
-    return [list(read_examples(folder, fold, visual)) for fold in split_into_folds(read_pages(folder), count)]

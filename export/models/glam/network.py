@@ -68,7 +68,7 @@ class PageAttention(nn.Module):
 
     def forward(self, nodes: Tensor, edges: Tensor, neighbours: Tensor, sizes: list[int] | None) -> Tensor:
         projected = self.project(nodes).float()
-        with torch.autocast("cpu", enabled=False) if sizes else nullcontext():
+        with torch.autocast(nodes.device.type, enabled=False) if sizes else nullcontext():
             found = torch.cat([*map(self.attend, projected.split(sizes))]) if sizes else self.attend(projected)
         update: Tensor = self.out(found)
         return update
@@ -78,7 +78,7 @@ class PageAttention(nn.Module):
         count = page.shape[0]
         query, key, value = page.reshape(-1, 3 * HEADS, HEAD_WIDTH).transpose(0, 1).split(HEADS)
         if torch.compiler.is_exporting() or count > MAX_KEYS:
-            chosen = torch.arange(0, count, (count + MAX_KEYS - 1) // MAX_KEYS)
+            chosen = torch.arange(0, count, (count + MAX_KEYS - 1) // MAX_KEYS, device=page.device)
             key, value = key.index_select(1, chosen), value.index_select(1, chosen)
         weights: Tensor = (query @ key.transpose(1, 2) * HEAD_WIDTH**-0.5).softmax(dim=-1)
         return weights.matmul(value).transpose(0, 1).reshape(-1, HEADS * HEAD_WIDTH)
@@ -126,7 +126,7 @@ class Network(nn.Module):
         neighbours = neighbours.reshape(-1)
         edges = self.embed_edge(edges.reshape(-1, _core.EDGE_FEATURES)).relu()
         if dropout:
-            tokens = tokens * (torch.rand(tokens.shape) > 2 * dropout)
+            tokens = tokens * (torch.rand(tokens.shape, device=tokens.device) > 2 * dropout)
             nodes = functional.dropout(nodes, dropout / 2)
         words = self.vocabulary(tokens if self.config.use_tokens else tokens * 0).flatten(1)
         own_edges = edges.reshape(-1, _core.SLOTS * EDGE_WIDTH)

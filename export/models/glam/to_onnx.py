@@ -1,6 +1,5 @@
 """Write a training run as a model folder, which `edgelayout.analyze(..., model=FOLDER)` loads."""
 
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from export.artifacts import Artifacts
 from export.models.glam.checkpoint import load_network
 from export.models.glam.network import Inference
-from export.models.glam.rescorer import load_rescorer
+from export.models.glam.rescorer import Rescorer
 
 EXAMPLE_NODES = 7
 OUTPUTS = "classes", "links", "margins", "extents"
@@ -25,35 +24,29 @@ def _example(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
     return torch.zeros(EXAMPLE_NODES, *shape, dtype=dtype)
 
 
-def _by_node(example: dict[str, Tensor]) -> dict[str, list[int]]:
-    return {name: [0] for name in example if name != "image"}
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="folder of a training run")
-    parser.add_argument("out", type=Path, help="model folder to write")
-    parser.add_argument("--rescorer", type=Path, help="folder that holds a trained second stage")
-    Artifacts.add_options(parser)
+    parser = Artifacts.make_parser(__doc__)
+    parser.add_argument("--rescorer", type=Path, help="a run of export.models.glam.train_rescorer")
     options = parser.parse_args(arguments)
     write = Artifacts.from_options(options).write
     network = load_network(options.run)
     labels, visual = network.config.labels, bool(network.config.visual)
-    options.out.mkdir(parents=True, exist_ok=True)
+    rescorer = options.rescorer and Rescorer.load(options.rescorer)
+    if rescorer and rescorer.labels != labels:
+        parser.error(f"{options.rescorer} was trained on other labels than {options.run}")
     example = {
         "nodes": _example(_core.NODE_FEATURES),
         "edges": _example(_core.SLOTS, _core.EDGE_FEATURES),
         "neighbours": _example(_core.SLOTS, dtype=torch.int64),
         "tokens": _example(_core.TOKENS, dtype=torch.int64),
     }
+    by_node = dict.fromkeys([*example, "boxes"], (0,))
     if visual:
         example |= {"boxes": _example(4), "image": torch.zeros(1, *IMAGE_SIZE, dtype=torch.uint8)}
-    path = options.out / NETWORK_FILE
-    write(Inference(network), example, OUTPUTS, path, dynamic=_by_node(example), keep_float=KEPT_FLOAT)
-    if options.rescorer:
+    write(Inference(network), example, OUTPUTS, options.out / NETWORK_FILE, dynamic=by_node, keep_float=KEPT_FLOAT)
+    if rescorer:
         example = {"labels": _example(dtype=torch.int64), "evidence": _example(_core.EVIDENCES)}
-        rescorer = load_rescorer(options.rescorer, len(labels))
-        write(rescorer, example, ["scores"], options.out / RESCORER_FILE, dynamic=_by_node(example))
+        write(rescorer, example, ["scores"], options.out / RESCORER_FILE)
     Manifest("glam", labels, {"rescorer": bool(options.rescorer), "visual": visual}).write(options.out)
 
 

@@ -1,6 +1,10 @@
 """GLAM's visual branch: a CNN over the rendered page, pooled over each node and its surroundings."""
 
+from typing import Self
+
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 # The surroundings of a node, as a part of the page on each side.
@@ -54,15 +58,16 @@ class ResNet18(nn.Module):
         self.layer3 = nn.Sequential(Block(128, 256), Block(256, 256))
         self.requires_grad_(False).eval()
 
-    def start(self) -> None:
-        from huggingface_hub import hf_hub_download
-        from safetensors.torch import load_file
+    def train(self, mode: bool = True) -> Self:
+        """The batch norms stay frozen too."""
+        return super().train(False)
 
+    def start(self) -> None:
         weights = load_file(hf_hub_download(RESNET_WEIGHTS, "model.safetensors"))
         self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
     def forward(self, ink: Tensor) -> Tensor:
-        mean, deviation = (torch.tensor(values)[:, None, None] for values in (IMAGENET_MEAN, IMAGENET_DEVIATION))
+        mean, deviation = (ink.new_tensor(values)[:, None, None] for values in (IMAGENET_MEAN, IMAGENET_DEVIATION))
         colour = ((1 - ink - mean) / deviation).contiguous(memory_format=torch.channels_last)
         stem = nn.functional.max_pool2d(self.bn1(self.conv1(colour)).relu(), 3, 2, 1)
         maps: Tensor = self.layer3(self.layer2(self.layer1(stem)))
@@ -74,7 +79,7 @@ BACKBONES: dict[str, type[Slim | ResNet18]] = {"slim": Slim, "resnet18": ResNet1
 
 def _coverage(begin: Tensor, end: Tensor, cells: int) -> Tensor:
     """For each span, the weights that average over the cells that it covers."""
-    edges = torch.arange(cells) / cells
+    edges = torch.arange(cells, device=begin.device) / cells
     shared = (torch.minimum(end[:, None], edges + 1 / cells) - torch.maximum(begin[:, None], edges)).clamp(min=0)
     return shared / shared.sum(dim=1, keepdim=True).clamp(min=1e-6)
 
@@ -96,7 +101,7 @@ class VisualFeatures(nn.Module):
 
     def forward(self, images: Tensor, boxes: Tensor, sizes: list[int] | None) -> Tensor:
         maps = self.backbone(1 - images[:, None].float() / 255).float()
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(maps.device.type, enabled=False):
             # A batch ends with nodes that only pad it, for which any image will do.
             pages = [(maps[i % len(maps)], part) for i, part in enumerate(boxes.split(sizes) if sizes else [boxes])]
             pooled = [torch.cat([pool(*page, 1e-3), pool(*page, CONTEXT)], dim=1) for page in pages]

@@ -2,26 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from edgelayout import _core
 from edgelayout.boxes import turned
-from export.data.pageset import read_pages
+from export.data.pageset import LabelledCell, read_pages
 from export.models.glam.examples import Example, read_examples
 from export.models.glam.targets import assign
-
-# One document in this many is kept out of training.
-HELD_OUT_STEP = 5
-
-
-class TrueCell(TypedDict):
-    row: int
-    column: int
-    last_row: int
-    last_column: int
-    text: str
 
 
 class Printed(NamedTuple):
@@ -36,7 +25,7 @@ class Printed(NamedTuple):
 
 class TrueTable(NamedTuple):
     printed: Printed
-    cells: list[TrueCell]
+    cells: list[LabelledCell]
 
 
 def printed_table(example: Example, index: int) -> Printed | None:
@@ -56,11 +45,9 @@ def printed_table(example: Example, index: int) -> Printed | None:
     return max(tables, key=lambda table: len(table.lines), default=None)
 
 
-def read_tables(folder: Path, held_out: bool = False) -> Iterator[TrueTable]:
-    pages = read_pages(folder)
-    kept_apart = set(sorted({page["document"] for page in pages})[::HELD_OUT_STEP])
-    pages = [page for page in pages if (page["document"] in kept_apart) == held_out]
-    for example in read_examples(folder, [page for page in pages if any("cells" in r for r in page["regions"])]):
-        for index, region in enumerate(cast(list[dict[str, Any]], example.page["regions"])):
+def read_tables(folder: Path) -> Iterator[TrueTable]:
+    pages = [page for page in read_pages(folder) if any("cells" in region for region in page["regions"])]
+    for example in read_examples(folder, pages):
+        for index, region in enumerate(example.page["regions"]):
             if region.get("cells") and (printed := printed_table(example, index)):
                 yield TrueTable(printed, region["cells"])

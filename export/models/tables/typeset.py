@@ -8,7 +8,8 @@ from itertools import accumulate, groupby, product
 import numpy as np
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from export.models.tables.examples import Printed, TrueCell, TrueTable
+from export.data.pageset import LabelledCell
+from export.models.tables.examples import Printed, TrueTable
 
 # Everything here is in ems.
 SPACE = 0.27
@@ -40,7 +41,7 @@ def _wrapped(text: str, width: float) -> list[list[str]]:
     return lines
 
 
-def excerpt(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def excerpt(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     """The first rows and a run of the others, in the first column and a run of the others."""
 
     def some(count: int, fixed: int, most: int) -> list[int]:
@@ -56,17 +57,19 @@ def excerpt(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
         across = [n for n, column in enumerate(columns) if cell["column"] <= column <= cell["last_column"]]
         if down and across and cell["text"].strip():
             kept.append(
-                TrueCell(row=down[0], column=across[0], last_row=down[-1], last_column=across[-1], text=cell["text"])
+                LabelledCell(
+                    row=down[0], column=across[0], last_row=down[-1], last_column=across[-1], text=cell["text"]
+                )
             )
     [change] = rng.choices([_unchanged, _with_errors, _as_ticks, _in_sections, _as_accounts], [9, 1, 1, 1, 2.5])
     return change(kept, rng)
 
 
-def _unchanged(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def _unchanged(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     return list(cells)
 
 
-def _as_accounts(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def _as_accounts(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     """Amounts, with whole rows of losses in brackets that must not be taken for standard errors."""
     form, loss_share = rng.choice(["{:,.0f}", "{:,.0f}", "{:,.1f}"]), rng.choice([0.1, 0.3, 0.5])
     rows = {row: (rng.choice(["", "", "", "$ "]), rng.random() < loss_share) for row in {c["row"] for c in cells}}
@@ -81,7 +84,7 @@ def _as_accounts(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell
     return rng.choice([accounts, _in_sections(accounts, rng)])
 
 
-def _with_errors(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def _with_errors(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     """Each number with its standard error in brackets under it."""
     form = rng.choice(["{}¶({:.2f})", "{}¶({:.3f})", "{}¶[{:.2f}]", "{}**¶(-{:.2f})"])
     return [
@@ -92,7 +95,7 @@ def _with_errors(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell
     ]
 
 
-def _in_sections(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def _in_sections(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     """Some rows keep only their label, as the names of groups in accounts do."""
     names, end = {row for row in range(1, MAX_ROWS) if rng.random() < 0.25}, rng.choice([":", ":", ""])
     return [
@@ -102,13 +105,13 @@ def _in_sections(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell
     ]
 
 
-def _as_ticks(cells: Sequence[TrueCell], rng: random.Random) -> list[TrueCell]:
+def _as_ticks(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
     tick, share = rng.choice(["x", "X", "+", "✓", "Yes", "•"]), rng.uniform(0.1, 0.7)
     labels = [cell for cell in cells if not cell["row"] or not cell["column"]]
     return labels + [cell | {"text": tick} for cell in cells if cell["row"] and cell["column"] and rng.random() < share]
 
 
-def wordy(texts: Sequence[str], rng: random.Random) -> list[TrueCell]:
+def wordy(texts: Sequence[str], rng: random.Random) -> list[LabelledCell]:
     """A table of labels, sentences and lists, which the labelled sets have few of. `texts` are sorted by length."""
 
     def pick(low: float, high: float) -> str:
@@ -133,11 +136,11 @@ def wordy(texts: Sequence[str], rng: random.Random) -> list[TrueCell]:
         is_head = has_head and not row
         if is_head or not column or rng.random() > blank_share:
             text = pick(0, 0.85) if is_head else sort()
-            cells.append(TrueCell(row=row, column=column, last_row=row, last_column=column, text=text))
+            cells.append(LabelledCell(row=row, column=column, last_row=row, last_column=column, text=text))
     return cells
 
 
-def _column_widths(cells: Sequence[TrueCell], rng: random.Random) -> list[float]:
+def _column_widths(cells: Sequence[LabelledCell], rng: random.Random) -> list[float]:
     widths = [1.0] * (max(cell["last_column"] for cell in cells) + 1)
     most, most_in_head = rng.choice([8, 12, 16, 22, 40]), rng.choice([0, 0, 7, 30])
     for cell in cells:
@@ -149,7 +152,7 @@ def _column_widths(cells: Sequence[TrueCell], rng: random.Random) -> list[float]
 
 
 def _rules(
-    cells: Sequence[TrueCell], xs: list[float], ys: list[float], ruling: str, rng: random.Random
+    cells: Sequence[LabelledCell], xs: list[float], ys: list[float], ruling: str, rng: random.Random
 ) -> list[Stretch]:
     rows, columns = len(ys) - 1, len(xs) - 1
     head = min(rows, 1 + any(c["row"] == 0 and (c["last_column"] > c["column"] or c["last_row"]) for c in cells))
@@ -182,7 +185,7 @@ def _rules(
     return rules
 
 
-def typeset(cells: list[TrueCell], rng: random.Random) -> TrueTable:
+def typeset(cells: list[LabelledCell], rng: random.Random) -> TrueTable:
     [ruling] = rng.choices(list(RULINGS), list(RULINGS.values()))
     leading, gutter, height = rng.triangular(1.05, 1.7, 1.15), rng.uniform(0.8, 2.5), rng.uniform(0.9, 1.3)
     padding = rng.choice([0, 0, rng.uniform(0, 0.4), rng.uniform(0.2, 0.8), rng.uniform(0.2, 1.3)])

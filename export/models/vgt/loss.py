@@ -92,8 +92,7 @@ def _stage_losses(stage: Stage, least: float, boxes: Tensor, logits: Tensor, ste
     return torch.stack([2 * (label * known).sum() / count, box])
 
 
-def detection_losses(network: Network, features: Tensor, answers: Tensor, truth: Truth) -> Tensor:
-    """From what the network answered, one number for each of `TERMS`."""
+def detection_losses(network: Network, features: Tensor, answers: Tensor, truth: Truth) -> dict[str, Tensor]:
     with torch.no_grad():
         boxes = _with_hints(network.propose(answers), truth, network.propose.pixel)
     state, cascade = answers.new_zeros(1), answers.new_zeros(2)
@@ -102,4 +101,5 @@ def detection_losses(network: Network, features: Tensor, answers: Tensor, truth:
         logits, steps, state = stage(pool(features, *network.sample(boxes)), boxes, state)
         cascade = cascade + _stage_losses(stage, least, boxes, logits, steps, truth)
         boxes = stage.move(boxes, steps.detach())
-    return torch.cat([torch.stack(point_losses(network.propose, answers, truth)), cascade / len(network.stages)])
+    terms = *point_losses(network.propose, answers, truth), *(cascade / len(network.stages))
+    return dict(zip(TERMS, terms, strict=True))

@@ -17,7 +17,6 @@ from edgelayout import PdfError, _core
 from edgelayout.models.vgt.inputs import GRID_STRIDE, Splitter
 from edgelayout.models.vgt.kernels import rasterise
 from export.data.pageset import LabelledPage, read_pages
-from export.folds import split_into_folds
 from export.models.vgt.checkpoint import TOKENIZER
 from export.models.vgt.network import CONFIGS
 from export.models.vgt.sheets import Picture, Sheet, cut_pictures, read_sheet, swap_pictures
@@ -25,7 +24,6 @@ from export.models.vgt.sheets import Picture, Sheet, cut_pictures, read_sheet, s
 log = logging.getLogger(__name__)
 
 SHARD_PAGES = 128
-FOLDS = 3
 # Pages are padded or cut to these counts. Pre-training looks at as many sub-words as LayoutLM can.
 MAX_REGIONS, MAX_SUB_WORDS, PRETRAINED_SUB_WORDS = 96, 4095, 510
 # The stored grid is finer than the network's, since it is resampled when the page is moved.
@@ -67,7 +65,7 @@ def _sheets(
     splitter = Splitter(TOKENIZER)
     for page in pages:
         try:
-            yield read_sheet(folder, page, splitter, options.size, scanned, options.seed)
+            yield read_sheet(folder, page, splitter, CONFIGS[options.config].size, scanned, options.seed)
         except (PdfError, _core.Damaged, _core.OverLimit) as error:
             log.warning("Skipping %s: %s", page["id"], error)
 
@@ -76,15 +74,13 @@ def _cut(options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage
     return [picture for sheet in _sheets(options, folder, pages, 0) for picture in cut_pictures(sheet)]
 
 
-def _write_shard(
-    options: argparse.Namespace, folds: dict[str, int], pictures: list[Picture], number: int, pages: list[LabelledPage]
-) -> int:
+def _write_shard(options: argparse.Namespace, pictures: list[Picture], number: int, pages: list[LabelledPage]) -> int:
     rng = np.random.default_rng([options.seed, number])
     labels = sorted({region["label"] for page in pages for region in page["regions"]})
     rows = []
     for sheet in _sheets(options, options.pages, pages, options.scanned):
         sheet = swap_pictures(sheet, pictures, rng) if pictures and rng.random() < SWAPPED_SHARE else sheet
-        rows.append(as_arrays(sheet, labels, rng) | {"fold": np.array(folds[sheet.page["id"]])})
+        rows.append(as_arrays(sheet, labels, rng))
     if rows:
         # Under another name at first, since a training run may start while pages are still being prepared.
         draft = options.out / f"{options.pages.name}-{options.seed}-{number}.part"
@@ -97,23 +93,12 @@ def _write_shard(
     return len(rows)
 
 
-def _in_shards(pages: list[LabelledPage]) -> list[list[LabelledPage]]:
-    return [pages[first : first + SHARD_PAGES] for first in range(0, len(pages), SHARD_PAGES)]
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
     add("pages", type=Path, help="page set")
     add("out", type=Path, help="folder to add to; another --seed adds the pages again, damaged in other ways")
-    add(
-        "--size",
-        type=int,
-        nargs=2,
-        default=CONFIGS["compact"].size,
-        metavar=("ROWS", "COLUMNS"),
-        help="as the network takes it",
-    )
+    add("--config", choices=CONFIGS, default="compact", help="the network that will take them")
     add("--scanned", type=float, default=0.2, help="part of the pages that are damaged as by a scanner")
     add("--pictures", type=Path, nargs="+", default=[], help="page sets that lend their pictures to these pages")
     add("--seed", type=int, default=0, help="of the damage")
@@ -121,7 +106,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     options.out.mkdir(parents=True, exist_ok=True)
     pages = read_pages(options.pages)
-    folds = {page["id"]: number for number, fold in enumerate(split_into_folds(pages, FOLDS), 1) for page in fold}
     with ProcessPoolExecutor(options.jobs) as pool:
         pictures: list[Picture] = []
         for folder in options.pictures:
@@ -130,8 +114,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 partial(_cut, options, folder), [lenders[n :: options.jobs] for n in range(options.jobs)]
             ):
                 pictures += cut
-        shards = _in_shards(pages)
-        counts = pool.map(partial(_write_shard, options, folds, pictures), range(len(shards)), shards)
+        shards = [pages[first : first + SHARD_PAGES] for first in range(0, len(pages), SHARD_PAGES)]
+        counts = pool.map(partial(_write_shard, options, pictures), range(len(shards)), shards)
         print(f"{sum(counts)} pages in {options.out}")
 
 

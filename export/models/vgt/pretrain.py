@@ -1,6 +1,6 @@
 """Pre-train the grid stream on the words of prepared pages. Their labels are not used."""
 
-import logging
+import dataclasses
 from collections.abc import Sequence
 
 import torch
@@ -9,20 +9,19 @@ from torch.nn import functional
 from transformers import LayoutLMModel
 
 from edgelayout.models.vgt.inputs import PAD
+from export import trainer
+from export.checkpoint import Checkpoint
 from export.models.vgt.augment import as_inputs
-from export.models.vgt.checkpoint import save_weights
 from export.models.vgt.geometry import pool, take
-from export.models.vgt.loop import make_parser, optimise
 from export.models.vgt.network import CONFIGS, EMBEDDING_WIDTH, Config, GridEncoder, Pyramid
 from export.models.vgt.pretrained import LAYOUTLM, grid_embedding, start_from_vit
-from export.models.vgt.store import Pages, Store, labels_in
+from export.models.vgt.store import Pages, Store
 from export.models.vgt.streams import TransformerStream
 
 CLS, SEP, MASK = 101, 102, 103  # in BERT's vocabulary
 MASKED, SEGMENTS = 76, 64  # of each page: 15% of the sub-words that are looked at, and the paper's count
 TEMPERATURE = 0.01
 LAYOUTLM_UNITS = 1000  # across a page
-TERMS = ("masked sub-words", "segments")
 
 
 def roi_align(features: Tensor, boxes: Tensor, across: int) -> Tensor:
@@ -54,7 +53,7 @@ class Pretraining(nn.Module):
         self.sub_word_bias = nn.Parameter(torch.zeros(config.vocabulary))
         self.segment = nn.Sequential(nn.Linear(width, 512), nn.GELU(), nn.Linear(512, teacher_width))
 
-    def forward(self, pages: Pages, teacher: nn.Module) -> Tensor:
+    def forward(self, pages: Pages, teacher: nn.Module) -> trainer.Losses:
         boxes, segments = pages["id_boxes"], pages["segments"]
         ids = pages["ids"][:, 1 : boxes.shape[1] + 1]
         at = (torch.rand_like(boxes[..., 0]) + (ids != PAD)).topk(MASKED)[1]
@@ -81,25 +80,25 @@ class Pretraining(nn.Module):
         with torch.autocast(ids.device.type, enabled=False):
             cosines = functional.normalize(own.float(), dim=2) @ functional.normalize(wanted.float(), dim=2).mT
         chances = (cosines / TEMPERATURE - 1e4 * ~real[:, None]).log_softmax(2).diagonal(dim1=1, dim2=2)
-        return torch.stack([sub_word_loss, -(chances * real).sum() / real.sum().clamp(min=1)])
+        return {"masked sub-words": sub_word_loss, "segments": -(chances * real).sum() / real.sum().clamp(min=1)}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    parser = make_parser(__doc__, rate=2e-3)
+    parser = trainer.make_parser(__doc__, "prepared pages", batch=8)
+    parser.add_argument("--config", choices=CONFIGS, default="compact", help="see network.py")
     parser.add_argument("--layoutlm", default=LAYOUTLM, help="the teacher, and the source of the embeddings")
     parser.add_argument("--vit", help="a ViT to start the paper's configuration from")
-    options = parser.parse_args(arguments)
-    torch.manual_seed(options.seed)
+    options = trainer.start(parser, arguments)
     config, teacher = CONFIGS[options.config], LayoutLMModel.from_pretrained(options.layoutlm)
     nn.Module.to(teacher, options.device)
     module = Pretraining(config, teacher.config.hidden_size)
     module.grid.embedding.weight.copy_(grid_embedding(options.layoutlm))
     if options.vit and isinstance(module.grid.stream, TransformerStream):
         start_from_vit(module.grid.stream, options.vit, is_image=False)
-    pages = Store(options.data, labels_in(options.data), options.device)
-    trained = optimise(options, module, lambda: module(pages.draw(options.batch), teacher), TERMS, capture=False)
-    save_weights(options.out, config, trained.grid)
+    module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    pages = Store(options.data, options.device)
+    trained = trainer.train(module, lambda _: module(pages.draw(options.batch), teacher), options)
+    Checkpoint("vgt", dataclasses.asdict(config), trained.grid.state_dict()).write(options.out)
 
 
 if __name__ == "__main__":

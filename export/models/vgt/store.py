@@ -3,31 +3,21 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor
 
+from export.trainer import WeightedSet, chances
+
 Pages = dict[str, Tensor]  # the arrays of prepare.py, each with one row a page
 
 
-class Share(NamedTuple):
-    """A folder of prepared pages, and its weight in a batch."""
-
-    folder: Path
-    weight: float
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        folder, mark, weight = text.rpartition("=")
-        return cls(Path(folder), float(weight)) if mark else cls(Path(text), 1.0)
-
-    def shards(self) -> list[Path]:
-        if not (found := sorted(self.folder.glob("*.safetensors"))):
-            raise SystemExit(f"{self.folder} has no prepared pages. Make them with export.models.vgt.prepare.")
-        return found
+def _shards(folder: Path) -> list[Path]:
+    if not (found := sorted(folder.glob("*.safetensors"))):
+        raise SystemExit(f"{folder} has no prepared pages. Make them with export.models.vgt.prepare.")
+    return found
 
 
 def _header(shard: Path) -> tuple[int, list[str]]:
@@ -36,29 +26,25 @@ def _header(shard: Path) -> tuple[int, list[str]]:
     return int(about["pages"]), json.loads(about["labels"])
 
 
-def labels_in(shares: Sequence[Share]) -> tuple[str, ...]:
-    return tuple(sorted({label for share in shares for shard in share.shards() for label in _header(shard)[1]}))
-
-
 class Store:
-    def __init__(self, shares: Sequence[Share], labels: Sequence[str], device: torch.device, held: int = 0) -> None:
-        """Pages in the fold `held` of the first folder are never drawn."""
-        shards = [(number, path) for number, share in enumerate(shares) for path in share.shards()]
-        count, first = sum(_header(path)[0] for _, path in shards), 0
+    def __init__(self, sets: Sequence[WeightedSet], device: torch.device, labels: tuple[str, ...] = ()) -> None:
+        """`labels` are those of a trained network. They are kept if the pages have no others."""
+        headers = [{path: _header(path) for path in _shards(data.path)} for data in sets]
+        shards = [(path, *header) for of_set in headers for path, header in of_set.items()]
+        found = {label for _, _, own in shards for label in own}
+        self.labels = labels if found <= set(labels) else tuple(sorted(found))
+        sizes = [range(sum(count for count, _ in of_set.values())) for of_set in headers]
+        self._odds = torch.from_numpy(chances(sets, sizes).cumsum()).to(device)
         self.pages: Pages = {}
-        for number, path in shards:
+        first = 0
+        for path, count, own in shards:
             arrays = load_file(path)
-            arrays["labels"] = torch.tensor([*map(labels.index, _header(path)[1]), -1])[arrays["labels"]]
-            arrays["share"] = torch.full_like(arrays["fold"], number)
+            arrays["labels"] = torch.tensor([*map(self.labels.index, own), -1])[arrays["labels"]]
             for name, values in arrays.items():
                 if not first:
-                    self.pages[name] = values.new_empty(count, *values.shape[1:], device=device)
-                self.pages[name][first : first + len(values)] = values
-            first += len(arrays["fold"])
-        share = self.pages["share"]
-        self.held = (share == 0) & (self.pages["fold"] == held)
-        weights = torch.tensor([share.weight for share in shares], device=device) / share[~self.held].bincount()
-        self._odds = (weights[share] * ~self.held).double().cumsum(0)
+                    self.pages[name] = values.new_empty(len(self), *values.shape[1:], device=device)
+                self.pages[name][first : first + count] = values
+            first += count
 
     def __len__(self) -> int:
         return len(self._odds)

@@ -1,8 +1,6 @@
 """Write a training run as a model folder, which `edgelayout.analyze(..., model=FOLDER)` loads."""
 
-import argparse
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 
@@ -15,33 +13,29 @@ from export.models.vgt.checkpoint import TOKENIZER, load_network
 from export.models.vgt.geometry import pool
 from export.models.vgt.inference import BODY_OUTPUTS, STAGE_OUTPUTS, Body, Refiner
 from export.models.vgt.network import Network
-from export.models.vgt.store import Share, Store, labels_in
+from export.models.vgt.store import Store
+from export.trainer import WeightedSet
 
 CALIBRATION_PAGES = 48
 
 
-def calibration(network: Network, shares: Sequence[Share]) -> list[dict[str, torch.Tensor]]:
+def calibration(network: Network, sets: Sequence[WeightedSet]) -> list[dict[str, torch.Tensor]]:
     torch.manual_seed(0)
-    pages = Store(shares, labels_in(shares), torch.device("cpu"))
+    pages = Store(sets, torch.device("cpu"))
     inputs = [as_inputs(pages.draw(1), network.config.size) for _ in range(CALIBRATION_PAGES)]
     return [{"image": image.round().byte(), "grid": grid * (n % 4 > 0)} for n, (image, grid) in enumerate(inputs)]
 
 
 @torch.no_grad()
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="folder of a training run")
-    parser.add_argument("out", type=Path, help="model folder to write")
-    parser.add_argument("--calibrate", type=Share.parse, nargs="+", help="prepared pages; int8 needs some")
-    Artifacts.add_options(parser)
+    parser = Artifacts.make_parser(__doc__)
+    parser.add_argument("--calibrate", type=WeightedSet.parse, nargs="+", help="prepared pages; int8 needs some")
     options = parser.parse_args(arguments)
     artifacts = Artifacts.from_options(options)
     if artifacts.precision == Precision.INT8 and not options.calibrate:
         parser.error("int8 needs --calibrate; or choose another --precision.")
     network = load_network(options.run)
     config = network.config
-    options.out.mkdir(parents=True, exist_ok=True)
-
     inputs = {
         "image": torch.zeros(2, *config.size, dtype=torch.uint8),
         "grid": torch.zeros(2, *(side // GRID_STRIDE for side in config.size), dtype=torch.int32),
@@ -52,7 +46,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         inputs,
         BODY_OUTPUTS,
         options.out / NETWORK_FILE,
-        dynamic=dict.fromkeys(inputs, (0,)),
         calibration=[{name: values.numpy() for name, values in page.items()} for page in pages],
         # Rounded scores would make plateaus of peaks.
         keep_float=["network.propose", "network.sample", "network.dense.1"],
@@ -60,14 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     features, boxes, xs, ys, state = Body(network)(**inputs)
     inputs = {"pooled": pool(features.permute(0, 3, 1, 2), xs, ys), "boxes": boxes, "state": state.contiguous()}
     for number in range(config.stages):
-        artifacts.write(
-            Refiner(network, number),
-            inputs,
-            STAGE_OUTPUTS,
-            options.out / STAGE_FILE.format(number + 1),
-            dynamic=dict.fromkeys(inputs, (0,)),
-            keep_float=["stage.describe", "stage.move", "sample"],
-        )
+        path, exact = options.out / STAGE_FILE.format(number + 1), ["stage.describe", "stage.move", "sample"]
+        artifacts.write(Refiner(network, number), inputs, STAGE_OUTPUTS, path, keep_float=exact)
     (options.out / TOKENIZER_FILE).write_bytes(TOKENIZER.read_bytes())
     Manifest("vgt", config.labels, {"size": config.size, "stages": config.stages}).write(options.out)
 

@@ -37,15 +37,14 @@ def _detect(network: Network, image: Tensor, grid: Tensor) -> list[list[FoundReg
 
 @torch.no_grad()
 def validate(network: Network, pages: Store, with_grid: bool) -> dict[str, Any]:
-    """On the pages that were held out."""
     truth: list[LabelledPage] = []
     found: list[list[FoundRegion]] = []
-    for rows in pages.held.nonzero()[:, 0].split(BATCH_PAGES):
+    for rows in torch.arange(len(pages)).split(BATCH_PAGES):
         batch = pages.take(rows)
         image, grid = as_inputs(batch, network.config.size)
         found += _detect(network, image, grid * with_grid)
         for boxes, labels, partial in zip(*(batch[n].tolist() for n in ("boxes", "labels", "partial")), strict=True):
             truth.append({"id": "", "pdf": "", "page": 0, "width": 1, "height": 1, "partial": partial, "regions": []})
             pairs = zip(labels, boxes, strict=True)
-            truth[-1]["regions"] += [{"label": network.config.labels[n], "bbox": box} for n, box in pairs if n >= 0]
+            truth[-1]["regions"] += [{"label": pages.labels[n], "bbox": box} for n, box in pairs if n >= 0]
     return evaluate(truth, found)

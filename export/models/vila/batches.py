@@ -25,6 +25,7 @@ from edgelayout.results import Label
 from export.models.vila.examples import Example
 from export.models.vila.roles import ROLES
 from export.models.vila.targets import ANY, allowed_roles
+from export.trainer import WeightedSet, chances
 
 # Only first pages have titles, authors and abstracts.
 FIRST_PAGE_WEIGHT = 3
@@ -63,22 +64,20 @@ def position_targets(allowed: NDArray[np.int32], positions: NDArray[np.intp], co
 class Batches:
     def __init__(
         self,
+        data: Sequence[WeightedSet],
         sets: Sequence[Sequence[Example]],
-        shares: Sequence[float],
         lexicon: Lexicon,
         scheme: Scheme,
         device: torch.device,
-        mend: bool = True,
+        narrow: bool = True,
     ) -> None:
         self.window, self.device = scheme.window, device
-        pages = [_rows(example, lexicon, scheme, mend) for examples in sets for example in examples]
+        pages = [_rows(example, lexicon, scheme, narrow) for examples in sets for example in examples]
         self.lengths = np.array([len(page["boxes"]) for page in pages])
         self.firsts = self.lengths.cumsum() - self.lengths
         is_first = np.array([example.words.is_first for examples in sets for example in examples])
-        chances = np.where(is_first, FIRST_PAGE_WEIGHT, 1) * np.clip(self.lengths / self.window, 1, 3)
-        set_of = np.repeat(np.arange(len(sets)), list(map(len, sets)))
-        chances *= (np.array(shares) / np.bincount(set_of, chances))[set_of]
-        self.chances = chances / chances.sum()
+        odds = np.where(is_first, FIRST_PAGE_WEIGHT, 1) * np.clip(self.lengths / self.window, 1, 3)
+        self.chances = chances(data, sets, odds)
 
         rows = {name: np.concatenate([page.pop(name) for page in pages]) for name in list(pages[0])}
         words = rows.pop("words")
@@ -102,10 +101,10 @@ class Batches:
         return Batch(vary(batch, blocks.long()), allowed, weights)
 
 
-def _rows(example: Example, lexicon: Lexicon, scheme: Scheme, mend: bool) -> Inputs:
+def _rows(example: Example, lexicon: Lexicon, scheme: Scheme, narrow: bool) -> Inputs:
     inputs, positions = encode(example.words, lexicon, scheme)
     count = len(inputs["boxes"])
-    allowed, words = position_targets(allowed_roles(example, mend), positions, count)
+    allowed, words = position_targets(allowed_roles(example, narrow), positions, count)
     # A boundary belongs to the block of the word after it.
     blocks = (example.words.breaks == BLOCK).cumsum()[np.searchsorted(positions, np.arange(count))]
     halved = {name: values.astype(np.float16) for name, values in inputs.items() if name.endswith("hints")}
@@ -171,7 +170,7 @@ def vary(inputs: dict[str, Tensor], blocks: Tensor) -> dict[str, Tensor]:
 def marginal_loss(logits: Tensor, batch: Batch, smoothing: float = 0.02) -> Tensor:
     """The cross-entropy of the allowed roles taken together."""
     is_allowed = batch.allowed[..., None] >> torch.arange(len(ROLES), device=logits.device) & 1
-    chances = functional.log_softmax(logits.float(), dim=-1)
-    losses = -chances.masked_fill(is_allowed == 0, -torch.inf).logsumexp(dim=-1)
-    losses = (1 - smoothing) * losses - smoothing * chances.mean(dim=-1)
+    logs = functional.log_softmax(logits.float(), dim=-1)
+    losses = -logs.masked_fill(is_allowed == 0, -torch.inf).logsumexp(dim=-1)
+    losses = (1 - smoothing) * losses - smoothing * logs.mean(dim=-1)
     return (losses * batch.weights).sum() / batch.weights.sum().clamp(min=1)

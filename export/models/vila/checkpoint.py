@@ -1,24 +1,24 @@
-"""A trained network and its tokenizer: in one file, or recovered from a model folder that lacks that file."""
+"""A trained network and its tokenizer: from a run, or recovered from a model folder."""
 
 import dataclasses
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import onnx
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
+from edgelayout.models.manifest import MANIFEST_FILE, NETWORK_FILE, TOKENIZER_FILE, Manifest
+from edgelayout.models.vila import Vila
+from edgelayout.models.vila.lexicon import Lexicon
 from edgelayout.models.vila.sequence import Scheme
+from export.checkpoint import CHECKPOINT_FILE, Checkpoint, as_run
 from export.models.vila.network import Network, Shape
+from export.models.vila.roles import ROLES
 
-CHECKPOINT_FILE = "checkpoint.safetensors"
 
-
-class Checkpoint(NamedTuple):
+class TrainedTagger(NamedTuple):
     network: Network
     tokenizer_json: str
 
@@ -27,23 +27,23 @@ class Checkpoint(NamedTuple):
         network = self.network
         return {**network.scheme._asdict(), "hints": network.families, "shape": dataclasses.asdict(network.shape)}
 
-    def write(self, folder: Path) -> None:
-        """In half precision."""
-        weights = {name: values.half().cpu() for name, values in self.network.state_dict().items()}
-        notes = {"settings": json.dumps(self.settings), "tokenizer": self.tokenizer_json}
-        save_file(weights, folder / CHECKPOINT_FILE, notes)
+    def write(self, run: Path) -> None:
+        Checkpoint("vila", self.settings | {"tokenizer": self.tokenizer_json}, self.network.state_dict()).write(run)
 
     @classmethod
-    def read(cls, folder: Path, dropout: float = 0.0) -> "Checkpoint":
-        if (folder / CHECKPOINT_FILE).is_file():
-            with safe_open(folder / CHECKPOINT_FILE, "pt") as file:
-                notes = file.metadata()
-            network = _network(json.loads(notes["settings"]), dropout)
-            network.load_state_dict(load_file(folder / CHECKPOINT_FILE))
-            return cls(network, notes["tokenizer"])
-        network = _network(Manifest.read(folder).settings, dropout)
-        network.load_state_dict(_exported_weights(network, folder / NETWORK_FILE))
-        return cls(network, (folder / TOKENIZER_FILE).read_text(encoding="utf-8"))
+    def read(cls, folder: Path, dropout: float = 0.0) -> "TrainedTagger":
+        if (folder / MANIFEST_FILE).is_file() and not (folder / CHECKPOINT_FILE).is_file():
+            network = _network(Manifest.read(folder).settings, dropout)
+            network.load_state_dict(_exported_weights(network, folder / NETWORK_FILE))
+            return cls(network, (folder / TOKENIZER_FILE).read_text(encoding="utf-8"))
+        _, config, weights = Checkpoint.read(folder, "vila")
+        network = _network(config, dropout)
+        network.load_state_dict(weights)
+        return cls(network, config["tokenizer"])
+
+    def as_model(self, batch: int = 1) -> Vila:
+        """The SDK's model, with PyTorch in the place of the runtime."""
+        return Vila(ROLES, self.network.scheme, Lexicon(self.tokenizer_json), as_run(self.network), batch)
 
 
 def _network(settings: Mapping[str, Any], dropout: float) -> Network:
@@ -53,8 +53,6 @@ def _network(settings: Mapping[str, Any], dropout: float) -> Network:
 
 def _exported_weights(network: Network, path: Path) -> dict[str, Tensor]:
     """The weights in an ONNX file, with the rounding of their precision."""
-    import onnx
-
     graph = onnx.load(path).graph
     stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
     makers = {output: node for node in graph.node for output in node.output}

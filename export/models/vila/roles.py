@@ -13,7 +13,7 @@ NO_ROLE = len(ROLES)
 # DocBank has no class for these.
 COARSE_NAMES = dict.fromkeys(("figure", "header", "footer", "keywords"), "paragraph") | {"affiliation": "author"}
 COARSE = np.array([*(ROLES.index(COARSE_NAMES.get(role, role)) for role in ROLES), NO_ROLE])
-# A set of papers has too few dates to judge.
+# A set of papers has too few dates to score.
 UNSCORED = "date"
 
 

@@ -53,10 +53,10 @@ MIN_DATED_ITEMS = 0.6
 MAX_ADDRESS_WORDS = 60
 
 
-def allowed_roles(example: Example, mend: bool = True) -> NDArray[np.int32]:
+def allowed_roles(example: Example, narrow: bool = True) -> NDArray[np.int32]:
     """For each word, a bit for each role that is no error. A word with no label allows any."""
     allowed = (_COARSE if example.coarse else _FINE)[example.roles].astype(np.int32)
-    if not (example.coarse and mend):
+    if not (example.coarse and narrow):
         return allowed
     page, roles = example.words, example.roles
     starts = page.starts(BLOCK).tolist()

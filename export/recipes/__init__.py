@@ -1,0 +1,1 @@
+"""How each shipped model is made from public sources: the TOML files here, and the command that follows them."""
