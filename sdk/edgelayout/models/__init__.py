@@ -37,6 +37,8 @@ def _load_shipped(name: str, engine: Engine) -> Model:
 def _load(folder: Path, version: int, engine: Engine) -> Model:
     """The modules of the larger models are imported here, since they need extras."""
     manifest = Manifest.read(folder)
+    if manifest.architecture == "tables":
+        raise ModelError(f"{folder} holds the network for table cells, which finds no regions. Choose another model.")
     if manifest.architecture == "glam":
         return Model(Glam.load(folder, manifest, engine))
     if manifest.architecture == "vila":
