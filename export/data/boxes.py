@@ -1,10 +1,11 @@
 """Arithmetic on boxes: x0, y0, x1, y1 in points from the top left of the displayed page."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Self
 
 import edgelayout
-from export.data.pageset import LabelledRegion, LabelledWord
+from export.data.pageset import LabelledPage, LabelledRegion, LabelledWord
 
 
 class Box(edgelayout.Box):
@@ -41,3 +42,8 @@ class Box(edgelayout.Box):
 
     def with_role(self, text: str, role: str | None) -> LabelledWord:
         return text, round(self.x0, 1), round(self.y0, 1), round(self.x1, 1), round(self.y1, 1), role
+
+    def page_of(self, pdf: Path, number: int) -> LabelledPage:
+        """A page of this size with no labels yet, in a document that is named after its file."""
+        name, (width, height) = pdf.stem, self.rounded()[2:]
+        return LabelledPage(id=f"{name}#{number}", pdf=str(pdf), page=number, width=width, height=height, document=name)

@@ -3,13 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import pypdfium2 as pdfium
-
 from export.data.boxes import Box
+from export.data.content import page_box
 from export.data.pageset import LabelledPage
 
 Record = dict[str, Any]
@@ -31,14 +29,7 @@ def read_images(annotations: Path) -> list[tuple[Record, Annotations]]:
 def labelled_page(file: Path, page: Box, image: Record, found: Annotations) -> LabelledPage:
     """`file` has one page, whose box in points is `page`."""
     boxes = [(label, in_points(bbox, image, page)) for label, bbox in found]
-    return {
-        "id": f"{file.stem}#0",
-        "pdf": str(file),
-        "page": 0,
-        "width": round(page.width, 2),
-        "height": round(page.height, 2),
-        "regions": [box.labelled(label) for label, box in boxes if box.area > 0],
-    }
+    return page.page_of(file, 0) | {"regions": [box.labelled(label) for label, box in boxes if box.area > 0]}
 
 
 def read_coco(annotations: Path, pdf_folder: Path) -> Iterator[tuple[Record, LabelledPage]]:
@@ -48,15 +39,7 @@ def read_coco(annotations: Path, pdf_folder: Path) -> Iterator[tuple[Record, Lab
         stem = Path(image["file_name"]).stem
         if stem not in pdfs:
             raise FileNotFoundError(f"{stem}.pdf is nowhere under {pdf_folder}")
-        yield image, labelled_page(pdfs[stem], _page_box(pdfs[stem]), image, found)
-
-
-def _page_box(pdf: Path) -> Box:
-    try:
-        with closing(pdfium.PdfDocument(pdf)) as document:
-            return Box(0, 0, *document.get_page_size(0))
-    except pdfium.PdfiumError as error:
-        raise ValueError(f"{pdf} cannot be read as a PDF") from error
+        yield image, labelled_page(pdfs[stem], page_box(pdfs[stem], 0), image, found)
 
 
 def in_points(bbox: list[float], image: Record, page: Box) -> Box:

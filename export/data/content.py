@@ -72,6 +72,14 @@ def read_content(pdf: Path | bytes, split_at_colours: bool = False, most_pages: 
         return [_read_page(document[number], number, split_at_colours) for number in range(len(document))[:most_pages]]
 
 
+def page_box(pdf: Path, number: int) -> Box:
+    try:
+        with closing(pdfium.PdfDocument(pdf)) as document:
+            return Box(0, 0, *document.get_page_size(number))
+    except pdfium.PdfiumError as error:
+        raise ValueError(f"{pdf} cannot be read as a PDF with a page {number} (from 0)") from error
+
+
 def _read_page(page: pdfium.PdfPage, number: int, split_at_colours: bool) -> PageContent:
     box, to_display = Box(0, 0, *page.get_size()), _display_matrix(page)
     order: dict[int, int] = {}

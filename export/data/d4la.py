@@ -102,7 +102,6 @@ def convert(annotations: Path) -> Iterator[LabelledPage]:
         image = root / f"{annotations.stem}_images" / Path(record["file_name"]).name
         box = _page_box(image)
         page = labelled_page(image, box, record, found)
-        page["document"] = image.stem
         page["category"] = image.stem.rpartition("_")[0]  # an image is named TYPE_NUMBER.png
         if (grid := root / GRID_FOLDER / f"{image.stem}.pkl").is_file():
             words = [(text, in_points(bbox, record, box)) for text, bbox in read_grid(grid)]

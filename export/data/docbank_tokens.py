@@ -7,17 +7,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import pypdfium2 as pdfium
-
 from export.data.boxes import Box
 from export.data.command import run
+from export.data.content import page_box
 from export.data.pageset import LabelledPage, LabelledWord
 
 PAGE_FILE = re.compile(r"(.+)_(\d+)\.txt")
 # Boxes are in thousandths of the page's width and height.
 GRID = 1000
 # Points. Without its PDF, a page is taken to be US Letter.
-LETTER = (612.0, 792.0)
+LETTER = Box(0, 0, 612.0, 792.0)
 # Rules and images are listed among the words under these names.
 NOT_WORDS = ("##LTLine##", "##LTFigure##")
 SAME_ROLES = "abstract author caption date equation figure list paragraph reference section table title"
@@ -32,29 +31,12 @@ def convert(folder: Path) -> Iterator[LabelledPage]:
         document, number = name[1], int(name[2])
         pdf = path.with_name(f"{document}_black.pdf")
         # The annotations do not give the page's size.
-        width, height = _page_size(pdf, number) if pdf.exists() else LETTER
-        page: LabelledPage = {
-            "id": f"{document}#{number}",
-            "page": number,
-            "width": round(width, 2),
-            "height": round(height, 2),
-            "document": document,
-            "coarse": True,
-            "words": list(_words(path, width / GRID, height / GRID)),
-        }
-        if pdf.exists():
-            page["pdf"] = str(pdf)
-        if page["words"]:
-            yield page
-
-
-def _page_size(pdf: Path, number: int) -> tuple[float, float]:
-    try:
-        with pdfium.PdfDocument(pdf) as document:
-            width, height = document.get_page_size(number)
-    except pdfium.PdfiumError as error:
-        raise ValueError(f"cannot read page {number} (from 0) of {pdf}") from error
-    return width, height
+        box = page_box(pdf, number) if pdf.exists() else LETTER
+        page = box.page_of(pdf, number) | {"id": f"{document}#{number}", "document": document, "coarse": True}
+        if not pdf.exists():
+            del page["pdf"]
+        if words := list(_words(path, box.width / GRID, box.height / GRID)):
+            yield page | {"words": words}
 
 
 def _words(path: Path, across: float, down: float) -> Iterator[LabelledWord]:

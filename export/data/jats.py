@@ -32,11 +32,16 @@ MIN_LINE_FILL = 0.55
 FOOT_OF_PAGE = 0.7
 
 
-def convert(folder: Path) -> Iterator[LabelledPage]:
+def articles(folder: Path) -> Iterator[tuple[Path, bytes]]:
+    """Each PDF, with its XML."""
     for pdf in sorted(folder.glob("pdfs/*.pdf")):
-        blocks = read_blocks(gzip.decompress((folder / "xml" / f"{pdf.stem}.xml.gz").read_bytes()))
+        yield pdf, gzip.decompress((folder / "xml" / f"{pdf.stem}.xml.gz").read_bytes())
+
+
+def convert(folder: Path) -> Iterator[LabelledPage]:
+    for pdf, xml in articles(folder):
         contents = read_content(pdf)
-        yield from labelled_pages(pdf, contents, find_regions(blocks, contents))
+        yield from labelled_pages(pdf, contents, find_regions(read_blocks(xml), contents))
 
 
 def find_regions(blocks: Sequence[Block], contents: Sequence[PageContent]) -> list[Region]:

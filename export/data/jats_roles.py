@@ -3,7 +3,6 @@
 IN holds pdfs/NAME.pdf and xml/NAME.xml.gz for each article.
 """
 
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +15,7 @@ from export.data.command import run
 from export.data.content import PageContent, Word, read_content
 from export.data.floats import with_pictures
 from export.data.furniture import split_furniture
-from export.data.jats import align_with_tables
+from export.data.jats import align_with_tables, articles
 from export.data.jats_align import Owners
 from export.data.jats_blocks import NOTE_MARK, Block, read_blocks
 from export.data.jats_front import Roles, label_front
@@ -43,23 +42,13 @@ AUTHOR_NOTE = re.compile(r"correspond|equal|e-?mail|@|(current|present) address|
 
 
 def convert(folder: Path) -> Iterator[LabelledPage]:
-    for pdf in sorted(folder.glob("pdfs/*.pdf")):
-        xml = gzip.decompress((folder / "xml" / f"{pdf.stem}.xml.gz").read_bytes())
-        contents = read_content(pdf)
+    for pdf, xml in articles(folder):
+        contents, publisher = read_content(pdf), publisher_of(xml)
         roles = find_roles(read_blocks(xml), contents)
-        publisher = publisher_of(xml)
         for number, content in enumerate(contents):
             if any(word in roles for word in content.words):
-                yield {
-                    "id": f"{pdf.stem}#{number}",
-                    "pdf": str(pdf),
-                    "page": number,
-                    "width": round(content.box.width, 2),
-                    "height": round(content.box.height, 2),
-                    "document": pdf.stem,
-                    "publisher": publisher,
-                    "words": [word.box.with_role(word.text, roles.get(word)) for word in content.words],
-                }
+                words = [word.box.with_role(word.text, roles.get(word)) for word in content.words]
+                yield content.box.page_of(pdf, number) | {"publisher": publisher, "words": words}
 
 
 def find_roles(blocks: Sequence[Block], contents: Sequence[PageContent]) -> dict[Word, str]:

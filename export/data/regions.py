@@ -35,17 +35,9 @@ def labelled_pages(pdf: Path, contents: Sequence[PageContent], regions: Sequence
             if region.label and not any(other is not region and other.collides_with(region.box) for other in found)
         ]
         if sound:
-            yield {
-                "id": f"{pdf.stem}#{number}",
-                "pdf": str(pdf),
-                "page": number,
-                "width": round(content.box.width, 2),
-                "height": round(content.box.height, 2),
-                "document": pdf.stem,
-                "category": "scientific_articles",
-                "partial": not _explains(content, [Box(*region["bbox"]) for region in sound]),
-                "regions": sound,
-            }
+            partial = not _explains(content, [Box(*region["bbox"]) for region in sound])
+            page = content.box.page_of(pdf, number)
+            yield page | {"category": "scientific_articles", "partial": partial, "regions": sound}
 
 
 def _explains(content: PageContent, boxes: Sequence[Box]) -> bool:

@@ -97,29 +97,19 @@ def _article_info(writer: Writer) -> list[Block]:
 def notes(writer: Writer, people: front.People) -> list[Block]:
     """What stands at the foot of the first column."""
     design, font = writer.design, writer.font(writer.rng.uniform(0.72, 0.86))
-    found: list[Block] = []
+    found, has_addresses = list[Block](), design["affiliations"] == "foot"
     if design["dates"] == "foot":
         found.append(front.history(writer, font, is_stacked=False))
     if design["keywords"] == "foot":
-        found += [
-            writer.phrase("text", "codes", font),
-            replace(front.keywords(writer, font, "line"), before=0, after=0),
-        ]
+        found.append(writer.phrase("text", "codes", font))
+        found.append(replace(front.keywords(writer, font, "line"), before=0, after=0))
     if design["family"] == "preprint":
         # DocBank has a preprint's addresses as footnotes when they stand at the foot.
-        texts = (
-            people.affiliations[:3]
-            if design["affiliations"] == "foot" and not front.has_addresses(writer, people)
-            else []
-        )
+        texts = people.affiliations[:3] if has_addresses and not front.has_addresses(writer, people) else []
         texts = [*texts, *(writer.wording.phrase("thanks") for _ in range(writer.rng.choice([0, 1, 1, 2, 3])))]
         found += [text.footnote(writer, mark, words) for mark, words in zip(front.SYMBOLS, texts, strict=False)]
     else:
-        addresses = (
-            front.affiliations(writer, people, font, "left", writer.chance(0.5))
-            if design["affiliations"] == "foot"
-            else []
-        )
+        addresses = front.affiliations(writer, people, font, "left", writer.chance(0.5)) if has_addresses else []
         share = 0.7 if design["sidebar"] == "none" else 0.1
         contact: list[Block] = [writer.phrase("footnote", "contact", font, after=2)] * writer.chance(share)
         contact += [writer.phrase("footnote", "marked_note", font, after=2)] * writer.chance(share / 3)
@@ -129,11 +119,8 @@ def notes(writer: Writer, people: front.People) -> list[Block]:
 
 def imprint(writer: Writer) -> list[Block]:
     font = writer.font(writer.rng.uniform(0.68, 0.82))
-    keys = [
-        key
-        for key, share in {"how_to_cite": 0.2, "declaration": 0.15, "licence": 1, "doi": 0.3}.items()
-        if writer.chance(share)
-    ]
+    shares = {"how_to_cite": 0.2, "declaration": 0.15, "licence": 1, "doi": 0.3}
+    keys = [key for key, share in shares.items() if writer.chance(share)]
     return [writer.phrase("imprint", key, font, before=2) for key in keys]
 
 

@@ -47,12 +47,8 @@ def with_key(painter: Painter) -> Painter:
 def plot(canvas: Canvas, width: float, height: float) -> None:
     rng, size, wording = canvas.rng, canvas.size, canvas.writer.wording
     titled, framed, gridded = rng.random() < 0.25, rng.random() < 0.65, rng.random() < 0.3
-    left, top, right, bottom = (
-        min(size * rng.uniform(3.8, 6), width / 3),
-        size * (2 if titled else 0.6),
-        width - size,
-        height - size * rng.uniform(2.8, 4.2),
-    )
+    left, top = min(size * rng.uniform(3.8, 6), width / 3), size * (2 if titled else 0.6)
+    right, bottom = width - size, height - size * rng.uniform(2.8, 4.2)
     across, down = right - left, max(bottom - top, 4)
     if titled:
         canvas.text(left + across / 2, size * 0.7, wording.label(1, 7), bold=rng.random() < 0.5, room=across)

@@ -6,25 +6,14 @@ import random
 from .blocks import Placed
 from .canvas import Canvas
 from .pictures import noise_image
+from .settings import weights
 from .style import WHITE, colour, draw
 from .writer import Writer
 
-SORTS = {
-    "top": 2,
-    "bottom": 1,
-    "side": 1.5,
-    "tab": 1.5,
-    "frame": 1,
-    "marks": 1,
-    "corner": 1,
-    "image": 1.5,
-    "curves": 2.5,
-    "gradient": 1.5,
-    "column": 1.5,
-    "banner": 1,
-    "rules": 1,
-}
-PLAIN_SORTS = {"change bars": 3, "rules": 2, "frame": 1, "marks": 1}
+SORTS = weights(
+    "top:2 bottom side:1.5 tab:1.5 frame marks corner image:1.5 curves:2.5 gradient:1.5 column:1.5 banner rules"
+)
+PLAIN_SORTS = weights("change_bars:3 rules:2 frame marks")
 # Enough straight steps for a curve or a gradient to look smooth.
 SMOOTH_STEPS = 32
 
@@ -99,7 +88,7 @@ def decorate(writer: Writer, page: int) -> list[Placed]:
             for column in range(1 if style.columns > 1 else 0, style.columns):
                 at = style.margins.left + (style.text_width + style.gutter) * column / style.columns - style.gutter / 2
                 canvas.line(at, style.margins.top, at, height - style.margins.bottom, style.accent)
-        case "change bars":
+        case "change_bars":
             for _ in range(writer.rng.randint(1, 4)):
                 y = style.margins.top + style.text_height * writer.rng.uniform(0, 0.85)
                 canvas.rect(style.margins.left * 0.6, y, 1.5, style.line * writer.rng.randint(1, 7), canvas.ink)

@@ -22,9 +22,8 @@ def draw_design(rng: random.Random, kind: Kind) -> dict[str, str]:
     name = draw(rng, {name: design["share"] for name, design in designs.items()})
     common = table["any"] | table[family]
     own = common | designs[name]
-    options = {
-        key: rng.choice((common if rng.random() < DEPARTURE_SHARE else own)[key].split()) for key in table["any"]
-    }
+    sources = {key: common if rng.random() < DEPARTURE_SHARE else own for key in table["any"]}
+    options = {key: rng.choice(source[key].split()) for key, source in sources.items()}
     return options | {"name": name, "family": family, "field": own.get("field", kind.field)}
 
 
@@ -42,12 +41,8 @@ def paper_style(rng: random.Random, kind: Kind, design: dict[str, str], availabl
     body, is_roman = style.body._replace(family=families.body), design["numbering"] == "roman"
 
     most = body.size * (1 if is_roman else 1.45)
-    first, *others = (
-        replace(
-            look, font=look.font._replace(family=families.display, size=min(look.font.size, most)), decoration="none"
-        )
-        for look in style.headings
-    )
+    fonts = (look.font._replace(family=families.display, size=min(look.font.size, most)) for look in style.headings)
+    first, *others = (replace(h, font=font, decoration="none") for h, font in zip(style.headings, fonts, strict=True))
     if is_roman:
         first = replace(first, capitals=True, align="center")
     if design["name"] == "amsart":  # its small capitals read as the body's font

@@ -62,11 +62,8 @@ def people(writer: Writer) -> list[Block]:
     """Directors with or without their portraits, or offices."""
     rng = writer.rng
     portraits, offices, count = writer.chance(0.3), writer.chance(0.55), rng.choice([1, 2, 3, 5, 8, 12])
-    name_font = writer.font(
-        rng.choice([1, 1, 1.15]),
-        bold=writer.chance(0.8),
-        colour=rng.choice([writer.style.accent, writer.style.body.colour]),
-    )
+    ink = rng.choice([writer.style.accent, writer.style.body.colour])
+    name_font = writer.font(rng.choice([1, 1, 1.15]), bold=writer.chance(0.8), colour=ink)
     gap = writer.style.line * rng.uniform(0.5, 1.6)
 
     def column(frame: Writer, _: int) -> list[Block]:

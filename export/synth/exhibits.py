@@ -24,12 +24,8 @@ def side_by_side(
 def caption(writer: Writer, what: str) -> Paragraph:
     """`what` is figure or table. As in DocBank, the role of "Figure 1:" is `paragraph`."""
     style, habit = writer.style, writer.style.habit("caption")
-    font = writer.font(
-        habit.choice([1, habit.uniform(0.78, 0.95), 0.9]),
-        italic=habit.random() < 0.25,
-        bold=habit.random() < 0.15,
-        family=habit.choice([style.families.body, style.families.display]),
-    )
+    scale, family = habit.choice([1, habit.uniform(0.78, 0.95), 0.9]), habit.choice(style.families[:2])
+    font = writer.font(scale, italic=habit.random() < 0.25, bold=habit.random() < 0.15, family=family)
     number = habit.choice(["", "", "", f"{habit.randint(1, 15)}-", f"{habit.randint(1, 9)}."]) + str(writer.count(what))
     name = f"{writer.wording.habitual(what)} {number}{habit.choice(['. ', '. ', ': ', ': ', '  ', ' – '])}"
     lead_font = font._replace(bold=font.bold or habit.random() < 0.55, colour=habit.choice([font.colour, style.accent]))
@@ -37,22 +33,15 @@ def caption(writer: Writer, what: str) -> Paragraph:
     words = words[: max(40, int(writer.width * 1.6))]
     is_short = text_width(name + words, font.size) < writer.width * 1.3
     is_named = habit.random() < (0.3 if writer.kind.category in ("financial_reports", "magazines") else 0.97)
-    return Paragraph(
-        writer.region("caption"),
-        font,
-        [Span(name * is_named, lead_font, role="paragraph"), Span(words, font)],
-        "center" if centred and is_short else style.align,
-        habit.choice([style.leading, 1.17]),
-        gap,
-        gap,
-    )
+    lead = Span(name * is_named, lead_font, role="paragraph")
+    align, leading = "center" if centred and is_short else style.align, habit.choice([style.leading, 1.17])
+    return writer.line("caption", words, font, lead, align=align, leading=leading, before=gap, after=gap)
 
 
 def small_print(writer: Writer) -> list[Block]:
     """Small print under a table or a chart: list items if their marks hang, else text."""
-    small = writer.restyled(
-        body=writer.font(writer.style.habit("notes").uniform(0.7, 0.95)), leading=1.17, body_left=0.0
-    )
+    font = writer.font(writer.style.habit("notes").uniform(0.7, 0.95))
+    small = writer.restyled(body=font, leading=1.17, body_left=0.0)
     if writer.chance(0.5):
         gap = writer.rng.uniform(1.5, 8)
         key = "table_note" if writer.kind.register == "science" else "source"
@@ -71,11 +60,8 @@ def _set_apart(writer: Writer, blocks: list[Block], whole: bool = True) -> Box:
 def captioned_picture(writer: Writer, sort: str, fills_width: bool) -> list[Block]:
     rng, habit = writer.rng, writer.style.habit("figure")
     width = writer.width * (1 if fills_width else rng.uniform(0.5 if writer.width > 300 else 0.75, 1))
-    aspect = (
-        rng.uniform(0.15, 0.9)
-        if sort in ("molecule", "raster")
-        else rng.uniform(0.45, 1.35 if sort == "panels" or width < 260 else 0.8)
-    )
+    tallest = 1.35 if sort == "panels" or width < 260 else 0.8
+    aspect = rng.uniform(0.15, 0.9) if sort in ("molecule", "raster") else rng.uniform(0.45, tallest)
     align = "center" if habit.random() < 0.75 else "left"
     blocks: list[Block] = [picture(writer, sort, width, max(40, min(width * aspect, writer.room * 0.75)), align)]
     if writer.chance(writer.kind.captioned):
@@ -92,11 +78,8 @@ def captioned_picture(writer: Writer, sort: str, fills_width: bool) -> list[Bloc
 
 def figure(writer: Writer) -> list[Block]:
     if writer.width > 350 and writer.chance(0.15):
-        return [
-            side_by_side(
-                writer, [1, 1], lambda half, _: captioned_picture(half, half.weighted(half.kind.pictures), True)
-            )
-        ]
+        sorts = [writer.weighted(writer.kind.pictures) for _ in range(2)]
+        return [side_by_side(writer, [1, 1], lambda half, at: captioned_picture(half, sorts[at], True))]
     sort = writer.weighted(writer.kind.pictures)
     if writer.width > 350 and writer.chance(0.06):
 
@@ -137,9 +120,8 @@ def table_part(
     writer: Writer, build: Callable[[Writer], Table], captioned: float, lead_share: float = 0.0
 ) -> list[Block]:
     habit = writer.style.habit("table")
-    left = min(
-        habit.choice([0, writer.style.body_left, writer.style.body_left, writer.width * 0.07]), writer.width * 0.15
-    )
+    insets = [0, writer.style.body_left, writer.style.body_left, writer.width * 0.07]
+    left = min(habit.choice(insets), writer.width * 0.15)
     table = build(writer.within(writer.width - left * (1 if writer.style.body_left else 2)))
     if habit.random() < 0.7 and not writer.style.body_left:
         left = (writer.width - sum(table.widths)) / 2
@@ -147,9 +129,8 @@ def table_part(
     if writer.chance(captioned):
         blocks.insert(1 if habit.random() < 0.3 else 0, replace(caption(writer, "table"), sticky=True))
     elif writer.chance(0.2):
-        name = writer.line(
-            "section-header", writer.wording.heading()[:70], writer.style.headings[2].font, after=4, sticky=True
-        )
+        words, font = writer.wording.heading()[:70], writer.style.headings[2].font
+        name = writer.line("section-header", words, font, after=4, sticky=True)
         blocks.insert(0, replace(name, align="center") if habit.random() < 0.25 else replace(name, left=left))
     if writer.chance(0.2):
         blocks += small_print(writer)
@@ -167,9 +148,8 @@ def accounts(writer: Writer) -> list[Block]:
 
 def statement(writer: Writer) -> list[Block]:
     title = text.heading(writer, 0, writer.wording.fill(writer.rng.choice(["{statement}", "{COMPANY}¶{STATEMENT}"])))
-    period = writer.line(
-        "text", writer.wording.fill("For the year ended {date}"), align=writer.style.headings[0].align, sticky=True
-    )
+    words = writer.wording.fill("For the year ended {date}")
+    period = writer.line("text", words, align=writer.style.headings[0].align, sticky=True)
     table = table_part(writer, lambda frame: tables.accounts(frame, frame.rng.randint(20, 48)), 0.0)
     return [*title, *[period] * writer.chance(0.5), *table]
 
@@ -253,10 +233,8 @@ def form(writer: Writer) -> list[Block]:
     if writer.chance(0.75):
         return table_part(writer, writer.rng.choice([tables.form, tables.checklist]), 0.0)
     blank = writer.rng.choice("_.") * int(writer.width / writer.style.body.size * 0.7)
-    return [
-        writer.line("text", f"{writer.wording.phrase('form_field')}: {blank}", before=writer.style.line)
-        for _ in range(writer.rng.randint(2, 5))
-    ]
+    fields = (writer.wording.phrase("form_field") for _ in range(writer.rng.randint(2, 5)))
+    return [writer.line("text", f"{field}: {blank}", before=writer.style.line) for field in fields]
 
 
 def quote(writer: Writer) -> list[Block]:
@@ -266,9 +244,8 @@ def quote(writer: Writer) -> list[Block]:
         number = writer.phrase("text", "key_figure", font._replace(size=font.size * 1.4, bold=True))
         return [_set_apart(writer, [number, writer.line("text", writer.wording.label(2, 9), before=2)])]
     words = writer.wording.fill(writer.rng.choice(["“{Clause}.”", "{Clause}."]))
-    return [
-        text.boxed(writer, [writer.line("text", words, font, align=writer.rng.choice(["left", "center"]))], "quote")
-    ]
+    quoted = writer.line("text", words, font, align=writer.rng.choice(["left", "center"]))
+    return [text.boxed(writer, [quoted], "quote")]
 
 
 def panel(writer: Writer) -> list[Block]:
@@ -276,11 +253,8 @@ def panel(writer: Writer) -> list[Block]:
     font = writer.font(0.92, family=writer.style.families.display)
     inner = writer.restyled(body=font, body_left=0.0).within(writer.width - 30, writer.room / 2)
     content = writer.rng.choice([text.paragraph, text.bullet_list])(inner)
-    return [
-        text.boxed(
-            writer, [*text.heading(inner, 1, writer.wording.heading()), *content, *text.paragraph(inner)], "panel"
-        )
-    ]
+    blocks = [*text.heading(inner, 1, writer.wording.heading()), *content, *text.paragraph(inner)]
+    return [text.boxed(writer, blocks, "panel")]
 
 
 def signature(writer: Writer) -> list[Block]:

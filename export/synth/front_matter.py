@@ -51,9 +51,8 @@ def title(writer: Writer) -> list[Block]:
     blocks: list[Block] = [writer.line("title", text, font, align=align, leading=leading)]
     if writer.chance(0.08):
         smaller = font._replace(size=font.size * writer.rng.uniform(0.65, 0.9), bold=writer.chance(0.4))
-        blocks.append(
-            writer.phrase("title", writer.rng.choice(["study", "paper_title"]), smaller, align=align, before=4)
-        )
+        key = writer.rng.choice(["study", "paper_title"])
+        blocks.append(writer.phrase("title", key, smaller, align=align, before=4))
     rules = writer.rng.choice(["tb", "b", "t"]) if writer.chance(0.1) else ""
     inset = writer.width * writer.rng.uniform(0, 0.12)
     left = inset if align == "center" else 0.0
@@ -84,11 +83,8 @@ def byline(writer: Writer, people: People) -> list[Block]:
     text = last.join(filter(None, [joint.join(names[:-1]), names[-1]]))
     if form == "upper":
         text, font = text.replace(" and ", " AND "), writer.font(0.85)
-    return [
-        writer.line(
-            "author", text, font, align=align, leading=writer.rng.uniform(1.15, 1.45), after=writer.em(0.5, 1.4)
-        )
-    ]
+    leading = writer.rng.uniform(1.15, 1.45)
+    return [writer.line("author", text, font, align=align, leading=leading, after=writer.em(0.5, 1.4))]
 
 
 def has_addresses(writer: Writer, people: People) -> bool:
@@ -98,10 +94,8 @@ def has_addresses(writer: Writer, people: People) -> bool:
 def _card(writer: Writer, name: str, font: Font, align: str) -> list[Block]:
     small = writer.font(writer.usual("card", 0.85, 0.9, 1), italic=writer.usual("card slant", False, True))
     address = writer.wording.phrase("affiliation").replace(", ", writer.usual("card lines", "\n", "\n", ", "), 2)
-    card: list[Block] = [
-        writer.line("author", name, font, align=align, after=2),
-        writer.line("affiliation", address, small, align=align),
-    ]
+    card: list[Block] = [writer.line("author", name, font, align=align, after=2)]
+    card.append(writer.line("affiliation", address, small, align=align))
     if writer.usual("card email", True, True, False):
         card.append(writer.phrase("text", "email", _email_font(writer), align=align))
     return card
@@ -117,27 +111,21 @@ def affiliations(writer: Writer, people: People, font: Font, align: str, runs_on
     if runs_on:
         texts = [writer.rng.choice([", ", "; ", ". "]).join(texts)]
     gap = writer.rng.choice([0, 0, 1.5, 3])
-    return [
-        Box(
-            [writer.line("affiliation", text, font, align=align, after=gap) for text in texts],
-            after=writer.em(0.3, 1.2),
-        )
-    ]
+    lines = [writer.line("affiliation", text, font, align=align, after=gap) for text in texts]
+    return [Box(lines, after=writer.em(0.3, 1.2))]
 
 
 def emails(writer: Writer) -> Paragraph:
     text = ", ".join(writer.wording.phrase("email") for _ in range(writer.rng.randint(1, 3)))
     label = writer.rng.choice(["", "E-mail: ", "Email: "])
-    return writer.line(
-        "text", label + text, _email_font(writer), align=writer.design["align"], after=writer.em(0.6, 1.5)
-    )
+    align = writer.design["align"]
+    return writer.line("text", label + text, _email_font(writer), align=align, after=writer.em(0.6, 1.5))
 
 
 def history(writer: Writer, font: Font, is_stacked: bool, align: str = "left") -> Paragraph:
     event_form, day = writer.rng.choice(["{}: ", "{} ", "<b>{}:</b> "]), writer.wording.template("day_form")
-    events = [
-        event_form.format(event) + writer.wording.fill(day) for event in writer.wording.phrase("events").split(",")
-    ]
+    names = writer.wording.phrase("events").split(",")
+    events = [event_form.format(name) + writer.wording.fill(day) for name in names]
     joint = "\n" if is_stacked else writer.rng.choice(["; ", " / ", ", ", "  |  "])
     return writer.line("date", joint.join(events), font, align=align, after=writer.em(0.4, 1.2))
 
@@ -147,9 +135,8 @@ def tex_date(writer: Writer) -> Paragraph:
     if writer.design["dates"] == "dated":
         font = writer.font(0.9)
         return writer.line("date", f"{day})", font, Span("(Dated: ", font, role="paragraph"), align=align, after=after)
-    return writer.line(
-        "date", day, writer.font(writer.rng.uniform(1, 1.2)), align=align, before=writer.em(0.5, 1.5), after=after
-    )
+    font = writer.font(writer.rng.uniform(1, 1.2))
+    return writer.line("date", day, font, align=align, before=writer.em(0.5, 1.5), after=after)
 
 
 def abstract(writer: Writer, is_translation: bool = False) -> list[Block]:
@@ -159,9 +146,8 @@ def abstract(writer: Writer, is_translation: bool = False) -> list[Block]:
     is_bold = form == "bold" or label == "dash"
     font = face(writer.usual("abstract size", 0.88, 0.9, 0.95, 1, 1, 1.05), bold=is_bold, italic=writer.chance(0.03))
     name = writer.wording.phrase("foreign_label" if is_translation else "abstract_label")
-    name_font = writer.display(
-        writer.usual("label size", 0.9, 1, 1, 1.1, 1.25), bold=writer.usual("label", True, True, True, False)
-    )
+    scale = writer.usual("label size", 0.9, 1, 1, 1.1, 1.25)
+    name_font = writer.display(scale, bold=writer.usual("label", True, True, True, False))
     name_font = name_font._replace(colour=writer.usual("label ink", font.colour, writer.style.accent))
     blocks: list[Block] = []
     lead = None
@@ -171,17 +157,15 @@ def abstract(writer: Writer, is_translation: bool = False) -> list[Block]:
     elif label != "none":
         name = " ".join(name.upper()) if label == "spaced" else name
         align = "center" if label == "center" else "left"
-        blocks.append(
-            writer.line("fixed-heading", name, name_font, align=align, after=writer.em(0.1, 0.9), sticky=True)
-        )
+        after = writer.em(0.1, 0.9)
+        blocks.append(writer.line("fixed-heading", name, name_font, align=align, after=after, sticky=True))
     align = writer.style.align if writer.chance(0.85) else "left"
     gap = writer.rng.choice([0, 2, 5])
     indent = writer.style.indent * (label == "center" and writer.chance(0.6))
     for heading, text in _abstract_parts(writer, is_translation):
         if heading:
-            blocks.append(
-                writer.line("abstract-heading", heading, font._replace(bold=True), before=gap + 3, after=2, sticky=True)
-            )
+            bold = font._replace(bold=True)
+            blocks.append(writer.line("abstract-heading", heading, bold, before=gap + 3, after=2, sticky=True))
         layout = {"align": align, "leading": writer.style.leading, "after": gap, "indent": indent}
         blocks.append(writer.line("abstract", text, font, lead, **layout))
         lead = None
@@ -233,10 +217,8 @@ def extra(writer: Writer) -> list[Block]:
                 blocks.append(item(writer.restyled(body=font), "•", wording.phrase("abstract_sentence"), 0, 1, 0.2))
         case "summary":
             words = wording.passage("abstract_sentence", writer.rng.randint(3, 6))
-            blocks = [
-                writer.phrase("fixed-heading", "summary_label", name_font, after=3, sticky=True),
-                writer.line("text", words, font, align=writer.style.align),
-            ]
+            name = writer.phrase("fixed-heading", "summary_label", name_font, after=3, sticky=True)
+            blocks = [name, writer.line("text", words, font, align=writer.style.align)]
         case "translation":
             return [Box(abstract(writer, is_translation=True), writer.em(1, 2), writer.em(1, 2))]
         case "citation":

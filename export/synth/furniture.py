@@ -5,7 +5,7 @@ from .blocks import Box, Placed, height_of, text_width
 from .decoration import decorate
 from .pictures import picture
 from .settings import weights
-from .stationery import stationery
+from .stationery import furniture_font, stationery
 from .style import draw
 from .writer import Writer
 
@@ -50,13 +50,7 @@ def _is_mirrored(writer: Writer, label: str, page: int) -> bool:
 
 def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[Placed]:
     style, wording, habit = writer.style, writer.wording, writer.style.habit(label)
-    font = writer.font(
-        habit.uniform(0.75, 1.1),
-        bold=habit.random() < 0.2,
-        italic=habit.random() < 0.12,
-        family=habit.choice(style.families[:2]),
-        colour=habit.choice([style.body.colour] * 3 + [style.accent, "#777777"]),
-    )
+    font = furniture_font(writer, habit, habit.uniform(0.75, 1.1), bold_share=0.2)
     is_large = label == "page-header" and writer.kind.register == "financial" and habit.random() < 0.2
     font = font._replace(size=min(font.size, 12) * (habit.uniform(1.2, 2.0) if is_large else 1))
     is_mirrored = _is_mirrored(writer, label, page)
@@ -70,21 +64,12 @@ def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[P
     head = wording.habitual(head_key, f"{label}{page % 2}")
     if writer.kind.register in ("financial", "tender", "manual") and habit.random() < 0.14:
         head += "\n" + wording.habitual("any_head", "second line")
-    texts = {
-        "n": number,
-        "h": head,
-        "g": wording.habitual(habit.choice(["date", "general_head", head_key]), "second"),
-        "b": habit.choice(["   ", "  |  ", "      ", "  •  "]).join(
-            [head.split("\n")[0], number][:: -1 if is_mirrored else 1]
-        ),
-    }
+    joint, step = habit.choice(["   ", "  |  ", "      ", "  •  "]), -1 if is_mirrored else 1
+    second = wording.habitual(habit.choice(["date", "general_head", head_key]), "second")
+    texts = {"n": number, "h": head, "g": second, "b": joint.join([head.split("\n")[0], number][::step])}
     if writer.kind.register == "patent":
         texts["g"] = wording.habitual("date")
-    slots = [
-        (align, texts[slot])
-        for align, slot in zip(ALIGNS, pattern[:: -1 if is_mirrored else 1], strict=True)
-        if slot != "."
-    ]
+    slots = [(align, texts[slot]) for align, slot in zip(ALIGNS, pattern[::step], strict=True) if slot != "."]
     room = style.text_width * (0.95, 0.95, 0.58, 0.36)[len(slots)]
     slots = [(align, _shortened(words, room, font.size)) for align, words in slots]
     lines = [writer.line(label, words, font, align=align) for align, words in slots]
@@ -97,9 +82,8 @@ def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[P
     placed = [Placed(style.margins.left, y, style.text_width, [line], early=early) for line in lines]
     if lines and habit.random() < 0.35:
         rule = Box([], rules="t", rule=(habit.uniform(0.3, 1.5), habit.choice([font.colour, style.accent])))
-        placed.append(
-            Placed(style.margins.left, y + height + 2 if label == "page-header" else y - 3, style.text_width, [rule])
-        )
+        rule_y = y + height + 2 if label == "page-header" else y - 3
+        placed.append(Placed(style.margins.left, rule_y, style.text_width, [rule]))
     return placed
 
 

@@ -67,16 +67,13 @@ def wrapped(writer: Writer) -> list[Block]:
 def compounds(writer: Writer) -> list[Block]:
     """A run of chemical structures, each under a small label at the right margin."""
     rng, habit = writer.rng, writer.style.habit("compounds")
-    pattern, align = (
-        habit.choice(["({})", "({})", "{}", "I-{}", "Compound {}", "[Chem. {}]"]),
-        habit.choice(["left", "center"]),
-    )
+    pattern = habit.choice(["({})", "({})", "{}", "I-{}", "Compound {}", "[Chem. {}]"])
+    align = habit.choice(["left", "center"])
     font, usual = writer.font(habit.uniform(0.7, 0.95)), habit.uniform(40, 120)
     blocks: list[Block] = [writer.line("text", "-continued", align="center")] if writer.chance(0.3) else []
     for _ in range(rng.choice([1, 2, 4, 8, 14])):
         label = writer.line("text", pattern.format(writer.count("compound")), font, align="right")
-        drawn = picture(
-            writer, "molecule", min(writer.width, 330) * rng.uniform(0.5, 0.92), usual * rng.uniform(0.8, 1.3), align
-        )
+        width, height = min(writer.width, 330) * rng.uniform(0.5, 0.92), usual * rng.uniform(0.8, 1.3)
+        drawn = picture(writer, "molecule", width, height, align)
         blocks.append(Box([label, Space(rng.uniform(0, 6)), drawn], rng.uniform(4, 16), 6, whole=True))
     return blocks

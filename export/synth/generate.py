@@ -49,18 +49,8 @@ def generate(
             except SpoiltPageError as error:
                 dropped[str(error)] += bool(content.words)
                 continue
-            page = LabelledPage(
-                id=f"{name}#{index}",
-                pdf=f"pdfs/{name}.pdf",
-                page=index,
-                width=round(content.box.width, 2),
-                height=round(content.box.height, 2),
-                document=name,
-                category=kind.category,
-                regions=regions,
-                ordered=True,
-                textless_pictures_labelled=True,
-            )
+            page = content.box.page_of(Path(f"{name}.pdf"), index) | {"pdf": f"pdfs/{name}.pdf"}
+            page |= {"category": kind.category, "regions": regions, "ordered": True, "textless_pictures_labelled": True}
             # Roles are those of a scientific paper, and mean nothing in a slide or an invoice.
             pages.append(page | {"words": words} if kind.register == "science" and words else page)
         if pages:

@@ -3,26 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
-from .blocks import (
-    SIDES,
-    Block,
-    Box,
-    Cell,
-    Columns,
-    Document,
-    Drawing,
-    Float,
-    Font,
-    Formula,
-    Math,
-    PageBreak,
-    Paragraph,
-    Placed,
-    Row,
-    Space,
-    Span,
-    Table,
-)
+from . import blocks as model
+from .blocks import SIDES, Block, Box, Cell, Document, Font, Formula, Math, Paragraph, Placed, Span, Table
 from .marks import Mark, Region
 
 STYLE_SHEET = """
@@ -66,28 +48,28 @@ class _Source:
 
     def block(self, block: Block) -> str:
         match block:
-            case Paragraph():
+            case model.Paragraph():
                 return self.paragraph(block)
-            case Formula():
+            case model.Formula():
                 return self.formula(block)
-            case Drawing():
+            case model.Drawing():
                 return f'<div style="text-align:{block.align};line-height:0">{block.svg}</div>'
-            case Table():
+            case model.Table():
                 return self.table(block)
-            case Box():
+            case model.Box():
                 return self.box(block)
-            case Row():
+            case model.Row():
                 widths = " ".join(f"{width:.2f}pt" for width in block.widths)
                 cells = "".join(f"<div>{self.blocks(cell)}</div>" for cell in block.cells)
                 return f'<div style="display:grid;grid-template-columns:{widths};gap:{block.gap:.2f}pt">{cells}</div>'
-            case Columns():
+            case model.Columns():
                 return f'<div style="columns:{block.count};gap:{block.gap:.2f}pt">{self.blocks(block.blocks)}</div>'
-            case Float():
+            case model.Float():
                 span = "all" if block.wide else "none"
                 return f'<div style="column-span:{span};margin:12pt 0">{self.blocks(block.blocks)}</div>'
-            case Space():
+            case model.Space():
                 return f'<div style="height:{block.height:.2f}pt"></div>'
-            case PageBreak():
+            case model.PageBreak():
                 return '<div style="break-after:page"></div>'
 
     def font(self, mark: Mark, font: Font) -> str:

@@ -22,11 +22,8 @@ def _details(writer: Writer, align: str) -> list[Block]:
 
 
 def _logo(writer: Writer, align: str) -> list[Block]:
-    return (
-        [picture(writer, "logo", writer.rng.uniform(30, 55), writer.rng.uniform(24, 45), align)]
-        if writer.chance(0.65)
-        else []
-    )
+    width, height = writer.rng.uniform(30, 55), writer.rng.uniform(24, 45)
+    return [picture(writer, "logo", width, height, align)] if writer.chance(0.65) else []
 
 
 def masthead(writer: Writer) -> list[Block]:
@@ -47,19 +44,11 @@ def masthead(writer: Writer) -> list[Block]:
         case "big":
             match writer.rng.randrange(4):
                 case 0:
-                    blocks = [
-                        _sides(
-                            writer,
-                            _details(writer, "left"),
-                            [writer.line("page-header", name, font, align="right")],
-                            0.4,
-                        )
-                    ]
+                    named = [writer.line("page-header", name, font, align="right")]
+                    blocks = [_sides(writer, _details(writer, "left"), named, share=0.4)]
                 case 1:
-                    blocks = [
-                        writer.line("page-header", name, font, align="center", after=3),
-                        *_details(writer, "center"),
-                    ]
+                    centred = writer.line("page-header", name, font, align="center", after=3)
+                    blocks = [centred, *_details(writer, "center")]
                 case _:
                     right = writer.rng.choice([_details, _logo])(writer, "right")
                     blocks = [_sides(writer, [writer.line("page-header", name, font)], right)]
@@ -89,9 +78,8 @@ def masthead(writer: Writer) -> list[Block]:
 def beside_title(writer: Writer, title: list[Block]) -> Row:
     """The masthead of the designs that set it to the right of the title."""
     name = writer.phrase("page-header", "the_journal", writer.display(0.8))
-    return Row(
-        [writer.width * 0.7, writer.width * 0.25], [title, [name, *_details(writer, "left")]], writer.width * 0.05
-    )
+    widths = [writer.width * 0.7, writer.width * 0.25]
+    return Row(widths, [title, [name, *_details(writer, "left")]], gap=writer.width * 0.05)
 
 
 def banner(writer: Writer) -> list[Block]:
@@ -102,12 +90,10 @@ def banner(writer: Writer) -> list[Block]:
     fill, ink = writer.rng.choice([(style.accent, WHITE), (style.tint, style.body.colour)])
     if form == "plain":
         fill, ink = None, writer.rng.choice([style.accent, style.body.colour])
-    font = writer.display(
-        writer.rng.uniform(0.85, 1.5), bold=writer.chance(0.6), italic=writer.chance(0.25), colour=ink
-    )
-    kind = writer.line(
-        "page-header", writer.wording.fill(writer.rng.choice(["{article_type}", "{ARTICLE_TYPE}"])), font
-    )
+    scale = writer.rng.uniform(0.85, 1.5)
+    font = writer.display(scale, bold=writer.chance(0.6), italic=writer.chance(0.25), colour=ink)
+    words = writer.wording.fill(writer.rng.choice(["{article_type}", "{ARTICLE_TYPE}"]))
+    kind = writer.line("page-header", words, font)
     access: list[Block] = [writer.phrase("page-header", "access", font, align="right")] if writer.chance(0.35) else []
     row = _sides(writer.within(writer.width - 6), [kind], access, 0.68)
     return [Box([row], after=writer.em(0.3, 1.5), padding=3, fill=fill)]
@@ -124,15 +110,13 @@ def arxiv_stamp(writer: Writer) -> list[Placed]:
 def cover_sheet(writer: Writer, people: front_matter.People) -> list[Block]:
     font = writer.display()
     name = writer.display(writer.rng.uniform(1.3, 2.4), bold=True, colour=writer.style.accent)
-    blocks: list[Block] = [
+    title_font = writer.display(writer.rng.uniform(1.2, 1.9), bold=writer.chance(0.7))
+    blocks = [
         *_logo(writer, "right"),
         writer.phrase("page-header", "repository", name, before=8, after=writer.em(0.5, 2)),
-        *_details(writer, "left"),
-        Space(writer.em(2, 6)),
-        writer.phrase(
-            "title", "the_paper_title", writer.display(writer.rng.uniform(1.2, 1.9), bold=writer.chance(0.7)), after=14
-        ),
     ]
+    blocks += [*_details(writer, "left"), Space(writer.em(2, 6))]
+    blocks.append(writer.phrase("title", "the_paper_title", title_font, after=14))
     lead = Span("Authors: ", font, role="paragraph") if writer.chance(0.2) else None
     blocks.append(writer.line("author", ", ".join(people.names), writer.display(1.15), lead, after=writer.em(1, 3)))
     keys = ["how_to_cite", *["cover_note"] * writer.rng.randint(2, 5)]

@@ -22,30 +22,19 @@ class Opening:
 
 def _title(writer: Writer, low: float, high: float, align: str, words: str = "", label: str = "title") -> Paragraph:
     style = writer.style
-    font = writer.font(
-        writer.rng.uniform(low, high),
-        family=style.families.display,
-        bold=writer.chance(0.7),
-        colour=style.accent if style.colourful and writer.chance(0.7) else style.body.colour,
-    )
+    ink = style.accent if style.colourful and writer.chance(0.7) else style.body.colour
+    font = writer.display(writer.rng.uniform(low, high), bold=writer.chance(0.7), colour=ink)
     words = words or writer.wording.title()
     font = font._replace(size=min(font.size, writer.width / 10))
-    return writer.line(
-        label,
-        words.upper() if writer.chance(0.2) else words,
-        font,
-        align=align,
-        leading=writer.rng.uniform(1.05, 1.35),
-        after=style.line * writer.rng.uniform(0.6, 2),
-    )
+    words = words.upper() if writer.chance(0.2) else words
+    leading, after = writer.rng.uniform(1.05, 1.35), style.line * writer.rng.uniform(0.6, 2)
+    return writer.line(label, words, font, align=align, leading=leading, after=after)
 
 
 def _lines(writer: Writer, patterns: list[str], align: str, scale: float = 1.0) -> list[Block]:
     font, gap = writer.font(scale), writer.style.line * writer.rng.uniform(0.5, 1.3)
-    return [
-        writer.line("text", writer.wording.fill(pattern), font, align=align, before=gap, after=gap)
-        for pattern in patterns
-    ]
+    texts = map(writer.wording.fill, patterns)
+    return [writer.line("text", words, font, align=align, before=gap, after=gap) for words in texts]
 
 
 def _logo(writer: Writer, align: str) -> Block:
@@ -62,29 +51,23 @@ def cover(writer: Writer) -> Opening:
     elif not style.paper and writer.chance(0.15):
         placed = [backdrop(writer, None)]
     align, height = rng.choice(["center", "center", "left", "left", "right"]), style.text_height
-    blocks: list[Block] = (
-        [_logo(writer, align)] if writer.chance(0.5) else _lines(writer, ["{company}"] * writer.chance(0.4), align, 1.3)
-    )
+    company = ["{company}"] * writer.chance(0.4)
+    blocks = [_logo(writer, align)] if writer.chance(0.5) else _lines(writer, company, align, 1.3)
     has_photo = style.colourful and height > 500 and writer.chance(0.5)
-    blocks += [
-        Space(height * rng.uniform(0.02, 0.1 if has_photo else 0.3)),
-        _title(writer, 1.6, 4.2 if height > 500 else 2.4, align),
-    ]
+    blocks.append(Space(height * rng.uniform(0.02, 0.1 if has_photo else 0.3)))
+    blocks.append(_title(writer, 1.6, 4.2 if height > 500 else 2.4, align))
     blocks += _lines(writer, ["{Words}"] * writer.chance(0.6), align, rng.uniform(1.1, 1.6))
-    blocks.append(
-        picture(writer, "photo", writer.width, height * 0.35) if has_photo else Space(height * rng.uniform(0.02, 0.2))
-    )
-    details = rng.sample(
-        ["{date}", "{person}", "{company}", "Version {1-9}.{0-9}", "{url}"], rng.randint(0, 3 if height > 500 else 1)
-    )
+    space = Space(height * rng.uniform(0.02, 0.2))
+    blocks.append(picture(writer, "photo", writer.width, height * 0.35) if has_photo else space)
+    patterns = ["{date}", "{person}", "{company}", "Version {1-9}.{0-9}", "{url}"]
+    details = rng.sample(patterns, rng.randint(0, 3 if height > 500 else 1))
     return Opening([*blocks, *_lines(writer, details, align), PageBreak()], placed, own_pages=1, bare_pages=1)
 
 
 def filing(writer: Writer) -> Opening:
     """The crowded cover of a report to a regulator."""
-    writer = writer.restyled(
-        body=writer.style.body._replace(size=writer.rng.uniform(7, 9)), leading=1.15, body_left=0.0
-    )
+    font = writer.style.body._replace(size=writer.rng.uniform(7, 9))
+    writer = writer.restyled(body=font, leading=1.15, body_left=0.0)
     wording, rng = writer.wording, writer.rng
     inset = writer.width * rng.choice([0, 0.35])
     rule = Box([], 4, 4, inset, inset, rules="t", rule=(rng.uniform(0.5, 2), writer.style.body.colour))
@@ -94,25 +77,20 @@ def filing(writer: Writer) -> Opening:
         value = frame.line("text", words, frame.font(bold=True), align="center", before=5)
         return [value, frame.line("text", wording.fill("({Words})"), frame.font(0.85), align="center", before=1)]
 
+    facts = ["□  {CLAUSE}", "For the fiscal year ended {date}", "Commission file number {1-9}-{1000-9999}"]
+    questions = ["Indicate by check mark whether {clause}, {clause}.   Yes □   No □"] * rng.randint(2, 6)
+    company = _title(writer, 1.6, 2.8, "center", wording.phrase("company"))
     blocks: list[Block] = [
         rule,
         _title(writer, 1.3, 1.8, "center", wording.fill("{WORDS}¶{WORD} COMMISSION")),
         *_lines(writer, ["{town}"], "center"),
         _title(writer, 1.5, 2.2, "center", wording.fill("FORM {10-40}-{initial}")),
-        *_lines(
-            writer,
-            ["□  {CLAUSE}", "For the fiscal year ended {date}", "Commission file number {1-9}-{1000-9999}"],
-            "center",
-        ),
-        _logo(writer, "center")
-        if writer.chance(0.4)
-        else _title(writer, 1.6, 2.8, "center", wording.phrase("company")),
+        *_lines(writer, facts, "center"),
+        _logo(writer, "center") if writer.chance(0.4) else company,
         *(exhibits.side_by_side(writer, [1, 1], field, 4) for _ in range(2)),
         rule,
         *exhibits.table_part(writer.within(writer.width, 50), tables.grid, 0.0, lead_share=1.0),
-        *_lines(
-            writer, ["Indicate by check mark whether {clause}, {clause}.   Yes □   No □"] * rng.randint(2, 6), "left"
-        ),
+        *_lines(writer, questions, "left"),
     ]
     return Opening([*blocks, PageBreak()], own_pages=1, bare_pages=1)
 
@@ -123,11 +101,8 @@ def divider(writer: Writer) -> Opening:
     if writer.chance(0.25):
         blocks += _lines(writer, [writer.rng.choice(["This page intentionally left blank", "({Words})"])], "center")
     else:
-        blocks.append(
-            _title(
-                writer, 1.4, 3.5, writer.rng.choice(["left", "center"]), writer.wording.label(1, 5), "section-header"
-            )
-        )
+        align = writer.rng.choice(["left", "center"])
+        blocks.append(_title(writer, 1.4, 3.5, align, writer.wording.label(1, 5), "section-header"))
         rest = writer.rng.choice([text.paragraph, text.bullet_list, text.short_lines])
         blocks += rest(writer.within(writer.width, writer.room / 4)) if writer.chance(0.7) else []
     return Opening([*blocks, PageBreak()], own_pages=1)
@@ -140,9 +115,8 @@ def banner(writer: Writer) -> Opening:
     if writer.kind.register != "financial" and writer.chance(0.5):
         blocks.append(_title(writer, 1.2, 2, align, writer.wording.fill("Chapter {1-20}"), "section-header"))
     blocks.append(_title(writer, 1.5, 3, align, writer.wording.heading(), "section-header"))
-    return Opening(
-        [*blocks, Box([], after=writer.style.line, rules="t" * writer.chance(0.4), rule=(1, writer.style.accent))]
-    )
+    rule = Box([], after=writer.style.line, rules="t" * writer.chance(0.4), rule=(1, writer.style.accent))
+    return Opening([*blocks, rule])
 
 
 def nameplate(writer: Writer) -> Opening:
@@ -158,19 +132,15 @@ def statute(writer: Writer) -> Opening:
     if writer.chance(0.35):
         blocks.append(_title(writer, 1.2, 1.5, align, writer.wording.fill("{year} No. {1-3000}")))
     blocks.append(_title(writer, 1.15, 1.8, align))
-    patterns = writer.rng.sample(
-        ["{Words}: {date}", "({words} {date})", "{Word}", "{Clause}."], writer.rng.randint(1, 3)
-    )
+    forms = ["{Words}: {date}", "({words} {date})", "{Word}", "{Clause}."]
+    patterns = writer.rng.sample(forms, writer.rng.randint(1, 3))
     return Opening([*blocks, *_lines(writer, patterns, align), Space(writer.style.line)])
 
 
 def feature(writer: Writer) -> Opening:
     align = writer.rng.choice(["left", "left", "center"])
-    blocks = [
-        _title(writer, 2, 4.5, align),
-        *_lines(writer, ["{Clause}."], align, 1.35),
-        *_lines(writer, ["By {person}"], align),
-    ]
+    standfirst, byline = _lines(writer, ["{Clause}."], align, 1.35), _lines(writer, ["By {person}"], align)
+    blocks = [_title(writer, 2, 4.5, align), *standfirst, *byline]
     if writer.chance(0.6):
         photo = picture(writer, "photo", writer.width, writer.style.text_height * writer.rng.uniform(0.2, 0.4))
         blocks.insert(writer.rng.choice([0, len(blocks)]), Box([photo], 10, 14))
@@ -181,35 +151,28 @@ def bleed(writer: Writer) -> Opening:
     """A page that starts with a photograph from edge to edge, or with its heading reversed out of a band."""
     style, rng = writer.style, writer.rng
     if writer.chance(0.6):
-        width, height = (
-            style.width * rng.choice([0.998, 0.998, rng.uniform(0.4, 0.7)]),
-            style.height * rng.uniform(0.25, 0.55),
-        )
+        width = style.width * rng.choice([0.998, 0.998, rng.uniform(0.4, 0.7)])
+        height = style.height * rng.uniform(0.25, 0.55)
         photo = picture(writer, "photo", width, height, rng.choice(["left", "right"]))
-        return Opening(
-            [Space(height - style.margins.top + 16)], [Placed(0, 0, style.width - 0.5, [photo])], bare_pages=1
-        )
+        placed = [Placed(0, 0, style.width - 0.5, [photo])]
+        return Opening([Space(height - style.margins.top + 16)], placed, bare_pages=1)
     reversed_out = writer.restyled(body=writer.font(colour=style.paper or WHITE), colourful=False)
     name = _title(reversed_out, 1.6, 3, "left", writer.wording.heading()[:45], "section-header")
     height = height_of([name], writer.width * 0.8) + rng.uniform(5, 40)
     band = Box([Space(style.margins.top + height)], fill=style.accent)
-    placed = [
-        Placed(0, 0, style.width - 0.5, [band]),
-        Placed(style.margins.left, style.margins.top, writer.width, [name]),
-    ]
+    heading = Placed(style.margins.left, style.margins.top, writer.width, [name])
+    placed = [Placed(0, 0, style.width - 0.5, [band]), heading]
     return Opening([Space(height + 16)], placed, bare_pages=1)
 
 
 def patent(writer: Writer) -> Opening:
-    writer = writer.restyled(
-        body=writer.style.body._replace(size=9), leading=1.15, body_left=0.0, indent=0.0, spacing=5.0
-    )
+    font = writer.style.body._replace(size=9)
+    writer = writer.restyled(body=font, leading=1.15, body_left=0.0, indent=0.0, spacing=5.0)
     wording, bold = writer.wording, writer.font(bold=True)
 
     def masthead(frame: Writer, side: int) -> list[Block]:
-        patterns = (
-            ["(10) Pub. No.: {patent_head}", "(43) Pub. Date: {date}"] if side else ["{patent_office}", "{name} et al."]
-        )
+        numbers = ["(10) Pub. No.: {patent_head}", "(43) Pub. Date: {date}"]
+        patterns = numbers if side else ["{patent_office}", "{name} et al."]
         return [
             frame.line("title", wording.fill(pattern), bold._replace(size=11 if side or at else 14), after=2)
             for at, pattern in enumerate(patterns)
@@ -223,10 +186,8 @@ def patent(writer: Writer) -> Opening:
                 blocks.append(frame.phrase("section-header", "patent_section", bold, align="center", before=7))
             blocks.append(text.item(frame, wording.fill("({21-76})"), wording.phrase("patent_field"), 0, 2.9, 0.8))
         if side:
-            blocks += [
-                frame.line("section-header", "(57)          ABSTRACT", bold, before=8),
-                text.body_text(frame, wording.sentences(4)),
-            ]
+            blocks.append(frame.line("section-header", "(57)          ABSTRACT", bold, before=8))
+            blocks.append(text.body_text(frame, wording.sentences(4)))
         return blocks
 
     blocks: list[Block] = [
@@ -277,30 +238,21 @@ def letter(writer: Writer) -> Opening:
     blocks += _lines(writer, ["{salutation}"], "left")
     for _ in range(writer.rng.randint(2, 4)):
         blocks += text.paragraph(writer)
-    return Opening(
-        [*blocks, *exhibits.signature(writer), PageBreak()],
-        own_pages=1,
-        bare_pages="block" not in (writer.style.head, writer.style.foot),
-    )
+    is_bare = "block" not in (writer.style.head, writer.style.foot)
+    return Opening([*blocks, *exhibits.signature(writer), PageBreak()], own_pages=1, bare_pages=is_bare)
 
 
 def invoice(writer: Writer) -> Opening:
-    title = _title(
-        writer, 1.4, 2.6, writer.rng.choice(["left", "right", "center"]), writer.wording.phrase("invoice_title")
-    )
+    align = writer.rng.choice(["left", "right", "center"])
+    title = _title(writer, 1.4, 2.6, align, writer.wording.phrase("invoice_title"))
 
     def party(frame: Writer, side: int) -> list[Block]:
-        return [
-            *text.heading(frame, 2, ("Bill to", "Ship to")[side]),
-            frame.phrase("text", "address"),
-        ]
+        return [*text.heading(frame, 2, ("Bill to", "Ship to")[side]), frame.phrase("text", "address")]
 
     items = writer.rng.choice([tables.grid, lambda frame: tables.accounts(frame, frame.rng.randint(3, 12))])
     blocks = [*_letterhead(writer), title, *_lines(writer, ["Date: {date}¶Reference: {1000-99999}"], "left")]
-    blocks += [
-        exhibits.side_by_side(writer, [1, 1], party),
-        *exhibits.table_part(replace(writer, room=writer.room / 3), items, 0.0),
-    ]
+    blocks.append(exhibits.side_by_side(writer, [1, 1], party))
+    blocks += exhibits.table_part(replace(writer, room=writer.room / 3), items, 0.0)
     return Opening([*blocks, *_lines(writer, ["{tender_sentence}"], "left", 0.9), PageBreak()], own_pages=1)
 
 

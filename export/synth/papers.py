@@ -53,14 +53,10 @@ def first_page(writer: Writer) -> Opening:
     columns, column = main.style.columns, main.in_column(left)
     in_column, is_alone = design["abstract"] == "column" and columns > 1, design["abstract"] == "alone"
 
-    heading, summary = (
-        [*masthead.banner(main), *arrangement.title_block(main, people)],
-        arrangement.summary(column if in_column else main),
-    )
-    notes, imprint = (
-        arrangement.notes(column, people),
-        arrangement.imprint(writer) if design["imprint"] == "foot" else [],
-    )
+    heading = [*masthead.banner(main), *arrangement.title_block(main, people)]
+    summary = arrangement.summary(column if in_column else main)
+    notes = arrangement.notes(column, people)
+    imprint = arrangement.imprint(writer) if design["imprint"] == "foot" else []
     across = [*heading, *([] if in_column else summary)]
     taken = height_of(top, writer.width) + height_of([*across, *imprint], main.width)
     runs_over = taken + height_of(notes, main.width) > writer.room
@@ -75,9 +71,8 @@ def first_page(writer: Writer) -> Opening:
 
     placed = [*furnish(writer.restyled(head="bare"), 0, has_body=True), *masthead.arxiv_stamp(writer)]
     if side:
-        placed.append(
-            arrangement.sidebar(writer.for_furniture().within(side - SIDEBAR_GAP), people, height_of(top, writer.width))
-        )
+        beside = writer.for_furniture().within(side - SIDEBAR_GAP)
+        placed.append(arrangement.sidebar(beside, people, height_of(top, writer.width)))
     cover = masthead.cover_sheet(writer, people) if design["cover"] == "yes" else []
     bare_pages = 1 + bool(cover)
     return Opening([*cover, *blocks, PageBreak()], placed, own_pages=bare_pages + runs_over, bare_pages=bare_pages)
@@ -154,9 +149,8 @@ def _afterword(page_writer: Writer) -> list[Block]:
             heading = text.heading(writer, 0, writer.wording.fill("Appendix A. {heading}"))
             return [*heading, *layouts.flow(page_writer, writer.room / 2)]
         case 1:
-            return [
-                writer.phrase("text", "biography", font, before=writer.em(1.5, 3), align="justify") for _ in range(2)
-            ]
+            gap = writer.em(1.5, 3)
+            return [writer.phrase("text", "biography", font, before=gap, align="justify") for _ in range(2)]
         case 2:
             return [writer.phrase("text", key, font, before=writer.em(1, 2)) for key in ("how_to_cite", "licence")]
         case 3:

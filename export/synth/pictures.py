@@ -262,10 +262,7 @@ def picture(writer: Writer, sort: str, width: float, height: float, align: str =
         fill, stroke = habit.choice([(None, canvas.ink), (None, "#999999"), (writer.style.tint, None)])
         canvas.rect(0.6, 0.6, width - 1.2, height - 1.2, fill, stroke)
         canvas.origin = (inset, inset)
-    painter = (
-        with_key(PAINTERS[sort])
-        if sort in KEYED and min(width / 2, height) > MIN_KEYED_HEIGHT and writer.chance(0.3)
-        else PAINTERS[sort]
-    )
+    has_key = sort in KEYED and min(width / 2, height) > MIN_KEYED_HEIGHT and writer.chance(0.3)
+    painter = with_key(PAINTERS[sort]) if has_key else PAINTERS[sort]
     painter(canvas, width - 2 * inset, height - 2 * inset)
     return canvas.drawing(align)

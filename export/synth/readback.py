@@ -93,10 +93,11 @@ def _check(pieces: list[_Piece], page: Box) -> None:
 
 def _reading_position(piece: _Piece, body_top: float) -> tuple[int, int]:
     """Both typesetters draw the body's text in reading order, but fills before it and furniture at any time."""
-    if piece.region.label == "page-header" or (piece.region.furniture and piece.box.y1 <= body_top):
+    label, is_furniture = piece.region.label, piece.region.furniture
+    if label == "page-header" or (is_furniture and piece.box.y1 <= body_top):
         stage = 0
-    else:
-        stage = 3 if piece.region.label == "page-footer" else 2 if piece.region.furniture else 1
+    else:  # the body, other furniture, an imprint in the body, the running foot
+        stage = 1 + is_furniture + 2 * (label == "page-footer")
     items = [item for _, item in piece.items]
     return stage, min(item.drawn for item in [item for item in items if isinstance(item, Word)] or items)
 

@@ -1,9 +1,10 @@
 """Heads and feet of several lines: letterheads, control blocks, boilerplate, and a journal's imprint."""
 
+import random
 from collections.abc import Callable
 
 from . import exhibits
-from .blocks import Block, Box, Cell, Paragraph, Placed, Table, height_of, spans
+from .blocks import Block, Box, Cell, Font, Paragraph, Placed, Table, height_of, spans
 from .pictures import picture
 from .writer import Writer
 
@@ -25,12 +26,17 @@ SCIENCE_TEXTS = {"journal_block": 4.0, "citation": 3, "academic_block": 2, "righ
 ROW_ALIGNS = {2: ("left", "right"), 3: ("left", "center", "right")}
 
 
+def furniture_font(writer: Writer, habit: random.Random, scale: float, bold_share: float) -> Font:
+    style = writer.style
+    family, ink = habit.choice(style.families[:2]), habit.choice([style.body.colour] * 3 + [style.accent, "#777777"])
+    return writer.font(scale, bold=habit.random() < bold_share, italic=habit.random() < 0.12, family=family, colour=ink)
+
+
 def _piece(writer: Writer, label: str, key: str, page: int, align: str, use: str = "") -> Paragraph:
     """A block that says the same on every page, apart from the page number. Its first line may stand out."""
     habit = writer.style.habit(f"{label} {key} {use}")
-    words = writer.wording.habitual(key, label + use).replace(
-        "#", str(writer.style.habit("folio").randint(1, 30) + page)
-    )
+    number = writer.style.habit("folio").randint(1, 30) + page
+    words = writer.wording.habitual(key, label + use).replace("#", str(number))
     block = writer.line(label, words, align=align, leading=writer.style.leading, before=writer.style.spacing)
     first, newline, rest = words.partition("\n")
     if rest and habit.random() < 0.35:
@@ -69,13 +75,11 @@ def _control_grid(writer: Writer, label: str, page: int) -> Block:
     """The ruled box of a controlled document. Each cell is a region, and the rules are none."""
     habit = writer.style.habit(f"{label} grid")
     columns, align = habit.randint(2, 4), habit.choice(["left", "center"])
-    rows = [
-        [
-            Cell(_piece(writer, label, "control_field", page, align, f"{row} {at}"), rules="tblr")
-            for at in range(columns)
-        ]
-        for row in range(habit.randint(1, 3))
-    ]
+
+    def cell(use: str) -> Cell:
+        return Cell(_piece(writer, label, "control_field", page, align, use), rules="tblr")
+
+    rows = [[cell(f"{row} {at}") for at in range(columns)] for row in range(habit.randint(1, 3))]
     return Table(writer.region(label), [writer.width / columns] * columns, rows, (4, habit.uniform(1.5, 4)))
 
 
@@ -94,9 +98,8 @@ def _running_block(writer: Writer, label: str, page: int) -> list[Block]:
     if label == FOOT and habit.random() < 0.35:
         align = habit.choice(["left", "justify", "center"])
         legal = _piece(_small_print(writer), label, "licence" if is_science else "boilerplate", page, align)
-        blocks = habit.choice(
-            [[legal], [*blocks, legal], [legal, _row(writer, label, ["general_head", "folio"], page)]]
-        )
+        running_line = _row(writer, label, ["general_head", "folio"], page)
+        blocks = habit.choice([[legal], [*blocks, legal], [legal, running_line]])
     return blocks
 
 
@@ -106,17 +109,13 @@ def _imprint(writer: Writer, label: str, page: int) -> list[Block]:
     align = habit.choice(["left", "left", "left", "justify", "center"])
     blocks: list[Block] = [_piece(writer, "imprint", key, page, align, str(at)) for at, key in enumerate(keys)]
     if habit.random() < 0.6:
-        last = habit.choice(
-            [["journal_line", "folio"], ["folio", "journal_line"], ["logo", "doi", "folio"], ["download"]]
-        )
+        rows = [["journal_line", "folio"], ["folio", "journal_line"], ["logo", "doi", "folio"], ["download"]]
+        last = habit.choice(rows)
         blocks.append(_row(writer, label, last, page))
     return blocks
 
 
-BUILDERS: dict[str, Callable[[Writer, str, int], list[Block]]] = {
-    "block": _running_block,
-    "imprint": _imprint,
-}
+BUILDERS: dict[str, Callable[[Writer, str, int], list[Block]]] = {"block": _running_block, "imprint": _imprint}
 
 
 def _blocks(writer: Writer, label: str, page: int) -> list[Block]:
@@ -124,23 +123,10 @@ def _blocks(writer: Writer, label: str, page: int) -> list[Block]:
     sort = style.head if label == HEAD else style.foot
     if sort not in BUILDERS:
         return []
-    scale = (
-        habit.choice([1, habit.uniform(0.6, 1), habit.uniform(0.7, 0.9)])
-        if sort == "block"
-        else habit.uniform(0.65, 0.9)
-    )
-    font = style.body._replace(
-        size=round(min(style.body.size, 12) * scale, 1),
-        family=habit.choice(style.families[:2]),
-        italic=habit.random() < 0.12,
-        bold=habit.random() < 0.07,
-        colour=habit.choice([style.body.colour] * 4 + [style.accent, "#777777"]),
-    )
-    frame = (
-        writer.for_furniture()
-        .within(style.text_width)
-        .restyled(body=font, leading=habit.uniform(1.1, 1.4), spacing=font.size * habit.uniform(0.6, 1.4))
-    )
+    scales = [1, habit.uniform(0.6, 1), habit.uniform(0.7, 0.9)] if sort == "block" else [habit.uniform(0.65, 0.9)]
+    font = furniture_font(writer, habit, habit.choice(scales) * min(1, 12 / style.body.size), bold_share=0.07)
+    frame = writer.for_furniture().within(style.text_width)
+    frame = frame.restyled(body=font, leading=habit.uniform(1.1, 1.4), spacing=font.size * habit.uniform(0.6, 1.4))
     blocks = BUILDERS[sort](frame, label, page)
     if habit.random() < 0.45:
         rule = Box([], 4, 4, rules="t", rule=(habit.triangular(0.3, 3, 0.4), habit.choice([font.colour, style.accent])))
@@ -167,9 +153,8 @@ def make_room(writer: Writer) -> Writer:
             return max(MIN_EDGE, edge * BARE_EDGE_SHARE)
         return edge + height_of(_blocks(writer, label, 0), style.text_width * CAUTIOUS_WIDTH_SHARE) + gap
 
-    margins = style.margins._replace(
-        top=margin(HEAD, style.head, style.margins.top), bottom=margin(FOOT, style.foot, style.margins.bottom)
-    )
+    top, bottom = margin(HEAD, style.head, style.margins.top), margin(FOOT, style.foot, style.margins.bottom)
+    margins = style.margins._replace(top=top, bottom=bottom)
     writer = writer.restyled(margins=margins, blank_foot=style.blank_foot * (style.foot == "line"))
     return writer.within(writer.width, writer.style.text_height)
 

@@ -117,6 +117,10 @@ def random_style(rng: random.Random, kind: Kind, available: frozenset[str], lang
     spacing = size * rng.uniform(0.35, 1.35) if spaced else 0.0
     body = Font(families.body, size, ink)
     head, foot = draw(rng, kind.edges).split("/")
+    is_manual = kind.register == "manual"
+    is_justified = rng.random() < (0.92 if is_science else 0.3 if is_manual else 0.5)
+    is_set_in = columns == 1 and not is_science and rng.random() < (0.4 if is_manual else 0.2)
+    heading_font = body._replace(family=families.display)
     return Style(
         width,
         height,
@@ -126,17 +130,11 @@ def random_style(rng: random.Random, kind: Kind, available: frozenset[str], lang
         families=families,
         body=body,
         leading=leading,
-        align="justify"
-        if rng.random() < (0.92 if is_science else 0.3 if kind.register == "manual" else 0.5)
-        else "left",
+        align="justify" if is_justified else "left",
         indent=size * rng.uniform(0.9, 3.0 if columns == 1 else 1.8) * indented,
         spacing=spacing,
-        body_left=rng.uniform(12, 70)
-        if columns == 1 and not is_science and rng.random() < (0.4 if kind.register == "manual" else 0.2)
-        else 0.0,
-        headings=_heading_styles(
-            rng, kind, body._replace(family=families.display), accent if colourful else ink, spacing
-        ),
+        body_left=rng.uniform(12, 70) * is_set_in,
+        headings=_heading_styles(rng, kind, heading_font, accent if colourful else ink, spacing),
         numbering=draw(rng, kind.numberings),
         colourful=colourful,
         hue=hue,
@@ -168,14 +166,9 @@ def _heading_styles(
         capitals = rng.random() < (0.35, 0.12, 0.04)[level]
         if scale < 1.15 and font.colour == body.colour and not (font.bold or font.italic or font.underline or capitals):
             font = font._replace(italic=True) if level else font._replace(bold=True)
-        styles.append(
-            HeadingStyle(
-                font,
-                capitals,
-                align="center" if centred and level < rng.choice([1, 2, 2]) else "left",
-                before=max(spacing, body.size * rng.uniform(0.7, 2.0 - 0.4 * level)),
-                after=rng.choice([spacing, body.size * rng.uniform(0.1, 0.9), 0.0 if level else body.size * 0.6]),
-                decoration=rng.choices(["none", "under", "over", "band"], [10 + 20 * level, 1.5, 0.5, 0.8])[0],
-            )
-        )
+        align = "center" if centred and level < rng.choice([1, 2, 2]) else "left"
+        before = max(spacing, body.size * rng.uniform(0.7, 2.0 - 0.4 * level))
+        after = rng.choice([spacing, body.size * rng.uniform(0.1, 0.9), 0.0 if level else body.size * 0.6])
+        decoration = draw(rng, {"none": 10 + 20 * level, "under": 1.5, "over": 0.5, "band": 0.8})
+        styles.append(HeadingStyle(font, capitals, align, before, after, decoration))
     return tuple(styles)

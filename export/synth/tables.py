@@ -21,9 +21,8 @@ class _Builder:
         family = habit.choice([writer.style.families.body, writer.style.families.display])
         self.font = writer.font(habit.choice([1, habit.uniform(0.75, 1)]), family=family)
         self.head_font = self.font._replace(bold=habit.random() < 0.75)
-        self.head_fill = habit.choice(
-            [None, None, writer.style.tint, writer.style.accent if writer.style.colourful else None]
-        )
+        strong = writer.style.accent if writer.style.colourful else None
+        self.head_fill = habit.choice([None, None, writer.style.tint, strong])
         if self.head_fill == writer.style.accent:
             self.head_font = self.head_font._replace(colour=writer.style.paper or WHITE)
         self.padding = (habit.uniform(2, 5), self.font.size * habit.triangular(0.05, 0.9, 0.1))
@@ -41,9 +40,8 @@ class _Builder:
 
     def ruled(self, widths: Sequence[float], rows: list[list[Cell]], ruling: str, head_rows: int) -> Table:
         striped = self.habit.random() < 0.18
-        colouring = (
-            self.habit.choice(["none"] * 4 + ["first", "all", "some"]) if self.writer.style.colourful else "none"
-        )
+        colourings = ["none"] * 4 + ["first", "all", "some"] * self.writer.style.colourful
+        colouring = self.habit.choice(colourings)
         tint = self.writer.style.tint
         other_tint = tint if self.font.colour == WHITE else colour(self.writer.style.hue + 0.15, 0.82, 0.5)
         for index, row in enumerate(rows):
@@ -111,10 +109,8 @@ def accounts(writer: Writer, row_count: int) -> Table:
         row = [replace(first, rules=full, fill=fill)]
         for column, group in enumerate(cells):
             tint = writer.style.tint if shading == "column" and column == 0 and not fill else fill
-            row += [
-                Cell(fill=fill, rules=full),
-                *(replace(c, rules=rules * (ruling != "none"), fill=tint) for c in group),
-            ]
+            row.append(Cell(fill=fill, rules=full))
+            row += (replace(cell, rules=rules * (ruling != "none"), fill=tint) for cell in group)
         return row
 
     year, by_year = rng.randint(2000, 2022), count < 4 or writer.chance(0.4)
@@ -139,9 +135,8 @@ def accounts(writer: Writer, row_count: int) -> Table:
             if index and writer.chance(0.4):  # a sub-heading that looks like one outside the table
                 look, words = writer.style.headings[2], wording.label(2, 9)
                 rows += [blank] * rng.randint(0, 2)
-                rows.append(
-                    [builder.cell(words.upper() if writer.chance(0.4) else words, font=look.font, span=1 + 3 * count)]
-                )
+                words = words.upper() if writer.chance(0.4) else words
+                rows.append([builder.cell(words, font=look.font, span=1 + 3 * count)])
                 if writer.chance(0.25):
                     rows.append([builder.cell(wording.lead_in("table_lead"), span=1 + 3 * count)])
             else:
@@ -189,9 +184,8 @@ def data(writer: Writer) -> Table:
     needs = []
     for column in zip(*texts, strict=True):
         longest_word = max((text_width(word, size) for text in column for word in text.split()), default=size)
-        needs.append(
-            max(longest_word * 1.2, min(max(text_width(text, size) for text in column[1:]) * 1.15, size * 14)) + 10
-        )
+        longest_text = max(text_width(text, size) for text in column[1:])
+        needs.append(max(longest_word * 1.2, min(longest_text * 1.15, size * 14)) + 10)
     while len(needs) > 2 and sum(needs) > writer.width:
         needs.pop()
     width = min(writer.width, sum(needs) * rng.choice([1.1, 1.4, 5]))
@@ -216,10 +210,8 @@ def grid(writer: Writer) -> Table:
         "{Clause}. {Clause}, {clause}.": 4.0,
         "• {Words}¶• {Words}": 2.6,
     }
-    columns = [
-        rng.choice(list(sorts)[:3]),
-        *rng.choices(list(sorts), [4, 2, 3, 3, 2, 0.7], k=rng.choice([1, 1, 2, 2, 3, 4, 6])),
-    ]
+    later = rng.choices(list(sorts), [4, 2, 3, 3, 2, 0.7], k=rng.choice([1, 1, 2, 2, 3, 4, 6]))
+    columns = [rng.choice(list(sorts)[:3]), *later]
     while len(columns) > 2 and sum(sorts[column] for column in columns) * builder.font.size * 6 > writer.width:
         columns.pop()
     weights = [sorts[column] for column in columns]
@@ -257,12 +249,8 @@ def form(writer: Writer) -> Table:
     pairs = rng.choice([1, 1, 2]) if writer.width > 300 else 1
     rows = [[builder.head(writer.wording.label(2, 8), "left", 2 * pairs)]] if writer.chance(0.5) else []
     for _ in range(min(rng.randint(2, 10), builder.most_rows(2))):
-        answers = [
-            writer.wording.fill(rng.choice(["", "", "\u00a0¶\u00a0", "{cell}", "□ Yes   □ No"])) for _ in range(pairs)
-        ]
-        rows.append(
-            [builder.cell(text) for answer in answers for text in (writer.wording.phrase("form_field"), answer)]
-        )
+        patterns = rng.choices(["", "", "\u00a0¶\u00a0", "{cell}", "□ Yes   □ No"], k=pairs)
+        rows.append([builder.cell(writer.wording.fill(p)) for answer in patterns for p in ("{form_field}", answer)])
     return builder.ruled(_shares(writer.width, [1, rng.uniform(0.6, 2.5)] * pairs), rows, "grid", 0)
 
 
@@ -296,9 +284,8 @@ def schedule(writer: Writer) -> Table:
             for cell in beside if inner == "tblr" else [*beside, item]:
                 cell.joins_above = index > 0
             rows.append([*beside[: len(before)], item, *beside[len(before) :]])
-    return Table(
-        builder.region, _shares(writer.width, weights), _labelled(rows, head_rows), builder.padding, builder.rule
-    )
+    widths = _shares(writer.width, weights)
+    return Table(builder.region, widths, _labelled(rows, head_rows), builder.padding, builder.rule)
 
 
 def pairs(writer: Writer) -> Table:

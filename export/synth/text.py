@@ -71,9 +71,8 @@ def _run_in(writer: Writer, text: str) -> Span:
 
 
 def paragraph(writer: Writer) -> list[Block]:
-    lengths = (
-        [1, 1, 2, 2, 3, 4] if writer.kind.register in ("manual", "tender", "legal") else [1, 2, 3, 3, 4, 5, 6, 8, 12]
-    )
+    is_terse = writer.kind.register in ("manual", "tender", "legal")
+    lengths = [1, 1, 2, 2, 3, 4] if is_terse else [1, 2, 3, 3, 4, 5, 6, 8, 12]
     count = min(writer.rng.choice(lengths), max(1, int(writer.width * writer.room / writer.style.line**2 / 130)))
     runs_in = writer.chance(writer.style.habit("run-in share").choice([0, 0, 0.05, 0.3]))
     number = writer.wording.fill(writer.usual("run-in number", "", "", "", "{1-6}.{1-6}. "))
@@ -140,9 +139,8 @@ def _heading_number(writer: Writer, level: int) -> str:
 def heading(writer: Writer, level: int | None = None, text: str = "", tag: str = "section-header") -> list[Block]:
     """A heading, with `level` from 0. One whose `text` is given has no number."""
     level = writer.rng.choice([0, 1, 1, 2]) if level is None else level
-    return numbered_heading(
-        writer, level, "" if text else _heading_number(writer, level), text or writer.wording.heading(), tag
-    )
+    number = "" if text else _heading_number(writer, level)
+    return numbered_heading(writer, level, number, text or writer.wording.heading(), tag)
 
 
 def numbered_heading(writer: Writer, level: int, number: str, text: str, tag: str = "section-header") -> list[Block]:
@@ -152,17 +150,9 @@ def numbered_heading(writer: Writer, level: int, number: str, text: str, tag: st
     font = look.font
     if look.decoration == "band" and style.habit("band").random() < 0.5:
         font = font._replace(colour=style.paper or WHITE)
-    block = writer.line(
-        writer.region(tag, level + 1),
-        text.upper() if look.capitals else text,
-        font,
-        align=look.align,
-        before=look.before * writer.rng.uniform(0.7, 1.3),
-        after=look.after * writer.rng.uniform(0.7, 1.3),
-        sticky=True,
-        left=style.body_left * (level == 2),
-        leading=min(style.leading, 1.3),
-    )
+    block = writer.line(writer.region(tag, level + 1), text.upper() if look.capitals else text, font, sticky=True)
+    block.before, block.after = (gap * writer.rng.uniform(0.7, 1.3) for gap in (look.before, look.after))
+    block.align, block.left, block.leading = look.align, style.body_left * (level == 2), min(style.leading, 1.3)
     habit = style.habit("heading layout")
     if number and look.align == "center" and style.numbering == "article":
         above = writer.line(replace(block.region), number, look.font, align="center", before=look.before, sticky=True)
@@ -186,16 +176,11 @@ def item(
     size = writer.style.body.size
     is_coloured = len(mark) == 1 and writer.style.habit("bullet colour").random() < 0.6
     block = body_text(writer, text, lead)
-    return replace(
-        block,
-        region=writer.region("list-item", level=1),
-        before=gap_em * size,
-        after=gap_em * size,
-        left=block.left + left_em * size,
-        indent=0.0,
-        hang=max(hang_em * size, text_width(mark, size) * 1.25 + size * 0.4),
-        marker=Span(mark, writer.font(colour=writer.style.accent) if is_coloured else writer.style.body),
-    )
+    block.region, block.left, block.indent = writer.region("list-item", level=1), block.left + left_em * size, 0.0
+    block.before = block.after = gap_em * size
+    block.marker = Span(mark, writer.font(colour=writer.style.accent) if is_coloured else writer.style.body)
+    block.hang = max(hang_em * size, text_width(mark, size) * 1.25 + size * 0.4)
+    return block
 
 
 def _items(writer: Writer, pattern: str, depth: int, left_em: float, lengthy: bool, level: int = 1) -> list[Block]:
@@ -209,11 +194,8 @@ def _items(writer: Writer, pattern: str, depth: int, left_em: float, lengthy: bo
         1, 1 + min(rng.randint(2, 4 if depth else 8), max(2, int(writer.room / writer.style.line / 3)))
     ):
         whole = not terse and writer.chance(0.8) and writer.room > writer.style.line * 14
-        text = (
-            writer.wording.sentences(rng.choice([1, 1, 2]))
-            if whole
-            else writer.wording.label(1, 7 if terse else 20) + ending
-        )
+        label = writer.wording.label(1, 7 if terse else 20) + ending
+        text = writer.wording.sentences(rng.choice([1, 1, 2])) if whole else label
         lead = _run_in(writer, writer.wording.label(1, 3) + ": ") if runs_in else None
         mark = pattern.replace("#", str(number)) if "#" in pattern else enumerator(pattern, number)
         region = writer.region("list-item", level)
@@ -237,10 +219,8 @@ def bullet_list(writer: Writer, pattern: str = "") -> list[Block]:
     bullet, left = habit.choice(BULLETS), habit.choice([0, 0, 1, 1.8, 3 if writer.width > 300 else 0.5])
     lead: list[Block] = [body_text(writer, writer.wording.lead_in("list_lead"))] if writer.chance(0.7) else []
     pattern = pattern or (writer.rng.choice(ENUMERATIONS) if writer.chance(0.35) else bullet)
-    return [
-        *lead,
-        Box(_items(writer, pattern, 0, left, lengthy=False), writer.style.spacing, max(writer.style.spacing, 3)),
-    ]
+    items = _items(writer, pattern, 0, left, lengthy=False)
+    return [*lead, Box(items, writer.style.spacing, max(writer.style.spacing, 3))]
 
 
 def clauses(writer: Writer) -> list[Block]:
@@ -271,9 +251,8 @@ def terms(writer: Writer) -> list[Block]:
         term, meaning = writer.wording.label(1, 3), writer.wording.sentences(writer.rng.randint(1, 2))
         if stacked:
             explained = body_text(spaced, meaning)
-            blocks.append(
-                writer.line("text", term, font, before=spaced.style.spacing, left=explained.left, sticky=True)
-            )
+            gap = spaced.style.spacing
+            blocks.append(writer.line("text", term, font, before=gap, left=explained.left, sticky=True))
             blocks.append(replace(explained, before=font.size * 0.4, left=explained.left + font.size * 2))
         else:
             blocks.append(body_text(spaced, meaning, lead=_run_in(writer, term + ". ")))
@@ -284,12 +263,10 @@ def entries(writer: Writer) -> list[Block]:
     """A reference manual's entries: a name in bold, what it does set in under it, and often a line or two of code."""
     rng, habit, size = writer.rng, writer.style.habit("entries"), writer.style.body.size
     left, gap = writer.style.body_left, max(writer.style.spacing, size * habit.uniform(0.4, 1.1))
-    inner = writer.restyled(
-        indent=0.0, spacing=size * habit.uniform(0.2, 0.9), body_left=left + size * habit.uniform(0, 3)
-    )
-    bold = writer.font(
-        bold=True, family=writer.style.families.mono if habit.random() < 0.25 else writer.style.body.family
-    )
+    spacing, body_left = size * habit.uniform(0.2, 0.9), left + size * habit.uniform(0, 3)
+    inner = writer.restyled(indent=0.0, spacing=spacing, body_left=body_left)
+    family = writer.style.families.mono if habit.random() < 0.25 else writer.style.body.family
+    bold = writer.font(bold=True, family=family)
     mono, inset = writer.font(habit.uniform(0.85, 1), family=writer.style.families.mono), size * habit.uniform(0, 5)
     joint, coded = habit.choice([" ", " ", "_", "", "-"]), habit.choice([0, 0.4, 0.9])
     fitting = max(8, int((writer.width - inner.style.body_left - inset) / (mono.size * 0.61)))
@@ -317,16 +294,14 @@ def short_lines(writer: Writer) -> list[Block]:
     spaced = writer.restyled(spacing=max(writer.style.spacing, writer.style.line * 0.5), align="left")
     patterns = ["{Words}", "{Word}: {Words}", "{date}", "{address}", "{url}", "({words})", "None.", "{person}¶{role}"]
     pattern = writer.rng.choice(patterns)
-    return [
-        replace(body_text(spaced, writer.wording.fill(pattern)), indent=0.0) for _ in range(writer.rng.randint(1, 4))
-    ]
+    texts = (writer.wording.fill(pattern) for _ in range(writer.rng.randint(1, 4)))
+    return [replace(body_text(spaced, words), indent=0.0) for words in texts]
 
 
 def boxed(writer: Writer, blocks: list[Block], topic: str) -> Box:
     style, habit = writer.style, writer.style.habit(topic)
-    fill, rules = habit.choice(
-        [(style.tint, ""), (style.tint, "tblr"), (None, "tblr"), (None, "tb"), (None, "l"), (None, "")]
-    )
+    frames = [(style.tint, ""), (style.tint, "tblr"), (None, "tblr"), (None, "tb"), (None, "l"), (None, "")]
+    fill, rules = habit.choice(frames)
     gap = max(style.spacing, style.body.size * 0.7)
     left, rule = style.body_left + habit.choice([0, 0, 14]), (habit.uniform(0.4, 1.2), style.accent)
     return Box(blocks, gap, gap, left, padding=habit.uniform(3, 8), fill=fill, rules=rules, rule=rule)

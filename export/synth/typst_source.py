@@ -2,26 +2,8 @@
 
 from collections.abc import Iterable
 
-from .blocks import (
-    SIDES,
-    Block,
-    Box,
-    Cell,
-    Columns,
-    Document,
-    Drawing,
-    Float,
-    Font,
-    Formula,
-    Math,
-    PageBreak,
-    Paragraph,
-    Placed,
-    Row,
-    Space,
-    Span,
-    Table,
-)
+from . import blocks as model
+from .blocks import SIDES, Block, Box, Cell, Document, Font, Formula, Math, Paragraph, Placed, Span, Table
 from .marks import Mark, Region
 
 # The baseline lies this far below the middle of a line, as it roughly does in CSS.
@@ -74,31 +56,31 @@ class _Source:
 
     def block(self, block: Block) -> str:
         match block:
-            case Paragraph():
+            case model.Paragraph():
                 return (
                     f"block(width:100%,above:{block.before:.2f}pt,below:{block.after:.2f}pt,"
                     f"inset:(left:{block.left:.2f}pt),sticky:{str(block.sticky).lower()},{self.paragraph(block)})"
                 )
-            case Formula():
+            case model.Formula():
                 return self.formula(block)
-            case Drawing():
+            case model.Drawing():
                 image = f'image(bytes({_string(block.svg)}),format:"svg",width:{block.width:.2f}pt)'
                 return f"block(width:100%,align({block.align},{image}))"
-            case Table():
+            case model.Table():
                 return self.table(block)
-            case Box():
+            case model.Box():
                 return self.box(block)
-            case Row():
+            case model.Row():
                 cells = ",".join(map(self.blocks, block.cells))
                 return f"grid(columns:{self.lengths(block.widths)},column-gutter:{block.gap:.2f}pt,{cells})"
-            case Columns():
+            case model.Columns():
                 return f"columns({block.count},gutter:{block.gap:.2f}pt,{self.blocks(block.blocks)})"
-            case Float():
+            case model.Float():
                 scope = "parent" if block.wide else "column"
                 return f'place({block.edge},float:true,scope:"{scope}",block(width:100%,{self.blocks(block.blocks)}))'
-            case Space():
+            case model.Space():
                 return f"block(height:{block.height:.2f}pt)"
-            case PageBreak():
+            case model.PageBreak():
                 return "pagebreak()"
 
     def lengths(self, lengths: Iterable[float]) -> str:
