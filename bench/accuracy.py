@@ -1,29 +1,44 @@
-"""Accuracy on a page set: COCO mAP, F1 for each class, and how well scores are calibrated."""
+"""Accuracy on a page set: COCO mAP, F1 for each class, reading order, and how well scores are calibrated."""
 
 import argparse
-import json
 import sys
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import edgelayout
+from bench.record import changed, record, run_name
+from edgelayout import Page
 from export.data.pageset import LabelledPage, read_pages
-from export.metrics import FoundRegion, evaluate, found_on
+from export.metrics import FoundRegion, evaluate, found_on, matches
+
+# Where floats and running lines are read is a matter of taste.
+FLOW_LABELS = ("text", "section-header", "list-item", "formula")
 
 
-def predict(folder: Path, pages: list[LabelledPage], model: str, backend: str) -> list[list[FoundRegion]]:
-    """A file that cannot be read counts as one in which nothing was found."""
-    found: list[list[FoundRegion]] = []
+def analysed(folder: Path, pages: list[LabelledPage], **options: Any) -> Iterator[Page]:
+    """One for each of `pages`. A file that cannot be read counts as one in which nothing was found."""
     for name, group in groupby(pages, lambda page: page["pdf"]):
         indices = [page["page"] for page in group]
         try:
-            document = edgelayout.analyze(folder / name, pages=indices, model=model, backend=backend)
+            yield from edgelayout.analyze(folder / name, pages=indices, **options).pages
         except edgelayout.PdfError as error:
             print(error, file=sys.stderr)
-            found += [[] for _ in indices]
-            continue
-        found += map(found_on, document.pages)
-    return found
+            yield from (Page(index, width=0, height=0, regions=()) for index in indices)
+
+
+def in_order(page: LabelledPage, found: list[FoundRegion]) -> bool | None:
+    """Whether at least half of the running text is found, with any label, and in order. None if there is no order."""
+    flow = [region | {"label": ""} for region in page["regions"] if region["label"] in FLOW_LABELS]
+    order = [true for _, true in sorted(matches(flow, [region | {"label": ""} for region in found]).items())]
+    return 2 * len(order) >= len(flow) and order == sorted(order) if page.get("ordered") and len(flow) > 1 else None
+
+
+def measure(folder: Path, **options: Any) -> dict[str, Any]:
+    found = [*map(found_on, analysed(folder, pages := read_pages(folder), **options))]
+    verdicts = [verdict for verdict in map(in_order, pages, found) if verdict is not None]
+    return ({"in_order": round(100 * sum(verdicts) / len(verdicts), 1)} if verdicts else {}) | evaluate(pages, found)
 
 
 def main() -> None:
@@ -31,20 +46,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a page set, as docs/training.md describes it")
     parser.add_argument("--model", default="glam")
     parser.add_argument("--backend", default="pdfium")
-    parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
     options = parser.parse_args()
-    pages = read_pages(options.folder)
-    figures = evaluate(pages, predict(options.folder, pages, options.model, options.backend))
-    if options.json:
-        print(json.dumps(figures))
-        return
-    print(f"{'class':<16}{'F1':>6}{'AP':>6}")
-    for label, f1 in figures["f1"].items():
-        print(f"{label:<16}{f1:6.1f}{figures['ap'][label]:6.1f}")
-    print(f"{'mean':<16}{figures['macro_f1']:6.1f}{figures['map']:6.1f}\n{'micro F1':<16}{figures['micro_f1']:6.1f}")
-    print(f"\n{'regions':>8}{'score':>8}{'right':>8}")
-    for count, score, right in figures["calibration"]:
-        print(f"{count:8d}{score:8.1f}{right:8.1f}")
+    figures = measure(options.folder, model=options.model, backend=options.backend)
+    record("accuracy", run_name(options.folder, options.model, changed=changed(parser, options, "backend")), figures)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from bench.record import changed, record, run_name
+
 
 def run(corpus: Path, output: Path, jobs: int, options: list[str]) -> float:
     command = [sys.executable, "-m", "edgelayout", str(corpus), "-o", str(output), "--jobs", str(jobs), *options]
@@ -36,11 +38,10 @@ def main() -> None:
                 shutil.rmtree(output, ignore_errors=True)
                 times.append(run(corpus, output, jobs, others))
         rerun = run(corpus, output, options.jobs[-1], others)
-        print(f"{sum(path.is_file() for path in corpus.rglob('*'))} files, median of {options.repeats} runs")
-    print(f"{'jobs':>6}{'seconds':>10}{'speed-up':>10}")
-    for jobs, times in seconds.items():
-        print(f"{jobs:6}{median(times):10.2f}{median(seconds[options.jobs[0]]) / median(times):10.2f}")
-    print(f"{'rerun':>6}{rerun:10.2f}")
+        files = sum(path.is_file() for path in corpus.rglob("*"))
+    medians = {jobs: round(median(times), 2) for jobs, times in seconds.items()}
+    name = run_name(options.folder, *others, changed=changed(parser, options, "copies"))
+    record("corpus", name, {"files": files, "rerun": rerun, "seconds": medians})
 
 
 if __name__ == "__main__":

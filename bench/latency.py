@@ -17,6 +17,7 @@ import pypdfium2
 
 import edgelayout
 from bench.contestants import CHOICES, OTHERS, command_of, options_of
+from bench.record import record, run_name
 from bench.worker import SAMPLE, Failed, Worker
 
 PEERS = ("liteparse", "pymupdf4llm")
@@ -35,6 +36,7 @@ SECONDS_FOR_EVERYONE, COLD_STARTS = 1.5, 3
 TURN_PAGES = 10
 
 Pages = dict[Path, int]
+Figures = dict[str, float]
 
 
 def readable_files(place: Path) -> Pages:
@@ -99,16 +101,8 @@ def command_ms(name: str, file: Path, repeats: int = 1) -> float:
     return wall_ms(done, repeats)
 
 
-def row(name: str, figures: list[tuple[float, int]]) -> str:
-    """Each figure with its decimals."""
-    return f"{name:26}" + "".join(f"{'' if math.isnan(value) else f'{value:.{n}f}':>10}" for value, n in figures)
-
-
-def heading(title: str, *columns: str) -> str:
-    return f"\n{title}\n{'':26}" + "".join(f"{column:>10}" for column in columns)
-
-
-def measure(name: str, pages: Pages, seconds: float, folder: Path) -> str:
+def measure(name: str, pages: Pages, seconds: float, folder: Path) -> Figures:
+    """CPU ms a page over files, and wall ms of the command on the longest file."""
     timed: Pages = {}
     own: list[float] = []
     base: list[float] = []
@@ -128,21 +122,23 @@ def measure(name: str, pages: Pages, seconds: float, folder: Path) -> str:
     longest = max(timed, key=timed.__getitem__)
     command = command_ms(name, longest)
     command_ratio = math.nan if math.isnan(command) else command / script_ms("floor", longest)[0]
-    times = [(value, 2) for value in (p50, p95, 1e3 * sum(own) / counts.sum(), floor_p50, p50 / floor_p50)]
-    return row(name, [(counts.sum(), 0), *times, (worker.megabytes, 0), (command, 0), (command_ratio, 1)])
+    figures = {"pages": int(counts.sum()), "p50": p50, "p95": p95, "mean": 1e3 * sum(own) / counts.sum()}
+    figures |= {"floor": floor_p50, "times_floor": p50 / floor_p50, "peak_mb": worker.megabytes}
+    return figures | {"command_ms": command, "command_times_floor": command_ratio}
 
 
-def cold_start(name: str, file: Path, floor_ms: float) -> str:
+def cold_start(name: str, file: Path, floor_ms: float) -> Figures:
+    """Wall ms of a new process on one page."""
     (script, megabytes), command = script_ms(name, file, COLD_STARTS), command_ms(name, file, COLD_STARTS)
-    return row(name, [(script, 0), (script / floor_ms, 1), (megabytes, 0), (command, 0), (command / floor_ms, 1)])
+    return {"ms": script, "times_floor": script / floor_ms, "peak_mb": megabytes, "command_ms": command}
 
 
-def report(names: list[str], line_of: Callable[[str], str]) -> None:
+def report(place: Path, names: list[str], figures_of: Callable[[str], Figures]) -> None:
     for name in names:
         try:
-            print(line_of(name), flush=True)
+            record("latency", run_name(place, name), figures_of(name))
         except (Failed, subprocess.CalledProcessError) as error:
-            print(f"{name:26}failed: {error}", flush=True)
+            print(f"{name} failed: {error}", flush=True)
 
 
 def contestant(name: str) -> str:
@@ -156,7 +152,7 @@ def contestant(name: str) -> str:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("places", type=Path, nargs="*", metavar="PATH", help="a folder of PDFs, or one; a table each")
+    parser.add_argument("places", type=Path, nargs="*", metavar="PATH", help="a folder of PDFs, or one")
     parser.add_argument("--only", nargs="+", type=contestant, metavar="NAME", help="such as vgt+openvino+json")
     parser.add_argument("--all", action="store_true", help="every output, back end, model and runtime, briefly")
     parser.add_argument(
@@ -173,15 +169,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if not (pages := readable_files(place)):
                 print(f"\nThere is no readable PDF in {place}.")
                 continue
-            title = f"{place}: CPU ms a page over files, then wall ms of the command on the longest file"
-            columns = "pages", "p50", "p95", "mean", "floor", "/ floor", "peak MB", "command", "/ floor"
-            print(heading(title, *columns))
-            report(names, partial(measure, pages=pages, seconds=seconds, folder=Path(scratch)))
+            report(place, names, partial(measure, pages=pages, seconds=seconds, folder=Path(scratch)))
         if not options.no_cold_start:
             file = first_pages(SAMPLE, 1, Path(scratch))
-            print(heading("Wall ms of a new process on one page", "Python", "/ floor", "peak MB", "command", "/ floor"))
             floor_ms = script_ms("floor", file, COLD_STARTS)[0]
-            report([*names, "import-numpy-onnxruntime"], partial(cold_start, file=file, floor_ms=floor_ms))
+            names = [*names, "import-numpy-onnxruntime"]
+            report(Path("cold-start"), names, partial(cold_start, file=file, floor_ms=floor_ms))
 
 
 if __name__ == "__main__":

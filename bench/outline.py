@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import edgelayout
+from bench.record import record, run_name
 from edgelayout import Document, Heading, Label
 from edgelayout.boxes import ious
 from export.data.pageset import TRUTH_FILE, read_pages
@@ -46,12 +47,13 @@ def against_bookmarks(folder: Path, model: str) -> dict[str, float]:
     return {
         "files": counts["files"],
         "bookmarks": counts["bookmarks"],
-        "found, %": 100 * counts["found"] / total,
-        "headings a bookmark": counts["headings"] / total,
+        "found": 100 * counts["found"] / total,
+        "headings_a_bookmark": counts["headings"] / total,
     }
 
 
 def against_levels(folder: Path, model: str) -> dict[str, float]:
+    """The percentage of headings that are found, and of those, with the right level."""
     counts = Counter[str]()
     for name, pages in groupby(read_pages(folder), lambda page: page["pdf"]):
         document = edgelayout.analyze(folder / name, model=model)
@@ -67,8 +69,8 @@ def against_levels(folder: Path, model: str) -> dict[str, float]:
     figures: dict[str, float] = {"headings": counts["headings"]}
     for kind in ("unaided", "aided"):
         found, right = counts[f"{kind} found"], counts[f"{kind} right"]
-        figures[f"{kind}: found, %"] = 100 * found / max(counts["headings"], 1)
-        figures[f"{kind}: level right among those, %"] = 100 * right / max(found, 1)
+        figures[f"{kind}_found"] = 100 * found / max(counts["headings"], 1)
+        figures[f"{kind}_level"] = 100 * right / max(found, 1)
     return figures
 
 
@@ -78,8 +80,7 @@ def main() -> None:
     parser.add_argument("--model", default="glam")
     options = parser.parse_args()
     measure = against_levels if (options.folder / TRUTH_FILE).exists() else against_bookmarks
-    for name, value in measure(options.folder, options.model).items():
-        print(f"{name:40}{round(value, 2):8}")
+    record("outline", run_name(options.folder, options.model), measure(options.folder, options.model))
 
 
 if __name__ == "__main__":

@@ -4,9 +4,7 @@ FOLDER holds pdfs/NAME.pdf and xml/NAME.xml.gz. Texts are compared by letters an
 """
 
 import argparse
-import gzip
 import re
-import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +13,13 @@ from lxml import etree
 from rapidfuzz.distance import Levenshtein
 
 import edgelayout
+from bench.record import record, run_name
 from edgelayout import Paper
 from edgelayout.structure.levels import name_of
+from export.data.jats import articles
 from export.data.jats_blocks import UNPRINTED
 from export.data.jats_roles import MAIN_ABSTRACT_TYPES
+from export.data.lines import letters
 from export.data.pageset import read_pages
 
 # One minus the edit distance over the longer text. A sentence that is lost or added in an abstract is about 0.1.
@@ -38,10 +39,6 @@ class Truth(NamedTuple):
     keywords: set[str]
     headings: list[str]
     references: int
-
-
-def letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def _text(*elements: etree._Element | None) -> str:
@@ -80,19 +77,20 @@ def read_truth(xml: bytes) -> Truth:
     )
 
 
-def judge(paper: Paper, truth: Truth) -> dict[str, float]:
+def score(paper: Paper, truth: Truth) -> dict[str, float]:
     """From 0 to 1, for each part that the XML has."""
     headings = Counter(name_of(section.heading) for section in paper.sections)
     similarity = Levenshtein.normalized_similarity(letters(paper.abstract), truth.abstract)
     count_error = abs(len(paper.references) - truth.references)
+    found = (headings & Counter(truth.headings)).total() / max(len(truth.headings), 1)
     verdicts = {
-        "title, exact": (truth.titles, letters(paper.title) in truth.titles),
-        "abstract, 95% alike": (truth.abstract, similarity >= LEAST_SIMILARITY),
-        "references, count within 5%": (truth.references, count_error <= MOST_COUNT_ERROR * truth.references),
-        "references, count exact": (truth.references, not count_error),
-        "authors, all exact and in order": (truth.authors, [*map(_person, paper.authors)] == truth.authors),
-        "keywords, all exact": (truth.keywords, {*map(letters, paper.keywords)} == truth.keywords),
-        "headings found": (truth.headings, (headings & Counter(truth.headings)).total() / max(len(truth.headings), 1)),
+        "the title is exact, with or without its subtitle": (truth.titles, letters(paper.title) in truth.titles),
+        "the abstract is within 5% by edit distance": (truth.abstract, similarity >= LEAST_SIMILARITY),
+        "the number of references is within 5%": (truth.references, count_error <= MOST_COUNT_ERROR * truth.references),
+        "the number of references is exact": (truth.references, not count_error),
+        "all authors are exact and in order": (truth.authors, [*map(_person, paper.authors)] == truth.authors),
+        "all keywords are exact": (truth.keywords, {*map(letters, paper.keywords)} == truth.keywords),
+        "a heading of the XML is found (mean share)": (truth.headings, found),
     }
     return {name: float(verdict) for name, (known, verdict) in verdicts.items() if known}
 
@@ -105,19 +103,15 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="name the articles that are wrong")
     options = parser.parse_args()
     chosen = options.only and {page["document"] for page in read_pages(options.only)}
-    right, total = dict[str, float](), Counter[str]()
-    for pdf in sorted(options.folder.glob("pdfs/*.pdf")):
-        if chosen and pdf.stem not in chosen:
-            continue
-        truth = read_truth(gzip.decompress((options.folder / "xml" / f"{pdf.stem}.xml.gz").read_bytes()))
-        for name, verdict in judge(edgelayout.analyze(pdf, model=options.model).paper or Paper(), truth).items():
-            right[name] = right.get(name, 0) + verdict
-            total[name] += 1
+    truths = {pdf: read_truth(xml) for pdf, xml in articles(options.folder) if not chosen or pdf.stem in chosen}
+    verdicts = dict[str, list[float]]()
+    for pdf, truth in truths.items():
+        for name, verdict in score(edgelayout.analyze(pdf, model=options.model).paper or Paper(), truth).items():
+            verdicts.setdefault(name, []).append(verdict)
             if options.list and not verdict:
                 print(f"{pdf.stem}: {name}")
-    print(f"{'':34}{'articles':>9}{'%':>7}")
-    for name in sorted(total):
-        print(f"{name:34}{total[name]:9}{100 * right[name] / total[name]:7.1f}")
+    right = {name: round(100 * sum(values) / len(values), 1) for name, values in verdicts.items()}
+    record("papers", run_name(options.only or options.folder, options.model), {"articles": len(truths), "right": right})
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Word roles on a word set: token macro F1, the paper's group inconsistency H(G), and time, for several models."""
 
 import argparse
-import json
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ import numpy as np
 
 import edgelayout
 from bench.contestants import floor
+from bench.record import changed, record, run_name
 from edgelayout import Label, Page
 from export.data.pageset import LabelledPage, read_pages
 from export.models.vila.examples import labelled_boxes, labelled_roles, most_covering
@@ -76,24 +76,14 @@ def main() -> None:
     parser.add_argument("--coarse", action="store_true", help="its roles are DocBank's, though its pages do not say so")
     parser.add_argument("--runtime", default="onnxruntime")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
     options = parser.parse_intermixed_args()
     pages = read_pages(options.folder)
     if not pages or not all("pdf" in page for page in pages):
         parser.error(f"{options.folder} needs pages, each with a PDF")
     engine = {"runtime": options.runtime, "device": options.device}
-    rows = {model: measure(options.folder, pages, options.coarse, model=model, **engine) for model in options.models}
-    if options.json:
-        print(json.dumps(rows))
-        return
-    print(f"{'':20}{'macro F1':>9}{'H(G)':>7}{'CPU ms':>8}{'/ floor':>9}")
-    for model, row in rows.items():
-        figures = f"{row['macro_f1']:9.1f}{row['inconsistency']:7.2f}{row['ms']:8.1f}{row['times_floor']:9.1f}"
-        print(f"{Path(model).name:20}{figures}")
-    roles = list(rows[options.models[0]]["f1"])
-    print(f"\n{'F1':20}" + "".join(f"{role[:7]:>8}" for role in roles))
-    for model, row in rows.items():
-        print(f"{Path(model).name:20}" + "".join(f"{row['f1'][role]:8.1f}" for role in roles))
+    for model in options.models:
+        name = run_name(options.folder, model, changed=changed(parser, options, *engine))
+        record("roles", name, measure(options.folder, pages, options.coarse, model=model, **engine))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import numpy as np
 
 import edgelayout
 from bench import roles
+from bench.record import changed, record, run_name
 from edgelayout import Page
 from edgelayout.boxes import ious
 from edgelayout.runtime import DEVICES, RUNTIMES
@@ -54,8 +55,8 @@ def analyse_without_vnni(jobs: Jobs, options: dict[str, Any]) -> list[Page]:
     return pages
 
 
-def agreement(ours: Sequence[Page], theirs: Sequence[Page]) -> str:
-    """The shares of regions and of words' roles that are the same."""
+def agreement(ours: Sequence[Page], theirs: Sequence[Page]) -> dict[str, float]:
+    """The percentages of regions and of words' roles that are the same."""
     regions, words = [], []
     for page, other in zip(ours, theirs, strict=True):
         boxes = (np.array([region.bbox for region in p.regions], np.float32).reshape(-1, 4) for p in (page, other))
@@ -64,16 +65,16 @@ def agreement(ours: Sequence[Page], theirs: Sequence[Page]) -> str:
         regions += [*same.any(axis=0), *same.any(axis=1)]
         role_at = {word.bbox: word.role for word in other.words}
         words += [role_at.get(word.bbox) == word.role for word in page.words if word.role]
-    return "".join(f"{100 * np.mean(shares):9.1f}" if shares else f"{'':9}" for shares in (regions, words))
+    shares = {"regions": regions, "roles": words}
+    return {name: round(100 * float(np.mean(same)), 1) for name, same in shares.items() if same}
 
 
-def accuracy(folder: Path, pages: Sequence[Page], options: dict[str, Any]) -> str:
-    """On the first pages of the set: macro F1, of regions or of words, and mAP."""
+def accuracy(folder: Path, pages: Sequence[Page], options: dict[str, Any]) -> dict[str, Any]:
+    """On the first pages of the set: macro F1 and mAP of regions, or else macro F1 of words."""
     if "regions" not in (truth := read_pages(folder)[: len(pages)])[0]:
-        figures = roles.measure(folder, read_pages(folder)[: len(pages)], coarse=True, **options)
-        return f"{figures['macro_f1']:9.1f}{'':9}"
+        return {"macro_f1": roles.measure(folder, truth, coarse=True, **options)["macro_f1"]}
     figures = evaluate(truth, [found_on(page) for page in pages])
-    return f"{figures['macro_f1']:9.1f}{figures['map']:9.1f}"
+    return {name: figures[name] for name in ("macro_f1", "map")}
 
 
 def main() -> None:
@@ -84,25 +85,23 @@ def main() -> None:
     parser.add_argument("--device", choices=DEVICES, default="cpu")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--pages", type=int, help="use only the first so many")
-    parser.add_argument("--without-vnni", action="store_true", help="repeat each row under valgrind; use few pages")
+    parser.add_argument("--without-vnni", action="store_true", help="repeat each run under valgrind; use few pages")
     arguments = parser.parse_args()
     truth = groupby(read_pages(arguments.folder)[: arguments.pages], lambda page: page["pdf"])
     jobs = [(arguments.folder / name, [page["page"] for page in pages]) for name, pages in truth]
     runtimes = ["onnxruntime"] if arguments.device == "cuda" else arguments.runtimes
 
-    print(f"{'':66}the same as the first row, in %")
-    print(f"{'':36}" + "".join(f"{name:>9}" for name in ("macro F1", "mAP", "ms", "regions", "roles")))
     first: list[Page] = []
     for model, runtime in product(arguments.models, runtimes):
         options = {"model": model, "runtime": runtime, "device": arguments.device, "threads": arguments.threads}
         pages, milliseconds = analyse(jobs, options)
         first = first or pages
-        figures = f"{accuracy(arguments.folder, pages, options)}{milliseconds:9.1f}{agreement(pages, first)}"
-        print(f"{Path(model).name:24}{runtime:12}{figures}", flush=True)
+        figures = accuracy(arguments.folder, pages, options) | {"ms": milliseconds}
+        figures["same_as_first_run"] = agreement(pages, first)
         if arguments.without_vnni:
-            print(
-                f"{'  without VNNI, against the row above':63}{agreement(analyse_without_vnni(jobs, options), pages)}"
-            )
+            figures["same_without_vnni"] = agreement(analyse_without_vnni(jobs, options), pages)
+        unusual = changed(parser, arguments, "device", "threads", "pages")
+        record("runtimes", run_name(arguments.folder, model, runtime, changed=unusual), figures)
 
 
 if __name__ == "__main__":

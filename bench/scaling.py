@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
+from bench.record import record
 from bench.worker import Worker
 
 WORDS = ["orchard", "slope", "the", "of", "frost", "harvest", "and", "row", "basket", "a", "press", "measured"]
@@ -47,19 +48,18 @@ def write(path: Path, draw: Callable[[Canvas, random.Random], None], columns: in
 
 
 def main() -> None:
-    print(f"{'':24}{'CPU ms':>9}{'floor':>9}{'peak MB':>9}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "page.pdf"
         tilings = ((1, 1), (5, 2), (10, 10))
-        trials = [(f"{d.__name__} x {c * r}", d, c, r, 1) for d in (prose, table, chart) for c, r in tilings]
-        trials += [(f"{pages} pages, one by one", prose, 1, 1, pages) for pages in (20, 200, 2000)]
+        trials = [(f"{d.__name__} x{c * r}", d, c, r, 1) for d in (prose, table, chart) for c, r in tilings]
+        trials += [(f"pages x{factor}", prose, 1, 1, 20 * factor) for factor in (1, 10, 100)]
         for name, draw, columns, rows, pages in trials:
             write(path, draw, columns, rows, pages)
             with Worker("pages") as ours, Worker("floor") as floor:
                 # The least of a few turns, since a busy machine only ever adds time.
                 turns = [[1e3 * worker.time(path)[0] for worker in (ours, floor)] for _ in range(REPEATS)]
-            times = "".join(f"{min(times):9.1f}" for times in zip(*turns, strict=True))
-            print(f"{name:24}{times}{ours.megabytes:9.0f}", flush=True)
+            ms, floor_ms = map(min, zip(*turns, strict=True))
+            record("scaling", name, {"ms": ms, "floor": floor_ms, "peak_mb": ours.megabytes})
 
 
 if __name__ == "__main__":

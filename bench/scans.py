@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import time
 import unicodedata
 from collections import Counter
@@ -13,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import edgelayout
+from bench.record import changed, record, run_name
 from edgelayout.scans.geometry import Motion, Strip
 from export.data.pageset import LabelledPage, read_pages
 from export.metrics import FoundRegion, evaluate, found_on
@@ -92,7 +92,8 @@ def main() -> None:
         try_page(arguments.folder, truth, arguments.dpi, angles[number % len(angles)], options)
         for number, truth in enumerate(read_pages(arguments.folder)[:: arguments.every])
     ]
-    print(json.dumps(summary(trials), indent=2))
+    unusual = changed(parser, arguments, "every", "angles", "dpi", "runtime")
+    record("scans", run_name(arguments.folder, arguments.model, changed=unusual), summary(trials))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bench.latency import readable_files
+from bench.record import record, run_name
 from edgelayout import Document, Page, _core
 from edgelayout.models import load_model
 from edgelayout.models.glam import Glam
@@ -20,7 +21,7 @@ from edgelayout.structure.regions import make_regions
 Result = TypeVar("Result")
 
 
-def time_stages(pages: dict[Path, int]) -> None:
+def time_stages(pages: dict[Path, int]) -> dict[str, list[float]]:
     times: defaultdict[str, list[float]] = defaultdict(list)
 
     def timed(stage: str, work: Callable[..., Result], *arguments: Any) -> Result:
@@ -43,9 +44,7 @@ def time_stages(pages: dict[Path, int]) -> None:
             regions = timed("results", make_regions, found, model.label, content.links)
             timed("Markdown", Document((Page(index, content.width, content.height, regions),)).to_markdown)
         timed("close (a file)", parser.close)
-    print(f"{'stage, over pages':26}{'p50':>8}{'p95':>8}{'mean':>8}")
-    for stage, values in times.items():
-        print(f"{stage:26}{np.median(values):8.2f}{np.percentile(values, 95):8.2f}{np.mean(values):8.2f}")
+    return times
 
 
 def main() -> None:
@@ -54,7 +53,9 @@ def main() -> None:
     folder = parser.parse_args().folder
     if not (pages := readable_files(folder)):
         parser.error(f"there is no readable PDF in {folder}")
-    time_stages(pages)
+    times = time_stages(pages)
+    figures = {f"p{n}": {stage: round(float(np.percentile(ms, n)), 2) for stage, ms in times.items()} for n in (50, 95)}
+    record("stages", run_name(folder), figures)
 
 
 if __name__ == "__main__":

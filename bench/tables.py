@@ -5,23 +5,21 @@ larger tree's nodes. Header cells count as any other, since the sets do not mark
 """
 
 import argparse
-import json
-import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, product
+from itertools import product
 from pathlib import Path
-from typing import Any, cast
 
 import lxml.html
 import numpy as np
 from apted import APTED, Config
 from rapidfuzz.distance import Levenshtein
 
-import edgelayout
+from bench.accuracy import analysed
+from bench.record import record, run_name
 from edgelayout.boxes import ious
-from export.data.pageset import read_pages
+from export.data.pageset import LabelledCell, read_pages
 from export.metrics import MATCH_IOU
 
 
@@ -47,7 +45,7 @@ def from_html(html: str) -> Node:
     )
 
 
-def from_cells(cells: Iterable[Mapping[str, Any]]) -> Node:
+def from_cells(cells: Iterable[LabelledCell]) -> Node:
     """Such labels leave empty cells out, and some count from 1."""
     grid: dict[tuple[int, int], Node | None] = {}
     for cell in cells:
@@ -75,48 +73,30 @@ def teds(a: Node, b: Node, with_text: bool = True) -> float:
 
 def pairs(folder: Path, model: str) -> Iterator[tuple[Node, Node | None]]:
     """Each true table, with the table that was found in its place."""
-    pages = [
-        (page, tables)
-        for page in read_pages(folder)
-        if (tables := [r for r in cast(list[dict[str, Any]], page["regions"]) if r.get("html") or r.get("cells")])
-    ]
-    for name, group in groupby(pages, lambda entry: entry[0]["pdf"]):
-        true = {page["page"]: tables for page, tables in group}
-        try:
-            analysed = [page.regions for page in edgelayout.analyze(folder / name, pages=list(true), model=model).pages]
-        except edgelayout.PdfError as error:
-            print(error, file=sys.stderr)
-            analysed = [()] * len(true)
-        for tables, regions in zip(true.values(), analysed, strict=True):
-            found = [(region.bbox, region.table) for region in regions if region.table]
-            overlaps = ious(np.array([t["bbox"] for t in tables]), np.reshape([box for box, _ in found], (-1, 4)))
-            for table, overlap in zip(tables, overlaps, strict=True):
-                tree = from_html(table["html"]) if table.get("html") else from_cells(table["cells"])
-                is_found = overlap.max(initial=0) >= MATCH_IOU
-                yield tree, from_html(found[overlap.argmax()][1].to_html()) if is_found else None
+    pages = [page for page in read_pages(folder) if any(r.get("html") or r.get("cells") for r in page["regions"])]
+    for truth, page in zip(pages, analysed(folder, pages, model=model), strict=True):
+        found = [(region.bbox, region.table) for region in page.regions if region.table]
+        for table in (region for region in truth["regions"] if region.get("html") or region.get("cells")):
+            [overlap] = ious(np.array([table["bbox"]]), np.reshape([box for box, _ in found], (-1, 4)))
+            tree = from_html(table["html"]) if table.get("html") else from_cells(table["cells"])
+            is_found = overlap.max(initial=0) >= MATCH_IOU
+            yield tree, from_html(found[overlap.argmax()][1].to_html()) if is_found else None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a page set, as docs/training.md describes it")
     parser.add_argument("--model", default="glam")
-    parser.add_argument("--json", action="store_true", help="print one JSON object in place of the table")
     options = parser.parse_args()
     tables = list(pairs(options.folder, options.model))
     if not tables:
         parser.error(f"No table in {options.folder} has html or cells.")
     scores = [(teds(true, found), teds(true, found, with_text=False)) for true, found in tables if found]
-    figures = {
-        name: {"tables": count}
-        | {key: sum(score[n] for score in scores) / max(count, 1) for n, key in enumerate(["teds", "structure"])}
-        for name, count in (("all", len(tables)), ("found", len(scores)))
-    }
-    if options.json:
-        print(json.dumps(figures))
-        return
-    print(f"{'':<8}{'tables':>8}{'TEDS':>8}{'structure':>11}")
-    for name, row in figures.items():
-        print(f"{name:<8}{row['tables']:8d}{row['teds']:8.3f}{row['structure']:11.3f}")
+    figures: dict[str, float] = {"tables": len(tables), "found": len(scores)}
+    for at, name in enumerate(["teds", "structure"]):
+        total = sum(score[at] for score in scores)
+        figures |= {name: total / len(tables), f"found_{name}": total / max(len(scores), 1)}
+    record("tables", run_name(options.folder, options.model), figures)
 
 
 if __name__ == "__main__":

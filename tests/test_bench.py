@@ -1,10 +1,10 @@
-"""The timing commands run what their names say. How long it takes is not tested."""
+"""The timing commands run what their names say, and the docs show what was recorded. No time is tested."""
 
 from pathlib import Path
 
 import pytest
 
-from bench import contestants, latency
+from bench import contestants, latency, record, report
 
 CASES = Path(__file__).parent / "cases"
 
@@ -24,13 +24,23 @@ def test_an_unknown_word_in_a_name_is_refused(capsys):
     assert "'fast' is not" in capsys.readouterr().err
 
 
-def test_a_contestant_that_fails_says_why_and_costs_no_other_its_row(capsys):
+@pytest.mark.slow
+def test_a_contestant_that_fails_says_why_and_costs_no_other_its_figures(capsys, monkeypatch, tmp_path):
+    monkeypatch.setattr(record, "RESULTS", tmp_path)
     latency.main([str(CASES / "plain.pdf"), "--only", "model=missing", "regions", "--no-cold-start"])
-    failed, timed = capsys.readouterr().out.splitlines()[-2:]
-    assert "There is no model 'missing'" in failed
-    assert timed.split()[:2] == ["regions", "1"]
+    assert "There is no model 'missing'" in capsys.readouterr().out
+    assert {name: figures["pages"] for name, figures in record.recorded("latency").items()} == {"plain.pdf regions": 1}
 
 
 def test_a_file_that_would_take_too_long_is_cut_short(tmp_path):
     (turn,) = latency.turns({CASES / "running_headers.pdf": 3}, 1.5, tmp_path)
     assert [(len(latency.pypdfium2.PdfDocument(file)), count) for file, count in turn.items()] == [(2, 2)]
+
+
+def test_the_docs_show_the_recorded_figures_and_each_table_once():
+    documents = report.documents()
+    stale = [path.name for path, text in documents.items() if path.read_text(encoding="utf-8") != text]
+    assert not stale, "run python -m bench.report"
+    assert sorted(name for text in documents.values() for _, name, _ in report.MARKED.findall(text)) == sorted(
+        report.TABLES
+    )

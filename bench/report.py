@@ -1,0 +1,220 @@
+"""Make the measured tables of the README and the docs, and the chart, from the figures in bench/results/.
+
+A table stands between `<!-- measured: NAME -->` and `<!-- end -->`, where NAME is a key of `TABLES`.
+"""
+
+import bisect
+import math
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from bench.chart import Point, draw
+from bench.record import recorded
+
+ROOT = Path(__file__).parents[1]
+MARKED = re.compile(r"(<!-- measured: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+MODELS, PEERS = ("glam", "vgt", "ensemble"), ("YOLOv8n", "pymupdf4llm", "liteparse")
+ACCURACY = {"macro F1": "macro_f1", "micro F1": "micro_f1", "mAP": "map"}
+# The names of `bench.latency` for our models, and what the tables call them.
+TIMED = {"regions": "`glam`, regions", "markdown": "Markdown", "html": "HTML", "json": "JSON"}
+TIMED |= {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")} | {"liteparse": "liteparse"}
+BOTH_SETS = [*(f"`{model}`" for model in MODELS), "in cross-validation: `glam`", "`vgt`", "`ensemble`"]
+# Where the bands of scores of `export.metrics` begin, in percent.
+SCORE_BANDS = (0, 30, 50, 70, 85, 95)
+
+Rows = Iterator[list[Any]]  # the header first
+TABLES: dict[str, Callable[[], Rows]] = {}
+
+
+def table(rows: Callable[[], Rows]) -> Callable[[], Rows]:
+    TABLES[rows.__name__] = rows
+    return rows
+
+
+def run(command: str, name: str) -> dict[str, Any]:
+    if name not in recorded(command):
+        raise SystemExit(f"bench/results/{command}.json has no run {name!r}. docs/benchmarks.md has the commands.")
+    return recorded(command)[name]
+
+
+def digits(value: float | None, count: int = 2) -> str:
+    """With so many significant digits, or all those before the point."""
+    return f"{value:,.{max(0, count - 1 - math.floor(math.log10(value)))}f}" if value else ""
+
+
+def _point(tool: str) -> Point:
+    figures = run("peers" if tool in PEERS else "accuracy", f"doclaynet-dev {tool}")
+    timed = figures if "p50" in figures else run("latency", f"doclaynet-dev {'regions' if tool == 'glam' else tool}")
+    return Point(tool, is_ours=tool in MODELS, ms=timed["p50"], figures=figures)
+
+
+def _both_sets() -> list[dict[str, Any]]:
+    runs = [run("accuracy", f"doclaynet-dev {model}") for model in MODELS]
+    return runs + [run("crossvalidation", f"doclaynet-train {model}") for model in MODELS]
+
+
+@table
+def headline() -> Rows:
+    yield ["", "macro F1", "mAP", "median ms a page"]
+    names = {"glam": "edgelayout, default model", "ensemble": 'edgelayout, `model="ensemble"`'}
+    names |= {"pymupdf4llm": "pymupdf4llm", "liteparse": "liteparse", "YOLOv8n": "YOLOv8n, on page images"}
+    markdown = f"; with Markdown {digits(run('latency', 'doclaynet-dev markdown')['p50'])}"
+    for point in map(_point, names):
+        ms = digits(point.ms) + markdown * (point.name == "glam")
+        yield [names[point.name], point.figures["macro_f1"], point.figures["map"], ms]
+    yield ["PDFium's parsing alone", "", "", digits(run("latency", "doclaynet-dev regions")["floor"])]
+
+
+@table
+def regions() -> Rows:
+    yield ["tool", *ACCURACY, "ms", "in cross-validation: macro F1", "micro F1", "mAP"]
+    for point in map(_point, MODELS + PEERS):
+        folds = run("crossvalidation", f"doclaynet-train {point.name}") if point.is_ours else {}
+        name = f"`{point.name}`" if point.is_ours else point.name
+        yield [name, *map(point.figures.get, ACCURACY.values()), digits(point.ms), *map(folds.get, ACCURACY.values())]
+
+
+@table
+def classes() -> Rows:
+    yield ["F1", *BOTH_SETS]
+    for label in _both_sets()[0]["f1"]:
+        yield [label, *(figures["f1"][label] for figures in _both_sets())]
+
+
+@table
+def other_sets() -> Rows:
+    yield ["set", "measure", *(f"`{model}`" for model in MODELS), "pymupdf4llm"]
+    runs = [*(run("accuracy", f"dpbench-dev {model}") for model in MODELS), run("peers", "dpbench-dev pymupdf4llm")]
+    yield ["`dpbench-dev`", "pages in order, %", *(figures["in_order"] for figures in runs)]
+    yield ["", "macro F1", *(figures["macro_f1"] for figures in runs)]
+    yield from (["", f"{label} F1", *(figures["f1"][label] for figures in runs)] for label in ("picture", "table"))
+    ours, peer = run("checks", "olmocr-dev glam"), run("peers", "olmocr-dev pymupdf4llm")
+    checks = {"headers_footers": "running lines left out", "multi_column": "columns in order", "tables": "table cells"}
+    for at, (key, name) in enumerate(checks.items()):
+        yield ["" if at else "`olmocr-dev`", f"{name}, % of checks", ours[key], "", "", peer[key]]
+
+
+@table
+def calibration() -> Rows:
+    yield ["scores from", *BOTH_SETS]
+    runs = [
+        {bisect.bisect(SCORE_BANDS, s or 0): f"{right:.0f}" for _, s, right in r["calibration"]} for r in _both_sets()
+    ]
+    for band, start in enumerate(SCORE_BANDS, 1):
+        yield [f"{start / 100:g}", *(right.get(band) for right in runs)]
+
+
+@table
+def structure() -> Rows:
+    cells, outline = run("tables", "dpbench-dev glam"), run("outline", "jats-pages-held glam")
+    yield ["", "of", "measure", "result"]
+    yield ["cells", f"{cells['tables']} tables of `dpbench-dev`", "mean TEDS", f"{cells['teds']:.3f}"]
+    yield ["", f"the {cells['found']} that are found", "mean TEDS", f"{cells['found_teds']:.3f}"]
+    yield ["outline", f"{outline['headings']} headings of held-out JATS articles", "found, %", outline["unaided_found"]]
+    yield ["", "those found", "level right, %", outline["unaided_level"]]
+    yield ["", "", "with the files' bookmarks, %", outline["aided_level"]]
+
+
+@table
+def latency() -> Rows:
+    yield ["set", "tool", "median", "p95", "mean", "× floor", "peak MB"]
+    for data in ("docbank-dev", "doclaynet-dev"):
+        for tool, name in TIMED.items():
+            timed = run("latency", f"{data} {tool}")
+            first = f"`{data}`, {timed['pages']} pages, floor {digits(timed['floor'])}" if tool == "regions" else ""
+            times = (digits(timed[key], 3) for key in ("p50", "p95", "mean"))
+            yield [first, name, *times, digits(timed["times_floor"]), digits(timed["peak_mb"])]
+
+
+@table
+def stages() -> Rows:
+    medians = run("stages", "docbank-dev")["p50"]
+    yield ["", *medians]
+    yield ["ms", *(f"{ms:.2f}" for ms in medians.values())]
+
+
+@table
+def cold_start() -> Rows:
+    yield ["from a new process to the first page", "ms", "peak MB"]
+    names = TIMED | {"markdown": "the command, with Markdown"}
+    names["import-numpy-onnxruntime"] = "importing NumPy and ONNX Runtime alone"
+    for tool in (tool for tool in names if tool not in ("html", "json")):
+        timed = run("latency", f"cold-start {tool}")
+        yield [names[tool], digits(timed["command_ms" if tool == "markdown" else "ms"]), digits(timed["peak_mb"])]
+
+
+@table
+def corpus() -> Rows:
+    timed = run("corpus", "docbank-train")
+    yield ["", *(f"`--jobs {jobs}`" for jobs in timed["seconds"]), "a rerun"]
+    yield [f"seconds for {timed['files']} papers", *(f"{s:.2f}" for s in (*timed["seconds"].values(), timed["rerun"]))]
+
+
+@table
+def growth() -> Rows:
+    yield ["input", "usual size", "× 10", "× 100"]
+    inputs = {"prose": "a page of prose", "table": "a table", "chart": "a chart", "pages": "20 pages, read one by one"}
+    for key, name in inputs.items():
+        runs = (run("scaling", f"{key} x{factor}") for factor in (1, 10, 100))
+        yield [name, *(f"{digits(timed['ms'])} ms, {digits(timed['peak_mb'])} MB" for timed in runs)]
+
+
+@table
+def parsers() -> Rows:
+    yield ["parser", *ACCURACY, "median ms", "peak MB"]
+    for name in ("PyMuPDF", "pdfminer"):
+        figures = run("accuracy", f"doclaynet-dev glam backend={name.lower()}")
+        timed = run("latency", f"doclaynet-dev {name.lower()}")
+        yield [name, *map(figures.get, ACCURACY.values()), digits(timed["p50"], 3), digits(timed["peak_mb"])]
+
+
+@table
+def scans() -> Rows:
+    yield ["`doclaynet-dev`", "pages", "micro F1", "mAP", "word recall, %", "on the median page", "median CPU seconds"]
+    keys = "pages", "micro_f1", "map", "word_recall", "median_word_recall", "median_cpu_seconds"
+    trials = {"": "upright", " every=4": "every fourth page, upright"}
+    for options, name in (
+        trials | {" every=4 angles=[90.0, 180.0, 270.0, 2.0, 357.0]": "the same, turned or skewed"}
+    ).items():
+        yield [name, *map(run("scans", f"doclaynet-dev glam{options}").get, keys)]
+
+
+@table
+def papers() -> Rows:
+    runs = [run("papers", name) for name in ("jats-held h-vila", "jats-held i-vila", "jats-kept h-vila")]
+    held, kept = runs[0]["articles"], runs[2]["articles"]
+    first = f"{held} articles of held-out publishers: `h-vila`"
+    yield ["right if", first, "`i-vila`", f"{kept} training articles: `h-vila`"]
+    yield from ([name, *(figures["right"][name] for figures in runs)] for name in runs[0]["right"])
+
+
+@table
+def runtimes() -> Rows:
+    yield ["model", "measure", "ONNX Runtime, fp32", "ONNX Runtime, int8", "OpenVINO, fp32", "OpenVINO, int8"]
+    for model in (*MODELS, "h-vila", "i-vila"):
+        data, measure = ("doclaynet-dev", "mAP") if model in MODELS else ("docbank-dev", "macro F1")
+        names = (f"{data} {model}{form} {runtime}" for runtime in ("onnxruntime", "openvino") for form in ("-fp32", ""))
+        runs = map(recorded("runtimes").get, names)
+        yield [f"`{model}`", measure, *(r and f"{r[ACCURACY[measure]]:.1f}, {digits(r['ms'])} ms" for r in runs)]
+
+
+def _markdown(rows: Rows) -> str:
+    header, *body = ([f"{cell:.1f}" if isinstance(cell, float) else str(cell or "") for cell in row] for row in rows)
+    return "".join(re.sub(" +", " ", f"| {' | '.join(row)} |\n") for row in (header, ["---"] * len(header), *body))
+
+
+def documents() -> dict[Path, str]:
+    """What each file with measured figures should hold."""
+    texts = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+    return {ROOT / "docs/chart.svg": draw([*map(_point, MODELS + PEERS)])} | {
+        path: MARKED.sub(lambda match: f"{match[1]}{_markdown(TABLES[match[2]]())}{match[3]}", text)
+        for path, text in texts.items()
+        if MARKED.search(text)
+    }
+
+
+if __name__ == "__main__":
+    for path, text in documents().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
