@@ -158,3 +158,12 @@ def words_of(data, **options):
 def text_of(data, **options):
     """The body text, on one line."""
     return " ".join(edgelayout.analyze(data, **options).to_text().split())
+
+
+def annotation(maker, subtype, box, appearance=None, **entries):
+    """Its appearance is drawn in the page's coordinates."""
+    rect = [box[0], HEIGHT - box[3], box[2], HEIGHT - box[1]]
+    if appearance:
+        stream = maker.pdf.make_stream(appearance.encode(), Subtype=Name.Form, BBox=rect, Resources=maker.resources)
+        entries["AP"] = Dictionary(N=stream)
+    return maker.pdf.make_indirect(Dictionary(Type=Name.Annot, Subtype=Name(f"/{subtype}"), Rect=rect, **entries))

@@ -1,9 +1,11 @@
 // A page's content, which parsers that are written in Python also fill.
 #include "bindings/convert.h"
 #include "common/errors.h"
+#include "content/blackout.h"
 #include "content/codes.h"
 #include "content/fonts.h"
 #include "content/ink.h"
+#include "content/markup.h"
 #include "content/repair.h"
 #include "content/typeset.h"
 #include "content/visibility.h"
@@ -21,6 +23,33 @@ Content make_content(float width, float height, const Array<Glyph>& glyphs, cons
   return content;
 }
 
+using Boxes = std::vector<std::array<float, 4>>;
+
+std::vector<Box> to_boxes(const Boxes& all) {
+  std::vector<Box> boxes;
+  for (const auto& box : all) boxes.push_back(to_box(box));
+  return boxes;
+}
+
+template <auto function>
+void with_pixels(Content& content, const Array<uint8_t>& rgb) {
+  if (rgb.ndim() != 3 || rgb.shape(2) != 3 || !rgb.size()) throw py::value_error("expected rows of RGB pixels");
+  const int rows = static_cast<int>(rgb.shape(0)), columns = static_cast<int>(rgb.shape(1));
+  released([&] { function(rgb.data(), rows, columns, content); });
+}
+
+// Returns whether some of the glyphs that stay are in doubt.
+bool drop_likely_unseen(Content& content) {
+  // These parsers do not say how an image is stored. A large one is taken for a picture.
+  constexpr float kMostPlainArea = 0.25f;
+  const auto may_be_plain = [&](const Shape& image) {
+    return image.box.area() < kMostPlainArea * content.page().area();
+  };
+  const std::vector<Sight> sights = judge_sight(content, may_be_plain).of_glyph;
+  drop_unseen(content, sights);
+  return std::ranges::count(sights, Sight::kLikelySeen) > 0;
+}
+
 }  // namespace
 
 void bind_content(py::module_& m) {
@@ -28,7 +57,7 @@ void bind_content(py::module_& m) {
   PYBIND11_NUMPY_DTYPE(Box, x0, y0, x1, y1);
   PYBIND11_NUMPY_DTYPE(Glyph, code, box, origin, span, flags);
   PYBIND11_NUMPY_DTYPE(Span, size, angle, font, color, order, flags, clip);
-  PYBIND11_NUMPY_DTYPE(Shape, box, color, order, flags);
+  PYBIND11_NUMPY_DTYPE(Shape, box, color, order, flags, line_width);
   m.attr("GLYPH") = py::dtype::of<Glyph>();
   m.attr("SPAN") = py::dtype::of<Span>();
   m.attr("SHAPE") = py::dtype::of<Shape>();
@@ -39,7 +68,8 @@ void bind_content(py::module_& m) {
                                                       {"INVISIBLE", kInvisible},    {"IMAGE", kImage},
                                                       {"FILLED", kFilled},          {"STROKED", kStroked},
                                                       {"RECTANGLE", kRectangle},    {"SHADING", kShading},
-                                                      {"ARTIFACT", kArtifact},      {"INK_PIXELS", kInkPixels}};
+                                                      {"ARTIFACT", kArtifact},      {"NO_CHARACTER", kNoCharacter},
+                                                      {"INK_PIXELS", kInkPixels}};
   for (const auto& [name, value] : constants) m.attr(name) = value;
 
   m.def("check_glyphs", &check_glyphs).def("check_shapes", &check_shapes);
@@ -57,24 +87,23 @@ void bind_content(py::module_& m) {
       .def_property_readonly("shapes", [](const Content& content) { return to_array(content.shapes); })
       .def_property_readonly("is_empty", [](const Content& c) { return c.spans.empty() && c.shapes.empty(); })
       .def_property_readonly("may_be_scan", &may_be_scan)
-      .def("add_ink",
-           [](Content& content, const Array<uint8_t>& rgb) {
-             if (rgb.ndim() != 3 || rgb.shape(2) != 3 || !rgb.size())
-               throw py::value_error("expected rows of RGB pixels");
-             const int rows = static_cast<int>(rgb.shape(0)), columns = static_cast<int>(rgb.shape(1));
-             released([&] { add_ink(rgb.data(), rows, columns, content); });
-           })
+      .def("add_ink", &with_pixels<add_ink>)
+      .def("drop_blacked_out", &with_pixels<drop_blacked_out>)
       .def_property_readonly("links",
                              [](const Content& content) {
                                py::list addresses;
                                for (const Hyperlink& link : content.links) addresses.append(py::bytes(link.address));
                                return addresses;
                              })
-      .def("add_link", [](Content& content, std::array<float, 4> box,
-                          std::string address) { content.links.push_back({to_box(box), std::move(address)}); })
-      .def("rename", &rename_glyphs, Released())
       .def(
-          "drop_unseen", [](Content& content) { drop_unseen(content, judge_sight(content)); }, Released())
+          "add_link",
+          [](Content& content, std::array<float, 4> box, const std::string& address, const Boxes& quads) {
+            add_link(content, to_box(box), to_boxes(quads), address);
+          },
+          py::arg("box"), py::arg("address"), py::arg("quads") = Boxes())
+      .def("strike_out", [](Content& content, const Boxes& boxes) { strike_out(content, to_boxes(boxes)); })
+      .def("rename", &rename_glyphs, Released())
+      .def("drop_unseen", &drop_likely_unseen, Released())
       .def("typeset", [](Content& content, const std::u32string& text, std::array<float, 4> box) {
         typeset(text, to_box(box), main_angle(content), content);
       });

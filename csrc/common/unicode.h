@@ -40,6 +40,7 @@ inline Character character(uint32_t code) {
 }
 inline Category category(uint32_t code) { return character(code).category; }
 inline bool is_letter(uint32_t code) { return category(code) <= Category::kLetter; }
+inline bool is_alphanumeric(uint32_t code) { return category(code) <= Category::kDigit; }
 inline bool is_right_to_left(uint32_t code) {
   return code >= 0x590 && character(code).direction == Direction::kRightToLeft;
 }

@@ -81,6 +81,35 @@ void drop_repeated_clusters(std::vector<Glyph>& glyphs) {
   glyphs = std::move(kept);
 }
 
+// The room that a glyph without text takes is no gap between words: it goes to a glyph that it touches.
+void absorb_textless(Content& content) {
+  constexpr float kTouchEm = 0.1f;
+  std::vector<Glyph>& glyphs = content.glyphs;
+  const auto is_textless = [](const Glyph& glyph) { return glyph.code == kNoCharacter; };
+  if (std::ranges::none_of(glyphs, is_textless)) return;
+  const auto joins = [&](const Glyph& last, const Glyph& next) {
+    const Span& span = content.span(next);
+    const float touch = kTouchEm * span.size;
+    return !(next.flags & kAfterSpace) && last.code != ' ' && next.code != ' ' &&
+           (core_of(last, span).grown(touch, touch) & core_of(next, span)).valid();
+  };
+  Glyph* last = nullptr;
+  for (size_t i = 0; i < glyphs.size(); ++i) {
+    const Glyph& glyph = glyphs[i];
+    if (!is_textless(glyph)) {
+      last = &glyphs[i];
+    } else if (last && joins(*last, glyph)) {
+      last->box |= glyph.box;
+    } else if (i + 1 < glyphs.size()) {
+      Glyph& next = glyphs[i + 1];
+      if (joins(glyph, next))
+        next.box |= glyph.box, next.origin = glyph.origin, next.flags &= ~(kAfterGap | kSameCluster);
+      next.flags |= glyph.flags & (kAfterSpace | kAfterGap);
+    }
+  }
+  std::erase_if(glyphs, is_textless);
+}
+
 }  // namespace
 
 void rename_glyphs(Content& content, const Meanings& meanings) {
@@ -95,12 +124,13 @@ void rename_glyphs(Content& content, const Meanings& meanings) {
     }
     const auto& [text, certain] = found->second;
     if (certain) glyph.flags &= ~kUnmapped;
-    add_cluster(renamed, glyph, text);
+    add_cluster(renamed, glyph, text.empty() ? std::u32string(1, kNoCharacter) : text);
   }
   content.glyphs = std::move(renamed);
 }
 
 void repair_codes(Content& content) {
+  absorb_textless(content);
   const auto is_plain = [](const Glyph& g) { return g.code > ' ' && g.code < 0x7F && !(g.flags & kUnmapped); };
   std::map<uint32_t, CodeEvidence> by_font;
   CodeEvidence type3;

@@ -8,6 +8,10 @@
 
 namespace edgelayout {
 
+// The code of a glyph that the file maps to the empty string, because another glyph has the text of both. It is
+// Unicode's word joiner, which means the same: nothing to read, and no break.
+constexpr char32_t kNoCharacter = 0x2060;
+
 // By font and code: the text, and whether it is certain.
 using Meanings = std::map<std::pair<uint32_t, uint32_t>, std::pair<std::u32string, bool>>;
 

@@ -63,11 +63,16 @@ struct Shape {
   uint32_t color;
   uint32_t order;
   uint32_t flags;
+  float line_width = 0;  // of a stroke, which reaches half of that beyond the box
 };
+
+// The order of what is added to a page after it has been read.
+constexpr uint32_t kOnTop = UINT32_MAX;
 
 struct Hyperlink {
   Box box;
-  std::string address;  // as the file has it, in any encoding
+  std::string address;     // as the file has it, in any encoding
+  bool continues = false;  // a further line of the link before it
 };
 
 struct Content {
@@ -82,6 +87,30 @@ struct Content {
   const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }
 };
 
+// The band from a glyph's baseline to the top of small letters, which has most of its ink.
+inline Box core_of(const Glyph& glyph, const Span& span) {
+  constexpr float kCoreEm = 0.55f;
+  const auto [x0, y0, x1, y1] = glyph.box;
+  const auto [x, y] = glyph.origin;
+  const float height = kCoreEm * span.size;
+  const Box band = span.angle == 0                          ? Box{x0, y - height, x1, y}
+                   : span.angle == 90                       ? Box{x, y0, x + height, y1}
+                   : span.angle == 180                      ? Box{x0, y, x1, y + height}
+                   : span.angle == 270 || span.angle == -90 ? Box{x - height, y0, x, y1}
+                                                            : glyph.box;
+  // A Type 3 font's size can be anything, and in vertical writing a glyph hangs below its origin.
+  return span.flags & kType3 || !glyph.box.contains(band.center()) ? glyph.box : band;
+}
+
+// Removes the glyphs whose index passes `test`.
+template <class Test>
+void remove_glyphs(Content& content, Test test) {
+  size_t kept = 0;
+  for (size_t i = 0; i < content.glyphs.size(); ++i)
+    if (!test(i)) content.glyphs[kept++] = content.glyphs[i];
+  content.glyphs.resize(kept);
+}
+
 constexpr uint32_t kWhite = 0xFFFFFFFF, kBlack = 0xFF000000;
 
 inline int alpha(uint32_t color) { return color >> 24; }
@@ -91,6 +120,11 @@ inline int color_distance(uint32_t a, uint32_t b) {
   int most = 0;
   for (int i = 0; i < 3; ++i) most = std::max(most, std::abs(channel(a, i) - channel(b, i)));
   return most;
+}
+// As `color_distance`, but all blacks are alike: that of CMYK comes out 35 levels above that of RGB.
+inline int contrast(uint32_t a, uint32_t b) {
+  constexpr int kMostBlack = 40;
+  return std::max(color_distance(a, kBlack), color_distance(b, kBlack)) <= kMostBlack ? 0 : color_distance(a, b);
 }
 // Colours closer than this cannot be told apart on a page.
 constexpr int kLeastContrast = 10;

@@ -1,6 +1,7 @@
 #include "content/ink.h"
 
 #include "common/collections.h"
+#include "content/blackout.h"
 
 namespace edgelayout {
 namespace {
@@ -105,6 +106,7 @@ void add_ink(const uint8_t* rgb, int rows, int columns, Content& content) {
       std::fill_n(&ink[y * columns + left], right - left + 1, 0);
   };
   const bool is_ocr = has_ocr_layer(content);
+  drop_blacked_out(rgb, rows, columns, content);
   const Matrix to_pixels{scale, 0, 0, scale}, to_points{1 / scale, 0, 0, 1 / scale};
   for (const Glyph& glyph : content.glyphs) {
     // A "letter" of an OCR layer that is several lines high is a piece of a drawing.
@@ -131,13 +133,13 @@ void add_ink(const uint8_t* rgb, int rows, int columns, Content& content) {
     const float thickness = level ? box.height() : box.width(), length = level ? box.width() : box.height();
     if (thickness > kMostRuleThickness + length / 100) continue;  // a skewed scan makes a long rule look thicker
     const Box line = level ? box.grown(0, 0.5f - thickness / 2) : box.grown(0.5f - thickness / 2, 0);
-    if (!is_shadow(box)) content.shapes.push_back({to_points(line), kBlack, UINT32_MAX, kStroked | kRectangle});
+    if (!is_shadow(box)) content.shapes.push_back({to_points(line), kBlack, kOnTop, kStroked | kRectangle});
     erase(box.grown(1, 1));
   }
   for (const Box& box : connected_runs(rows, columns, 1, kBlotGap, across))
     if (box.width() + box.height() >= 2 * kLeastBlotPixels && std::min(box.width(), box.height()) > 2 &&
         !is_shadow(box))
-      content.shapes.push_back({to_points(box.grown(1, 1)), kBlack, UINT32_MAX, kStroked});
+      content.shapes.push_back({to_points(box.grown(1, 1)), kBlack, kOnTop, kStroked});
 }
 
 }  // namespace edgelayout

@@ -12,7 +12,7 @@ constexpr int kInkPixels = 800;
 bool may_be_scan(const Content& content);
 
 // Under an OCR layer, adds a shape for each rule and each blot of ink that is not text. Otherwise, notes whether
-// the ink is print. `rgb` shows the whole page, row by row.
+// the ink is print. Text that is blacked out is removed. `rgb` shows the whole page, row by row.
 void add_ink(const uint8_t* rgb, int rows, int columns, Content& content);
 
 }  // namespace edgelayout

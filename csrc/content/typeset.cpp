@@ -69,7 +69,7 @@ void typeset(std::u32string_view text, const Box& field, int angle, Content& con
   }
   const Matrix back = Matrix::levelling(-angle);
   for (Glyph& glyph : glyphs) glyph.box = back(glyph.box), glyph.origin = back(glyph.origin);
-  content.spans.push_back({size, angle, 0, kBlack, UINT32_MAX, 0, content.page()});
+  content.spans.push_back({size, angle, 0, kBlack, kOnTop, 0, content.page()});
   content.glyphs.insert(content.glyphs.end(), glyphs.begin(), glyphs.end());
 }
 

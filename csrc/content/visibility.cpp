@@ -1,5 +1,7 @@
 #include "content/visibility.h"
 
+#include <deque>
+
 #include "common/collections.h"
 
 namespace edgelayout {
@@ -18,13 +20,21 @@ constexpr float kScanGlyphs = 0.8f;
 // Bounds the work for one span where thousands of shapes are piled up.
 constexpr size_t kMaxShapesTried = 512;
 
+// A curve drawn with a thinner pen than this, in points, leaves letters legible.
+constexpr float kLeastCurveWidth = 4;
+
+bool is_image(const Shape& shape) { return shape.flags & kImage; }
+bool is_opaque(const Shape& shape) { return alpha(shape.color) >= kOpaque; }
+
 // The shapes that could hide a glyph or lie behind it, by position and in painting order.
 class Surfaces {
  public:
   explicit Surfaces(const Content& content) : grid_(content.page(), kIndexCells), cells_(grid_.size()) {
-    for (const Shape& shape : content.shapes)
+    for (const Shape& shape : content.shapes) {
+      if (shape.line_width >= kLeastCover) add_stroke(shape);
       if (shape.flags & (kFilled | kImage) && std::min(shape.box.width(), shape.box.height()) >= kLeastCover)
-        grid_.each_cell(shape.box, [&](int cell) { cells_[cell].push_back(&shape); });
+        add(shape);
+    }
   }
 
   // The topmost shape at `point` that passes `test`, among those painted after the span or among those before.
@@ -42,11 +52,35 @@ class Surfaces {
   }
 
   template <class Test>
-  bool any(Point point, const Span& span, Test test) const {
-    return find(point, span, false, test) || find(point, span, true, test);
+  const Shape* topmost(Point point, const Span& span, Test test) const {
+    const Shape* above = find(point, span, true, test);
+    return above ? above : find(point, span, false, test);
   }
 
  private:
+  void add(const Shape& shape) {
+    grid_.each_cell(shape.box, [&](int cell) { cells_[cell].push_back(&shape); });
+  }
+
+  // A straight line fills a rectangle. Its caps, a frame and a curve fill some part of one, and stay kStroked.
+  void add_stroke(const Shape& shape) {
+    const float reach = shape.line_width / 2;
+    const auto add_area = [&](const Box& box, uint32_t flags) {
+      add(strokes_.emplace_back(Shape{box, shape.color, shape.order, flags}));
+    };
+    const auto [x0, y0, x1, y1] = shape.box;
+    if (!(shape.flags & kRectangle)) {
+      if (shape.line_width >= kLeastCurveWidth) add_area(shape.box.grown(reach, reach), kStroked);
+    } else if (std::min(x1 - x0, y1 - y0) < 1 && !(shape.flags & kFilled)) {
+      add_area(shape.box.grown(reach, reach), kStroked);
+      add_area(x1 - x0 > y1 - y0 ? shape.box.grown(0, reach) : shape.box.grown(reach, 0), kFilled | kRectangle);
+    } else {
+      for (const Box& side : {Box{x0, y0, x1, y0}, Box{x0, y1, x1, y1}, Box{x0, y0, x0, y1}, Box{x1, y0, x1, y1}})
+        add_area(side.grown(reach, reach), kStroked);
+    }
+  }
+
+  std::deque<Shape> strokes_;
   Grid grid_;
   std::vector<std::vector<const Shape*>> cells_;
 };
@@ -66,8 +100,9 @@ void judge_inkless(const Content& content, const Surfaces& surfaces, std::vector
     if (!(content.span(glyph).flags & kInvisible)) continue;
     ++glyphs[glyph.span];
     const Span& span = content.span(glyph);
-    backed[glyph.span] += surfaces.any(glyph.box.center(), span, [&](const Shape& shape) {
-      return !(shape.flags & kRectangle) || (span.flags & kStencil && shape.order > span.order);
+    backed[glyph.span] += nullptr != surfaces.topmost(glyph.box.center(), span, [&](const Shape& shape) {
+      return (shape.flags & (kFilled | kImage) && !(shape.flags & kRectangle)) ||
+             (span.flags & kStencil && shape.order > span.order);
     });
     doubled[glyph.span] += inked[grid.cell(glyph.box.center())];
   }
@@ -77,15 +112,55 @@ void judge_inkless(const Content& content, const Surfaces& surfaces, std::vector
   }
 }
 
+bool covers(const Shape& shape, const Glyph& glyph, const Span& span) {
+  return is_opaque(shape) && (glyph.box.share_in(shape.box) > 0.5f || core_of(glyph, span).share_in(shape.box) > 0.9f);
+}
+
+Sight judge_on_backdrop(const Glyph& glyph, const Span& span, const Surfaces& surfaces,
+                        const std::function<bool(const Shape&)>& may_be_plain) {
+  const Shape* backdrop = surfaces.find(glyph.box.center(), span, false, [&](const Shape& shape) {
+    // The box of a curve says little about what is behind the glyph, unless the two have one colour.
+    if (shape.flags == kStroked && contrast(shape.color, span.color) > kLeastContrast) return false;
+    return glyph.box.share_in(shape.box) > 0.4f;
+  });
+  if (backdrop && is_image(*backdrop)) return may_be_plain(*backdrop) ? Sight::kLikelySeen : Sight::kSeen;
+  if (backdrop && backdrop->flags & kShading) return Sight::kSeen;
+  if (contrast(span.color, backdrop ? backdrop->color : kWhite) > kLeastContrast) return Sight::kSeen;
+  const bool is_plain = !backdrop || (backdrop->flags & kRectangle && is_opaque(*backdrop));
+  return is_plain ? Sight::kLikelyHidden : Sight::kLikelySeen;
+}
+
+// Text that stands for a picture is hidden by what hides the picture, whether that comes before the text or after it.
+void find_patches(const Content& content, const Surfaces& surfaces,
+                  const std::function<bool(const Shape&)>& may_be_plain, Sights& sights) {
+  for (size_t i = 0; i < content.glyphs.size(); ++i) {
+    if (!sights.is_pictured[i] || sights.of_glyph[i] != Sight::kSeen) continue;
+    const Glyph& glyph = content.glyphs[i];
+    const Span& span = content.span(glyph);
+    const Point center = glyph.box.center();
+    const Shape* top = surfaces.topmost(center, span, [&](const Shape& shape) { return covers(shape, glyph, span); });
+    if (!top || span.flags & kStencil) continue;
+    const bool has_picture_under =
+        surfaces.topmost(center, span, [&](const Shape& shape) { return is_image(shape) && &shape != top; });
+    if (is_image(*top) ? !may_be_plain(*top) : !has_picture_under) continue;
+    // Without rendering, a coloured box cannot be told from a highlighter.
+    const bool is_black_or_white =
+        std::min(contrast(top->color, kBlack), contrast(top->color, kWhite)) <= kLeastContrast;
+    sights.of_glyph[i] = top->flags & kRectangle && is_black_or_white ? Sight::kLikelyHidden : Sight::kLikelySeen;
+    sights.patches.push_back({i, *top, has_picture_under});
+  }
+}
+
 }  // namespace
 
-std::vector<Sight> judge_sight(const Content& content) {
+Sights judge_sight(const Content& content, const std::function<bool(const Shape&)>& may_be_plain) {
   const Surfaces surfaces(content);
-  const auto is_image = [](const Shape& shape) { return (shape.flags & kImage) != 0; };
-  std::vector<Sight> sights(content.glyphs.size(), Sight::kSeen);
-  std::vector<size_t> under_images;
+  const size_t count = content.glyphs.size();
+  Sights all{std::vector<Sight>(count, Sight::kSeen), std::vector<bool>(count), {}};
+  std::vector<Sight>& sights = all.of_glyph;
+  std::vector<std::pair<size_t, const Shape*>> under_images;
   bool has_inkless = false;
-  for (size_t i = 0; i < sights.size(); ++i) {
+  for (size_t i = 0; i < count; ++i) {
     const Glyph& glyph = content.glyphs[i];
     const Span& span = content.span(glyph);
     const Point center = glyph.box.center();
@@ -95,33 +170,30 @@ std::vector<Sight> judge_sight(const Content& content) {
     if (!in_clip || (span.size < kLeastLegible && !(span.flags & kType3))) {
       sights[i] = Sight::kHidden;
     } else if (span.flags & kInvisible) {
-      has_inkless = true;
-    } else if (const Shape* cover = surfaces.find(center, span, true, [&](const Shape& shape) {
-                 return alpha(shape.color) >= kOpaque && glyph.box.share_in(shape.box) > 0.5f;
-               })) {
-      if (is_image(*cover)) under_images.push_back(i);
-      if (!is_image(*cover) || cover->box.area() < kScanArea * content.page().area())
-        sights[i] = cover->flags & kRectangle ? Sight::kLikelyHidden : Sight::kLikelySeen;
+      has_inkless = all.is_pictured[i] = true;
+    } else if (!surfaces.find(center, span, true, is_opaque)) {
+      sights[i] = judge_on_backdrop(glyph, span, surfaces, may_be_plain);
     } else {
-      const Shape* backdrop =
-          surfaces.find(center, span, false, [&](const Shape& shape) { return glyph.box.share_in(shape.box) > 0.4f; });
-      if (backdrop && backdrop->flags & (kImage | kShading)) continue;
-      if (color_distance(span.color, backdrop ? backdrop->color : kWhite) > kLeastContrast) continue;
-      const bool is_plain = !backdrop || (backdrop->flags & kRectangle && alpha(backdrop->color) >= kOpaque);
-      sights[i] = is_plain ? Sight::kLikelyHidden : Sight::kLikelySeen;
+      const auto hides = [&](const Shape& shape) { return covers(shape, glyph, span); };
+      const Shape* cover = surfaces.find(center, span, true, hides);
+      // Several narrow shapes can cover what none of them does alone.
+      sights[i] = cover ? (cover->flags & kRectangle ? Sight::kLikelyHidden : Sight::kLikelySeen)
+                        : std::max(Sight::kLikelySeen, judge_on_backdrop(glyph, span, surfaces, may_be_plain));
+      if (const Shape* image =
+              surfaces.find(center, span, true, [](const Shape& shape) { return is_image(shape) && is_opaque(shape); }))
+        under_images.emplace_back(i, image);
     }
   }
-  if (under_images.size() >= kScanGlyphs * sights.size())
-    for (const size_t i : under_images) sights[i] = Sight::kSeen;
+  for (const auto& [i, image] : under_images)
+    if (under_images.size() >= kScanGlyphs * count || image->box.area() >= kScanArea * content.page().area())
+      sights[i] = Sight::kSeen, all.is_pictured[i] = true;
   if (has_inkless) judge_inkless(content, surfaces, sights);
-  return sights;
+  if (has_inkless || !under_images.empty()) find_patches(content, surfaces, may_be_plain, all);
+  return all;
 }
 
 void drop_unseen(Content& content, const std::vector<Sight>& sights) {
-  size_t kept = 0;
-  for (size_t i = 0; i < sights.size(); ++i)
-    if (sights[i] < Sight::kLikelyHidden) content.glyphs[kept++] = content.glyphs[i];
-  content.glyphs.resize(kept);
+  remove_glyphs(content, [&](size_t i) { return sights[i] >= Sight::kLikelyHidden; });
 }
 
 }  // namespace edgelayout

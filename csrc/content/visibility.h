@@ -1,6 +1,8 @@
 // Which glyphs a reader can see, as far as boxes, colours and painting order tell.
 #pragma once
 
+#include <functional>
+
 #include "content/content.h"
 
 namespace edgelayout {
@@ -14,8 +16,22 @@ enum class Sight : uint8_t {
 
 inline bool is_doubt(Sight sight) { return sight == Sight::kLikelySeen || sight == Sight::kLikelyHidden; }
 
-// One verdict for each glyph. A back end that can render may settle the doubts.
-std::vector<Sight> judge_sight(const Content& content);
+// A shape on a scan, where the OCR layer has a glyph.
+struct Patch {
+  size_t glyph;
+  Shape cover;
+  bool has_picture_under;  // otherwise it is an image that may be the scan itself
+};
+
+struct Sights {
+  std::vector<Sight> of_glyph;
+  // For each glyph, whether it only stands for what a picture shows, so that the page looks the same without it.
+  std::vector<bool> is_pictured;
+  std::vector<Patch> patches;
+};
+
+// A back end that can render may settle the doubts. `may_be_plain` says whether an image could be all one colour.
+Sights judge_sight(const Content& content, const std::function<bool(const Shape&)>& may_be_plain);
 
 // Removes the glyphs that are hidden or likely so.
 void drop_unseen(Content& content, const std::vector<Sight>& sights);

@@ -7,6 +7,7 @@
 #include "graph/shapes.h"
 #include "text/asides.h"
 #include "text/bullets.h"
+#include "text/strikes.h"
 #include "text/styles.h"
 
 namespace edgelayout {
@@ -51,7 +52,8 @@ Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
   segments = find_segments(content, body_size);
   check_segments(segments.size());
   read_drawn_bullets(content, segments);
-  for (Segment& segment : segments) mark_styles(content, segment);
+  mark_strikes(content, segments);
+  mark_styles(content, segments);
   asides = take_asides(content, segments, body_size);
   Drawing drawing = merge_shapes(content, body_size);
   needs_ocr = lacks_text_layer(content, segments, drawing.nodes);

@@ -6,6 +6,7 @@
 
 #include "common/errors.h"
 #include "common/unicode.h"
+#include "content/script_forms.h"
 #include "pdfium/marks.h"
 #include "pdfium/strings.h"
 
@@ -25,6 +26,13 @@ void restore_ligatures(std::vector<Glyph>& glyphs) {
     if (!is_right_to_left(codes.back()) || is_lam_alef || codes == U"الله") continue;
     for (size_t i = begin; i < end; ++i) glyphs[i].code = codes[end - 1 - i];
   }
+}
+
+Box ink_box(const Page& page, Handle text, int index) {
+  double left = 0, right = 0, bottom = 0, top = 0;
+  FPDFText_GetCharBox(text, index, &left, &right, &bottom, &top);
+  return page.to_display(
+      Box{static_cast<float>(left), static_cast<float>(bottom), static_cast<float>(right), static_cast<float>(top)});
 }
 
 // The span of a text object. PDFium mostly keeps to the order of painting, so an index is seldom needed.
@@ -90,6 +98,7 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
   glyphs.reserve(std::max(count, 0));
 
   SpanFinder span_finder(objects, content.spans);
+  ScriptForms script_forms;
   Handle current = nullptr;
   uint32_t span = 0, pending = 0;
   float ascent = 0, descent = 0;
@@ -130,10 +139,14 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     // The loose box reaches to the font's tallest glyph. People, and labelled data, go by its ascent and descent.
     Box box = page.to_display(rect.box());
     if (has_metrics && !is_cjk(code)) box.y0 = origin.y - ascent, box.y1 = origin.y - descent;
-    glyphs.push_back({code, box, origin, span, flags | pending});
+    Glyph glyph{code, box, origin, span, flags | pending};
+    if (may_be_script_form(glyph, content))
+      glyph.flags |= script_forms.judge(glyph, content.spans[span], ink_box(page, text, i));
+    glyphs.push_back(glyph);
     pending = 0;
     check_glyphs(glyphs.size());
   }
+  script_forms.confirm(content);
   restore_ligatures(glyphs);
   actual_texts.apply(content);
   check_glyphs(glyphs.size());

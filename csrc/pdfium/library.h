@@ -20,6 +20,17 @@ struct Rect {
   Box box() const { return Box::around({left, top}) | Box::around({right, bottom}); }
 };
 
+struct Quad {
+  Point corners[4];
+  Box box() const {
+    Box all = Box::none();
+    for (const Point& corner : corners) all |= Box::around(corner);
+    return all;
+  }
+};
+
+enum ObjectType { kTextObject = 1, kPathObject, kImageObject, kShadingObject, kFormObject };
+
 struct FileWrite {
   int version;
   int (*write)(FileWrite* self, const void* data, unsigned long size);
@@ -65,6 +76,10 @@ struct UnsupportedHandler {
   F(int, FPDFPageObj_GetFillColor, (Handle, unsigned*, unsigned*, unsigned*, unsigned*))                  \
   F(int, FPDFPageObj_GetStrokeColor, (Handle, unsigned*, unsigned*, unsigned*, unsigned*))                \
   F(int, FPDFPageObj_SetIsActive, (Handle, int))                                                          \
+  F(int, FPDFPageObj_GetIsActive, (Handle, int*))                                                         \
+  F(int, FPDFPageObj_GetStrokeWidth, (Handle, float*))                                                    \
+  F(int, FPDFImageObj_GetImagePixelSize, (Handle, unsigned*, unsigned*))                                  \
+  F(unsigned long, FPDFImageObj_GetImageDataRaw, (Handle, void*, unsigned long))                          \
   F(Handle, FPDFPageObj_GetClipPath, (Handle))                                                            \
   F(int, FPDFPageObj_CountMarks, (Handle))                                                                \
   F(Handle, FPDFPageObj_GetMark, (Handle, unsigned long))                                                 \
@@ -100,12 +115,18 @@ struct UnsupportedHandler {
   F(int, FPDFText_IsHyphen, (Handle, int))                                                                \
   F(int, FPDFText_HasUnicodeMapError, (Handle, int))                                                      \
   F(int, FPDFText_GetLooseCharBox, (Handle, int, Rect*))                                                  \
+  F(int, FPDFText_GetCharBox, (Handle, int, double*, double*, double*, double*))                          \
   F(int, FPDFText_GetCharOrigin, (Handle, int, double*, double*))                                         \
   F(int, FPDFPage_GetAnnotCount, (Handle))                                                                \
   F(Handle, FPDFPage_GetAnnot, (Handle, int))                                                             \
   F(void, FPDFPage_CloseAnnot, (Handle))                                                                  \
   F(int, FPDFAnnot_GetSubtype, (Handle))                                                                  \
   F(int, FPDFAnnot_GetFlags, (Handle))                                                                    \
+  F(int, FPDFAnnot_SetFlags, (Handle, int))                                                               \
+  F(int, FPDFAnnot_SetAP, (Handle, int, const char16_t*))                                                 \
+  F(int, FPDFAnnot_GetObjectCount, (Handle))                                                              \
+  F(Handle, FPDFAnnot_GetObject, (Handle, int))                                                           \
+  F(int, FPDFAnnot_GetAttachmentPoints, (Handle, size_t, Quad*))                                          \
   F(int, FPDFAnnot_GetRect, (Handle, Rect*))                                                              \
   F(int, FPDFAnnot_GetNumberValue, (Handle, const char*, float*))                                         \
   F(unsigned long, FPDFAnnot_GetStringValue, (Handle, const char*, char16_t*, unsigned long))             \
@@ -117,10 +138,14 @@ struct UnsupportedHandler {
   F(unsigned long, FPDFAnnot_GetOptionLabel, (Handle, Handle, int, char16_t*, unsigned long))             \
   F(Handle, FPDFDOC_InitFormFillEnvironment, (Handle, void*))                                             \
   F(void, FPDFDOC_ExitFormFillEnvironment, (Handle))                                                      \
+  F(void, FORM_OnAfterLoadPage, (Handle, Handle))                                                         \
+  F(void, FORM_OnBeforeClosePage, (Handle, Handle))                                                       \
+  F(void, FPDF_FFLDraw, (Handle, Handle, Handle, int, int, int, int, int, int))                           \
   F(int, FPDFCatalog_IsTagged, (Handle))                                                                  \
   F(int, FPDFLink_Enumerate, (Handle, int*, Handle*))                                                     \
   F(Handle, FPDFLink_GetAction, (Handle))                                                                 \
   F(int, FPDFLink_GetAnnotRect, (Handle, Rect*))                                                          \
+  F(int, FPDFLink_GetQuadPoints, (Handle, int, Quad*))                                                    \
   F(unsigned long, FPDFAction_GetType, (Handle))                                                          \
   F(unsigned long, FPDFAction_GetURIPath, (Handle, Handle, void*, unsigned long))                         \
   F(Handle, FPDFBookmark_GetFirstChild, (Handle, Handle))                                                 \

@@ -1,5 +1,7 @@
 #include "pdfium/marks.h"
 
+#include <bit>
+
 #include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
@@ -9,16 +11,48 @@ constexpr char kActualText[] = "ActualText";
 // A longer run of glyphs that all have characters is a phrase with a description, and is better read as it is.
 constexpr int kMaxClusterGlyphs = 8;
 
-std::u32string decode(const std::string& bytes) {
-  std::u16string units;
-  const bool is_utf16 = bytes.starts_with("\xFE\xFF");
-  for (size_t i = 2 * is_utf16; i + is_utf16 < bytes.size(); i += 1 + is_utf16) {
-    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
-    // PDFDocEncoding is Latin-1 but for a few signs, which the glyphs will have right themselves.
-    if (!is_utf16 && ((byte(i) >= 0x7F && byte(i) <= 0xA0) || bytes.starts_with("\xEF\xBB\xBF"))) return {};
-    units += static_cast<char16_t>(is_utf16 ? byte(i) << 8 | byte(i + 1) : byte(i));
+// PDFDocEncoding is Latin-1 but for these two ranges.
+char32_t from_pdf_doc(uint8_t byte) {
+  constexpr std::u32string_view kFrom18 = U"˘ˇˆ˙˝˛˚˜", kFrom80 = U"•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\uFFFD€";
+  if (byte >= 0x18 && byte <= 0x1F) return kFrom18[byte - 0x18];
+  return byte >= 0x80 && byte <= 0xA0 ? kFrom80[byte - 0x80] : byte;
+}
+
+// Empty unless `bytes` is well formed.
+std::u32string from_utf8(std::string_view bytes) {
+  std::u32string text;
+  int awaited = 0;
+  for (const uint8_t byte : bytes) {
+    const int ones = std::countl_one(byte);
+    if ((ones == 1) != (awaited > 0) || ones > 4) return {};
+    if (ones == 1) {
+      text.back() = text.back() << 6 | (byte & 0x3F), --awaited;
+    } else {
+      text += static_cast<char32_t>(byte & 0x7F >> ones), awaited = std::max(ones - 1, 0);
+    }
   }
-  return from_utf16(units);
+  return awaited ? U"" : text;
+}
+
+// A text string, in any of PDF's encodings.
+std::u32string decode(std::string_view bytes) {
+  constexpr char32_t kLanguageEscape = 0x1B;
+  std::u32string text;
+  if (const bool is_big_endian = bytes.starts_with("\xFE\xFF"); is_big_endian || bytes.starts_with("\xFF\xFE")) {
+    std::u16string units;
+    const auto byte = [&](size_t at) { return static_cast<uint8_t>(bytes[at]); };
+    for (size_t i = 2; i + 1 < bytes.size(); i += 2)
+      units += static_cast<char16_t>(byte(i + !is_big_endian) << 8 | byte(i + is_big_endian));
+    text = from_utf16(units);
+  } else if (bytes.starts_with("\xEF\xBB\xBF")) {
+    text = from_utf8(bytes.substr(3));
+  } else {
+    for (const uint8_t byte : bytes.substr(0, bytes.find('\0'))) text += from_pdf_doc(byte);
+  }
+  // Unicode text can name its language between two escapes.
+  for (size_t begin = 0; (begin = text.find(kLanguageEscape, begin)) != text.npos;)
+    text.erase(begin, std::min(text.find(kLanguageEscape, begin + 1), text.size()) - begin + 1);
+  return text;
 }
 
 // The innermost of the object's marks that has this tag.
@@ -98,7 +132,7 @@ void ActualTexts::apply(Content& content) const {
       glyphs.push_back(glyph);
     } else if (&glyph == cluster->first) {
       Glyph whole{0, cluster->box, cluster->widest->origin, cluster->widest->span,
-                  glyph.flags & (kAfterSpace | kAfterGap)};
+                  glyph.flags & (kAfterSpace | kAfterGap | kRaisedForm | kLoweredForm)};
       if (content.span(whole).angle == 0) whole.origin.x = whole.box.x0;
       for (const char32_t code : cluster->text) whole.code = code, glyphs.push_back(whole), whole.flags = kSameCluster;
     }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "content/markup.h"
 #include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
@@ -48,7 +49,10 @@ void read_links(Handle document, const Page& page, Content& content) {
     if (FPDFAction_GetType(action) != kUriAction || !FPDFLink_GetAnnotRect(link, &rect)) continue;
     std::string address(FPDFAction_GetURIPath(document, action, nullptr, 0), 0);
     FPDFAction_GetURIPath(document, action, address.data(), static_cast<unsigned long>(address.size()));
-    content.links.push_back({page.to_display(rect.box()), address.c_str()});
+    std::vector<Box> quads;
+    for (Quad quad; FPDFLink_GetQuadPoints(link, static_cast<int>(quads.size()), &quad);)
+      quads.push_back(page.to_display(quad.box()));
+    add_link(content, page.to_display(rect.box()), quads, address.c_str());
   }
 }
 

@@ -10,7 +10,6 @@
 namespace edgelayout::pdfium {
 namespace {
 
-enum ObjectType { kTextObject = 1, kPathObject, kImageObject, kShadingObject, kFormObject };
 enum RenderMode { kStroke = 1, kFillStroke, kNoInk, kStrokeClip = 5, kClipOnly = 7 };
 enum SegmentType { kLineTo, kBezierTo, kMoveTo };
 
@@ -165,9 +164,14 @@ class Walk {
     const uint32_t stroke = stroked ? color_of(object, true, scope) : 0;
     const uint32_t flags = (alpha(fill) ? kFilled : 0u) | (alpha(stroke) ? kStroked : 0u);
     if (!flags) return false;
-    const Shape whole{box, flags & kFilled ? fill : stroke, order(), flags};
+    const Matrix m = matrix_of(object, scope);
+    float pen = 0;
+    if (flags & kStroked) FPDFPageObj_GetStrokeWidth(object, &pen);
+    // Under a matrix that stretches one way only, what counts is the width across the path.
+    const float scale = box.width() > box.height() ? std::hypot(m.b, m.d) : std::hypot(m.a, m.c);
+    const Shape whole{box, flags & kFilled ? fill : stroke, order(), flags, pen * scale};
     const size_t before = content_.shapes.size();
-    if (!add_rectangles(object, matrix_of(object, scope), whole)) {
+    if (!add_rectangles(object, m, whole)) {
       content_.shapes.resize(before);
       content_.shapes.push_back(whole);
     }
@@ -183,7 +187,7 @@ class Walk {
     const auto finish = [&] {
       const uint32_t flags = whole.flags | (corners <= kMostCorners ? kRectangle : 0u);
       if (corners > 1 && (part & whole.box).valid())
-        content_.shapes.push_back({part & whole.box, whole.color, whole.order, flags});
+        content_.shapes.push_back({part & whole.box, whole.color, whole.order, flags, whole.line_width});
       part = Box::none(), corners = 0;
     };
     for (int i = 0, count = FPDFPath_CountSegments(path); i < count; ++i) {

@@ -1,7 +1,7 @@
 // What a viewer shows of a page, as content or as pixels. All of it needs the lock.
 #pragma once
 
-#include "pdfium/fields.h"
+#include "pdfium/annotations.h"
 #include "pdfium/glyphs.h"
 #include "pdfium/recent.h"
 
@@ -16,14 +16,16 @@ struct ReadPage {
 // Serves the pages of one open document.
 class PageReader {
  public:
-  PageReader(Handle document, bool has_layers) : has_layers_(has_layers), fields_(document) {}
+  PageReader(Handle document, bool has_layers)
+      : has_layers_(has_layers), annotations_(document, has_layers), form_(document) {}
 
   ReadPage read(const Page& page);
   Bitmap render(const Page& page, const Box& area, float scale);
 
  private:
   bool has_layers_;
-  FieldReader fields_;
+  Annotations annotations_;
+  Form form_;
   RecentFonts fonts_;
 };
 

@@ -2,16 +2,27 @@
 #pragma once
 
 #include "content/visibility.h"
+#include "pdfium/annotations.h"
 #include "pdfium/objects.h"
 
 namespace edgelayout::pdfium {
 
+// All that is painted on a page.
+struct Scene {
+  const Page& page;
+  const std::vector<Object>& objects;
+  Annotations& annotations;
+  std::span<const Annotation> shown;
+};
+
 // Removes the shapes, and empties the clip of the spans, that lie on a layer which is switched off.
 void drop_hidden_layers(const Page& page, const std::vector<Object>& objects, Content& content);
 
-// Turns every doubt into kSeen or kHidden, by whether the page looks different without the glyph.
-void settle_doubts(const Page& page, const std::vector<Object>& objects, const Content& content,
-                   std::vector<Sight>& sights);
+// What `judge_sight` finds, with the annotations taken into account and every doubt settled.
+std::vector<Sight> find_sights(const Scene& scene, const Content& content);
+
+// Removes the words that annotations after the one at `index` hide. Its own glyphs are those from `first_glyph` on.
+void drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Content& content);
 
 // Keeps a text object out of the next text page, where it would displace a visible copy of itself.
 void banish(const Object& object);

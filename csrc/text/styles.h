@@ -22,6 +22,6 @@ constexpr size_t kMaxLinks = 8000;
 constexpr int kStyleShift = 12;
 inline uint32_t text_style(const Glyph& glyph) { return glyph.flags >> kStyleShift; }
 
-void mark_styles(const Content& content, Segment& segment);
+void mark_styles(const Content& content, std::vector<Segment>& segments);
 
 }  // namespace edgelayout

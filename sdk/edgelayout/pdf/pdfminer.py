@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -18,9 +18,10 @@ from pdfminer.utils import Matrix, apply_matrix_rect, decode_text
 
 from edgelayout import _core
 from edgelayout.pdf import pdfium
-from edgelayout.pdf.builder import ContentBuilder, Rectangle, intersect
+from edgelayout.pdf.builder import ContentBuilder, Rectangle, intersect, quad_boxes
 from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.pdfminer_device import Device, Interpreter
+from edgelayout.pdf.pdfminer_layers import Layers
 from edgelayout.pdf.source import File
 
 HIDDEN_FLAGS, PASSWORD_FLAG = 2 | 32, 1 << 13
@@ -68,7 +69,29 @@ def _shown_text(annotation: dict[str, Any]) -> str:
     subtype, kind = (getattr(entries.get(key), "name", None) for key in ("Subtype", "FT"))
     is_field = subtype == "Widget" and kind in ("Tx", "Ch") and not entries.get("Ff", 0) & PASSWORD_FLAG
     value = entries.get("V") if is_field else entries.get("Contents") if subtype == "FreeText" else None
-    return decode_text(value) if isinstance(value, bytes) and not entries.get("F", 0) & HIDDEN_FLAGS else ""
+    return decode_text(value) if isinstance(value, bytes) else ""
+
+
+def _subtype(annotation: dict[str, Any]) -> str | None:
+    return getattr(resolve1(annotation.get("Subtype")), "name", None)
+
+
+def _read_annotations(annotations: list[dict[str, Any]], matrix: Matrix, content: _core.Content) -> None:
+    strikes: list[Rectangle] = []
+    for annotation in annotations:
+        text, address = _shown_text(annotation), resolve1(dict_value(annotation.get("A", {})).get("URI"))
+        if not (text or isinstance(address, bytes) or _subtype(annotation) == "StrikeOut"):
+            continue
+        box = apply_matrix_rect(matrix, _ordered(annotation["Rect"]))
+        numbers = [resolve1(number) for number in list_value(annotation.get("QuadPoints", []))]
+        quads = [apply_matrix_rect(matrix, quad) for quad in quad_boxes(numbers)]
+        if text:
+            content.typeset(text, box)
+        elif isinstance(address, bytes):
+            content.add_link(box, address, quads)
+        else:
+            strikes += quads or [box]
+    content.strike_out(strikes)
 
 
 def _forget_images(document: PDFDocument) -> None:
@@ -107,8 +130,7 @@ class Parser:
         with _our_errors():
             document = _open(file, password)
             self._pages = list(PDFPage.create_pages(document))
-            defaults = dict_value(dict_value(document.catalog.get("OCProperties", {})).get("D", {}))
-            self._hidden_layers = {layer.objid for layer in list_value(defaults.get("OFF", []))}
+            self._layers = Layers(document.catalog)
         self.page_count = len(self._pages)
 
     def _page(self, index: int) -> PDFPage:
@@ -121,19 +143,25 @@ class Parser:
         with self._guard.page(index) as findings, self._lock, _our_errors():
             matrix, width, height = _display(page)
             builder = ContentBuilder(width, height)
-            interpreter = Interpreter(self._resources, Device(self._resources, builder, self._hidden_layers))
+            interpreter = Interpreter(self._resources, Device(self._resources, builder, self._layers))
             interpreter.render_contents(page.resources, page.contents, ctm=matrix)
             content = builder.finish()
-            for annotation in map(dict_value, list_value(page.annots or [])):
-                if text := _shown_text(annotation):
-                    content.typeset(text, apply_matrix_rect(matrix, _ordered(annotation["Rect"])))
-                elif isinstance(address := resolve1(dict_value(annotation.get("A", {})).get("URI")), bytes):
-                    content.add_link(apply_matrix_rect(matrix, _ordered(annotation["Rect"])), address)
+            annotations = [
+                entries for entries in map(dict_value, list_value(page.annots or [])) if self._shows(entries)
+            ]
+            _read_annotations(annotations, matrix, content)
             _forget_images(page.doc)
+        paints = any(_subtype(entries) not in ("Link", "Widget") for entries in annotations)
+        with suppress(_core.Damaged):  # PDFium repairs other files than pdfminer does
+            builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=paints)
         return self._guard.judge(findings, content)
 
     def notice(self, index: int, content: _core.Content) -> str | None:
         return self._guard.notice(index, content)
+
+    def _shows(self, annotation: dict[str, Any]) -> bool:
+        is_hidden = resolve1(annotation.get("F", 0)) & HIDDEN_FLAGS
+        return "Rect" in annotation and not is_hidden and self._layers.shows(annotation.get("OC"))
 
     @cached_property
     def _pdfium(self) -> pdfium.Parser:

@@ -14,6 +14,7 @@ from pdfminer.utils import Matrix, apply_matrix_pt, apply_matrix_rect, get_bound
 
 from edgelayout import _core
 from edgelayout.pdf.builder import EVERYWHERE, UNKNOWN_COLOR, ContentBuilder, Rectangle, intersect, pack_color
+from edgelayout.pdf.pdfminer_layers import Layers
 
 STROKE_MODES, FILL_AND_STROKE_MODE, INKLESS_MODES = (1, 5), 2, (3, 7)
 ITALIC_BIT = 1 << 6
@@ -23,6 +24,7 @@ class State(NamedTuple):
     clip: Rectangle = EVERYWHERE
     fill_alpha: float = 1
     stroke_alpha: float = 1
+    line_width: float = 1
 
 
 class Mark(NamedTuple):
@@ -46,9 +48,9 @@ def _points(path: Sequence[Any], matrix: Matrix) -> list[tuple[float, float]]:
 class Device(PDFTextDevice):
     ctm: Matrix
 
-    def __init__(self, resources: PDFResourceManager, builder: ContentBuilder, hidden_layers: set[int]) -> None:
+    def __init__(self, resources: PDFResourceManager, builder: ContentBuilder, layers: Layers) -> None:
         super().__init__(resources)
-        self.builder, self.hidden_layers = builder, hidden_layers
+        self.builder, self.layers = builder, layers
         self.state, self.order, self.depth = State(), 0, 0
         self.saved: list[State] = []
         self.marks: list[Mark] = []
@@ -57,10 +59,10 @@ class Device(PDFTextDevice):
     def is_hidden(self) -> bool:
         return any(mark.is_hidden for mark in self.marks)
 
-    def _add_shape(self, box: Rectangle, color: int, flags: int) -> None:
+    def _add_shape(self, box: Rectangle, color: int, flags: int, line_width: float = 0) -> None:
         self.order += 1
         if not self.is_hidden:
-            self.builder.add_shape(box, color, self.order, flags, self.state.clip)
+            self.builder.add_shape(box, color, self.order, flags, self.state.clip, line_width)
 
     def begin_figure(self, name: str, bbox: Rectangle, matrix: Matrix) -> None:
         self.depth += 1
@@ -88,6 +90,8 @@ class Device(PDFTextDevice):
         else:
             color = _color(graphicstate.scolor, graphicstate.scs, self.state.stroke_alpha)
         flags = _core.FILLED * fill | _core.STROKED * stroke
+        a, b, c, d, _, _ = self.ctm
+        line_width = stroke * self.state.line_width * math.sqrt(abs(a * d - b * c))
         starts = [at for at, step in enumerate(path) if step[0] == "m"]
         parts = [_points(path[begin:end], self.ctm) for begin, end in zip(starts, [*starts[1:], None], strict=False)]
         is_square = all(step[0] in "mlh" for step in path) and all(
@@ -95,7 +99,8 @@ class Device(PDFTextDevice):
         )
         for points in parts if is_square else [[point for part in parts for point in part]]:
             if len(points) > 1:
-                self._add_shape(get_bound(points), color, flags | _core.RECTANGLE * (is_square and len(points) <= 5))
+                is_rectangle = is_square and len(points) <= 5
+                self._add_shape(get_bound(points), color, flags | _core.RECTANGLE * is_rectangle, line_width)
 
     def render_string(self, textstate: Any, seq: Any, ncs: Any, graphicstate: Any) -> None:
         a, b, c, d, _, _ = mult_matrix(textstate.matrix, self.ctm)
@@ -138,7 +143,7 @@ class Interpreter(PDFPageInterpreter):
         return dict_value(dict_value(self.resources or {}).get(kind, {})).get(literal_name(name))
 
     def _is_hidden(self, layer: Any) -> bool:
-        return getattr(layer, "objid", None) in self.device.hidden_layers
+        return not self.device.layers.shows(layer)
 
     def do_q(self) -> None:
         super().do_q()
@@ -159,7 +164,12 @@ class Interpreter(PDFPageInterpreter):
     def do_gs(self, name: Any) -> None:
         entries, state = dict_value(self._resource("ExtGState", name) or {}), self.device.state
         fill, stroke = resolve1(entries.get("ca", state.fill_alpha)), resolve1(entries.get("CA", state.stroke_alpha))
-        self.device.state = State(state.clip, fill, stroke)
+        self.device.state = state._replace(fill_alpha=fill, stroke_alpha=stroke)
+        self.do_w(resolve1(entries.get("LW")))
+
+    def do_w(self, linewidth: Any) -> None:
+        if isinstance(linewidth, int | float):
+            self.device.state = self.device.state._replace(line_width=linewidth)
 
     def do_BMC(self, tag: Any) -> None:
         self.do_BDC(tag, {})

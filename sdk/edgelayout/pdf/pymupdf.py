@@ -14,7 +14,16 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.pdf import pdfium
-from edgelayout.pdf.builder import EVERYWHERE, UNKNOWN_COLOR, ContentBuilder, Point, Rectangle, intersect, pack_color
+from edgelayout.pdf.builder import (
+    EVERYWHERE,
+    UNKNOWN_COLOR,
+    ContentBuilder,
+    Point,
+    Rectangle,
+    intersect,
+    pack_color,
+    quad_boxes,
+)
 from edgelayout.pdf.data import DiskData
 from edgelayout.pdf.source import File
 
@@ -60,6 +69,23 @@ def _rounded(point: Point) -> Point:
     return round(point[0], 1), round(point[1], 1)
 
 
+def _password_fields(page: Any) -> list[Any]:
+    """Their rectangles on the unrotated page. MuPDF draws the value of one that has no appearance of its own."""
+    return [field.rect for field in page.widgets() if field.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD]
+
+
+def _link_quads(page: Any, link: dict[str, Any]) -> list[Rectangle]:
+    """On the displayed page. PyMuPDF gives only a link's Rect."""
+    if link["xref"] <= 0:
+        return []
+    annotation = pymupdf.mupdf.pdf_load_object(pymupdf.mupdf.pdf_specifics(page.parent.this), link["xref"])
+    points = annotation.pdf_dict_gets("QuadPoints")
+    boxes = quad_boxes([points.pdf_array_get_real(i) for i in range(points.pdf_array_len())])
+    to_display = pymupdf.mupdf.FzMatrix()
+    pymupdf.mupdf.pdf_page_transform(pymupdf.mupdf.pdf_page_from_fz_page(page.this), pymupdf.mupdf.FzRect(), to_display)
+    return [tuple(pymupdf.Rect(box) * pymupdf.Matrix(to_display)) for box in boxes]
+
+
 class _PageReader:
     def __init__(self, page: Any) -> None:
         self.page, self.builder = page, ContentBuilder(page.rect.width, page.rect.height)
@@ -85,8 +111,7 @@ class _PageReader:
         common = reduce(intersect, self.clips, EVERYWHERE)
         is_unclipped = all(intersect(span["bbox"], common) == span["bbox"] for span in spans)
         clipped = set() if is_unclipped else _clipped_origins(self.page)
-        # MuPDF draws the value of a password field that has no appearance of its own.
-        secrets = [field.rect for field in self.page.widgets() if field.field_flags & pymupdf.PDF_TX_FIELD_IS_PASSWORD]
+        secrets = _password_fields(self.page)
         for span in spans:
             if any(span["chars"][0][2] in secret for secret in secrets):
                 continue
@@ -134,8 +159,16 @@ class _PageReader:
                 boxes = lines + [item[1] for item in path["items"] if item[0] == "re"]
             else:
                 boxes, is_square = [path["rect"]], is_square and len(lines) <= 4
+            flags, line_width = flags | _core.RECTANGLE * is_square, stroked * (path.get("width") or 0)
             for box in boxes:
-                self.builder.add_shape(self.box(box), packed, path["seqno"], flags | _core.RECTANGLE * is_square, clip)
+                self.builder.add_shape(self.box(box), packed, path["seqno"], flags, clip, line_width)
+
+    def strikes(self) -> list[Rectangle]:
+        boxes: list[Rectangle] = []
+        for mark in self.page.annots([pymupdf.PDF_ANNOT_STRIKE_OUT]):
+            if not mark.flags & (pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW):
+                boxes += quad_boxes([number for point in mark.vertices or () for number in point]) or [tuple(mark.rect)]
+        return [self.box(box) for box in boxes]
 
     def add_images(self) -> None:
         kinds = {"fill-image": _core.IMAGE, "fill-imgmask": _core.IMAGE, "fill-shade": _core.SHADING | _core.FILLED}
@@ -182,9 +215,15 @@ class Parser:
             reader.add_text()
             reader.add_images()
             content = reader.builder.finish()
-            for link in self._page(index).get_links():
+            shown = self._page(index)
+            for link in shown.get_links():
                 if link["kind"] == pymupdf.LINK_URI:
-                    content.add_link(tuple(link["from"]), link["uri"].encode(errors="replace"))
+                    content.add_link(
+                        tuple(link["from"]), link["uri"].encode(errors="replace"), _link_quads(shown, link)
+                    )
+            content.strike_out(reader.strikes())
+            has_annotations = shown.first_annot is not None
+        reader.builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=has_annotations)
         return self._guard.judge(findings, content)
 
     def notice(self, index: int, content: _core.Content) -> str | None:
@@ -196,6 +235,8 @@ class Parser:
             area = pymupdf.Rect(box or page.rect)
             _core.check_pixels(area.width * area.height * scale**2)
             pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=area)
+            for secret in _password_fields(page):
+                pixmap.set_rect((pymupdf.Rect(_PageReader(page).box(tuple(secret))) * scale).irect, (255, 255, 255))
             return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3).copy()
 
     def bookmarks(self) -> list[tuple[str, int, int]]:
