@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from pdfs import Maker, first_page, image, one_page, paragraph, text
+from page_sets import write_page_set
+from pdfs import first_page, image, one_page, paragraph, text
 
-from export.data.pageset import write_pages
 from export.models.ensemble import to_onnx, train
 
 RUNS = Path(train.__file__).parents[1]
@@ -23,14 +23,7 @@ def content_at(top):
 
 @pytest.mark.slow
 def test_a_scorer_is_cross_validated_and_written_as_a_model_folder(tmp_path):
-    maker, truth = Maker(), []
-    for index in range(4):
-        content, regions = content_at(150 + 40 * index)
-        maker.page(content)
-        place = {"id": str(index), "document": str(index), "pdf": "pages.pdf", "page": index}
-        truth.append(place | {"width": 612, "height": 792, "regions": regions})
-    write_pages(tmp_path, truth)
-    (tmp_path / "pages.pdf").write_bytes(maker.save())
+    write_page_set(tmp_path, map(content_at, range(150, 310, 40)))
     for name in "fold-1", "fold-2":
         (tmp_path / name).symlink_to(RUNS / "glam/runs/rescorer")
     runs = ["--glam", *[RUNS / "glam/runs/final"] * 2, "--vgt", *[RUNS / "vgt/runs/final"] * 2, "--rescorer", tmp_path]

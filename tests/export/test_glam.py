@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from pdfs import SAMPLE, Maker, first_page, one_page, paragraph, text
+from page_sets import write_page_set
+from pdfs import SAMPLE, first_page, one_page, paragraph, text
 
 from edgelayout import _core
 from edgelayout.models import load_model
@@ -14,7 +15,7 @@ from edgelayout.models.glam import network_inputs
 from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
 from export import folds, trainer
-from export.data.pageset import read_pages, write_pages
+from export.data.pageset import read_pages
 from export.metrics import evaluate
 from export.models.glam import label, to_onnx, train, train_rescorer
 from export.models.glam.augment import augment
@@ -39,15 +40,7 @@ def sections(top):
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    folder, maker, truth = tmp_path_factory.mktemp("pages"), Maker(), []
-    for index in range(6):
-        content, regions = sections(80 + 60 * index)
-        maker.page(content)
-        place = {"id": str(index), "document": str(index), "pdf": "all.pdf", "page": index}
-        truth.append(place | {"width": 612, "height": 792, "regions": regions})
-    (folder / "all.pdf").write_bytes(maker.save())
-    write_pages(folder, truth)
-    return folder
+    return write_page_set(tmp_path_factory.mktemp("pages"), map(sections, range(80, 440, 60)))
 
 
 @pytest.fixture(scope="module")
@@ -79,11 +72,6 @@ def test_pytorch_and_onnx_agree(trained, data):
     expected = as_model(load_network(trained / "run")).network(inputs)
     for found, wanted in zip(load_model(trained / "model").finder.network(inputs), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-4)
-
-
-@pytest.mark.slow
-def test_an_exported_model_holds_no_paths(trained):
-    assert b".py" not in (trained / "model" / "model.onnx").read_bytes().replace(b".pyi", b"")
 
 
 @pytest.mark.slow

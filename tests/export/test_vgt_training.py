@@ -6,7 +6,8 @@ import re
 import numpy as np
 import pytest
 import torch
-from pdfs import Maker, first_page, image, one_page, paragraph, text
+from page_sets import write_page_set
+from pdfs import first_page, image, one_page, paragraph, text
 from PIL import Image
 from safetensors.torch import save_file
 
@@ -38,14 +39,7 @@ def content_at(top):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Holds `prepared` pages and a small `layoutlm`."""
-    folder, maker, truth = tmp_path_factory.mktemp("vgt"), Maker(), []
-    for index in range(6):
-        content, regions = content_at(80 + 70 * index)
-        maker.page(content)
-        sizes = {"width": 612, "height": 792, "document": str(index)}
-        truth.append({"id": str(index), "pdf": "pages.pdf", "page": index, "regions": regions} | sizes)
-    write_pages(folder, truth)
-    (folder / "pages.pdf").write_bytes(maker.save())
+    folder = write_page_set(tmp_path_factory.mktemp("vgt"), map(content_at, range(80, 500, 70)))
     prepare.main([str(folder), str(folder / "prepared"), "--config", "tiny", "--scanned", "0"])
     write_encoder(folder / "layoutlm", "layoutlm", CONFIGS["tiny"].vocabulary)
     return folder
@@ -111,8 +105,8 @@ def test_pre_training_lowers_both_losses_and_starts_the_grid_stream(folder, tmp_
 
 @pytest.mark.slow
 def test_a_compact_model_learns_its_own_labels_and_runs_in_int8(folder, tmp_path):
-    run(train, folder, tmp_path / "run", "--steps", 160, "--rate", 0.01, "--held", folder / "prepared")
-    assert json.loads((tmp_path / "run/figures.json").read_bytes())[str(folder / "prepared")]["micro_f1"] > 70
+    run(train, folder, tmp_path / "run", "--steps", 160, "--rate", 0.01, "--held", folder)
+    assert json.loads((tmp_path / "run/figures.json").read_bytes())[str(folder)]["micro_f1"] > 70
     to_onnx.main([str(tmp_path / "run"), str(tmp_path / "model"), "--calibrate", str(folder / "prepared")])
     regions = first_page(one_page(content_at(200)[0]), model=tmp_path / "model").regions
     assert [region.label for region in regions] == ["prose", "picture"]

@@ -5,6 +5,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 import torch
+from page_sets import write_page_set
 from pdfs import Maker, first_page, lines, paragraph, text
 
 from bench.roles import measure
@@ -13,7 +14,7 @@ from edgelayout.models.vila import stacked
 from edgelayout.models.vila.lexicon import PIECES, RESERVED, UNKNOWN, Lexicon
 from edgelayout.models.vila.sequence import Scheme, encode
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LABELS, LINE, SPACE, PageWords
-from export.data.pageset import read_pages, write_pages
+from export.data.pageset import read_pages
 from export.models.vila import to_onnx, train
 from export.models.vila.checkpoint import TrainedTagger
 from export.models.vila.examples import Example, make_examples, read_examples, write_examples
@@ -34,16 +35,10 @@ def paper(shift):
 
 @pytest.fixture(scope="module")
 def word_set(tmp_path_factory):
-    folder, maker, pages = tmp_path_factory.mktemp("words"), Maker(), []
-    for number, shift in enumerate((0, 30, 60)):
-        maker.page(paper(shift))
-        # One entry spans many words.
-        words = [["", 60, top + shift, 580, bottom + shift, role] for role, (top, bottom) in PARTS.items()]
-        size = {"width": 612, "height": 792}
-        pages.append({"id": str(number), "pdf": "a.pdf", "page": number, "document": "a", "words": words, **size})
-    (folder / "a.pdf").write_bytes(maker.save())
-    write_pages(folder, pages)
-    return folder
+    def words(shift):  # one entry spans many words
+        return [["", 60, top + shift, 580, bottom + shift, role] for role, (top, bottom) in PARTS.items()]
+
+    return write_page_set(tmp_path_factory.mktemp("words"), [(paper(n), words(n)) for n in (0, 30, 60)], "words")
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,12 @@
 """A GLAM run on disk, and the SDK's model that it stands for."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from edgelayout import _core
 from edgelayout.models.glam import Glam
 from edgelayout.runtime import Inputs, Outputs
 from export.checkpoint import Checkpoint, as_run
-from export.metrics import FoundRegion, found_regions
-from export.models.glam.examples import Example
 from export.models.glam.network import Config, Inference, Network
 
 
@@ -29,7 +25,3 @@ def as_model(*networks: Network) -> Glam:
         return [np.mean(answers, axis=0) for answers in zip(*(run(inputs) for run in runs), strict=True)]
 
     return Glam(networks[0].config.labels, run, visual=any(network.config.visual for network in networks))
-
-
-def predict(model: Glam, examples: Iterable[Example]) -> list[list[FoundRegion]]:
-    return [found_regions(model, model.find_regions(_core.Layout(e.content), e.image)) for e in examples]

@@ -1,23 +1,18 @@
-"""Labelled pages with their content, read through the SDK's own parser."""
+"""Labelled pages as GLAM's training holds them."""
 
-import logging
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout import PdfError, _core
+from edgelayout import _core
 from edgelayout.boxes import Boxes
 from edgelayout.models.glam import IMAGE_SIZE, stretched
-from edgelayout.pdf import open_parser, read_content, render_page
-from edgelayout.pdf.source import read_source
-from export.data.pageset import LabelledPage, read_pages
+from export.data.pageset import LabelledPage
 from export.metrics import boxes_of
-
-log = logging.getLogger(__name__)
+from export.pages import parse_pages
 
 
 class Example(NamedTuple):
@@ -29,12 +24,6 @@ class Example(NamedTuple):
 
 
 def read_examples(folder: Path, pages: Iterable[LabelledPage] | None = None, visual: bool = False) -> Iterator[Example]:
-    for name, same_file in groupby(read_pages(folder) if pages is None else pages, lambda page: page["pdf"]):
-        try:
-            parser = open_parser(read_source(folder / name), None)
-            for page in same_file:
-                content, regions = read_content(parser, page["page"]), page["regions"]
-                image = stretched(render_page(parser, page["page"], content, IMAGE_SIZE[0])) if visual else None
-                yield Example(page, content, boxes_of(regions), [region["label"] for region in regions], image)
-        except (PdfError, _core.Damaged, _core.OverLimit) as error:
-            log.warning("Skipping %s: %s", name, error)
+    for page, parsed in parse_pages(folder, pages, IMAGE_SIZE[0] if visual else 0):
+        regions, image = page["regions"], None if parsed.image is None else stretched(parsed.image)
+        yield Example(page, parsed.content, boxes_of(regions), [region["label"] for region in regions], image)

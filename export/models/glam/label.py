@@ -3,20 +3,19 @@
 import argparse
 import logging
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 
 import edgelayout
+from edgelayout.models import load_model
 from export.data.pageset import LabelledPage, write_pages
-from export.metrics import FoundRegion, found_on
-from export.models.glam.checkpoint import as_model, load_network, predict
-from export.models.glam.examples import read_examples
+from export.metrics import found_regions
+from export.models.glam.checkpoint import as_model, load_network
+from export.pages import parse_pages
 
 log = logging.getLogger(__name__)
-
-Answer = tuple[LabelledPage, tuple[float, float], list[FoundRegion]]
 
 
 def choose_pages(folder: Path, most: int) -> Iterator[LabelledPage]:
@@ -33,19 +32,6 @@ def choose_pages(folder: Path, most: int) -> Iterator[LabelledPage]:
             yield {"id": f"{name}#{index}", "pdf": str(path), "page": index, "width": 0, "height": 0, "regions": []}
 
 
-def ask_runs(runs: Sequence[Path], folder: Path, pages: Iterable[LabelledPage]) -> Iterator[Answer]:
-    model = as_model(*map(load_network, runs))
-    for example in read_examples(folder, pages, model.visual):
-        yield example.page, (example.content.width, example.content.height), predict(model, [example])[0]
-
-
-def ask_model(model: str, pages: Iterable[LabelledPage]) -> Iterator[Answer]:
-    for page in pages:
-        with edgelayout.open(page["pdf"], model=model, ocr=False) as pdf:
-            found = pdf[page["page"]]
-        yield page, (found.width, found.height), found_on(found)
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("pdfs", type=Path, help="searched with its subfolders")
@@ -57,13 +43,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--least-score", type=float, default=0.6, help="of a region that is kept")
     options = parser.parse_args(arguments)
     torch.set_num_threads(1)
-    chosen = choose_pages(options.pdfs, options.pages)
-    answers = ask_runs(options.teachers, options.pdfs, chosen) if options.teachers else ask_model(options.model, chosen)
+    finder = as_model(*map(load_network, options.teachers)) if options.teachers else load_model(options.model).finder
     pages = []
-    for page, (width, height), found in answers:
+    for page, parsed in parse_pages(options.pdfs, choose_pages(options.pdfs, options.pages), finder.pixels):
+        found = found_regions(finder, finder.find([parsed])[0])
         sure = [region for region in found if region["score"] >= options.least_score]
         if 2 * len(sure) > len(found):
-            page["width"], page["height"] = width, height
+            page["width"], page["height"] = parsed.content.width, parsed.content.height
             page["regions"], page["partial"] = list(sure), len(sure) < len(found)
             pages.append(page)
     write_pages(options.out, pages)

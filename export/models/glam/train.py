@@ -16,14 +16,14 @@ from torch import Tensor
 from export import trainer
 from export.checkpoint import Checkpoint
 from export.data.pageset import read_pages
-from export.metrics import evaluate
 from export.models.glam.augment import augment
-from export.models.glam.checkpoint import as_model, load_network, predict
+from export.models.glam.checkpoint import as_model, load_network
 from export.models.glam.examples import Example, read_examples
 from export.models.glam.loss import joint_loss
 from export.models.glam.network import Config, Network
 from export.models.glam.targets import Sample, make_sample
 from export.models.glam.visual import BACKBONES
+from export.pages import measure
 
 # A denser page would take the time of a whole batch, for what is usually one table.
 MAX_NODES = 900
@@ -132,11 +132,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     trained = trainer.train(network, losses, options, optimisers=make_optimisers, max_gradient=MAX_GRADIENT)
     Checkpoint("glam", dataclasses.asdict(trained.config), trained.state_dict()).write(options.out)
-    figures = {}
-    for folder in options.held:
-        held = list(read_examples(folder, visual=bool(options.visual)))
-        figures[str(folder)] = evaluate([example.page for example in held], predict(as_model(trained), held))
-    trainer.report(options.out, figures)
+    trainer.report(options.out, {str(folder): measure([as_model(trained)], [folder]) for folder in options.held})
 
 
 if __name__ == "__main__":

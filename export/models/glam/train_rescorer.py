@@ -10,18 +10,19 @@ from edgelayout.boxes import ious
 from edgelayout.models.glam import Glam, network_inputs
 from export import trainer
 from export.checkpoint import as_run
-from export.metrics import MATCH_IOU, evaluate
+from export.metrics import MATCH_IOU
 from export.models.glam.augment import augment
-from export.models.glam.checkpoint import as_model, load_network, predict
-from export.models.glam.examples import Example, read_examples
+from export.models.glam.checkpoint import as_model, load_network
+from export.models.glam.examples import read_examples
 from export.models.glam.rescorer import Rescorer
 from export.models.scoring import Rows
+from export.pages import measure
 
 COCO_IOUS = 0.5, 0.95
 
 
-def make_rows(model: Glam, fold: Sequence[Example], variations: int, rng: np.random.Generator) -> Iterator[Rows]:
-    for page in (page for page in fold if page.labels):
+def make_rows(model: Glam, fold: Path, variations: int, rng: np.random.Generator) -> Iterator[Rows]:
+    for page in (page for page in read_examples(fold, visual=model.visual) if page.labels):
         for example in (page, *(augment(page, rng) for _ in range(variations))):
             layout = _core.Layout(example.content)
             draft = model.decode(layout, model.predict(network_inputs(layout, example.image)))
@@ -40,16 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not 2 <= len(options.data) == len(options.glam):
         parser.error("give two or more folds, and a run for each")
     models = [as_model(load_network(run)) for run in options.glam]
-    folds = [list(read_examples(fold.path, visual=models[0].visual)) for fold in options.data]
-    rng = np.random.default_rng(options.seed)
+    folds, rng = [data.path for data in options.data], np.random.default_rng(options.seed)
     rows = [list(make_rows(model, fold, options.variations, rng)) for model, fold in zip(models, folds, strict=True)]
-    found = []
-    for model, fold, rescorer in zip(
-        models, folds, Rescorer.cross_validate(models[0].labels, rows, options), strict=True
-    ):
+    for model, rescorer in zip(models, Rescorer.cross_validate(models[0].labels, rows, options), strict=True):
         model.rescorer = as_run(rescorer)
-        found += predict(model, fold)
-    trainer.report(options.out, {"glam": evaluate([example.page for fold in folds for example in fold], found)})
+    trainer.report(options.out, {"glam": measure(models, folds)})
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from typing import Self
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
+
+from export.models.hub import read_weights
 
 # The surroundings of a node, as a part of the page on each side.
 CONTEXT = 0.025
@@ -63,7 +63,7 @@ class ResNet18(nn.Module):
         return super().train(False)
 
     def start(self) -> None:
-        weights = load_file(hf_hub_download(RESNET_WEIGHTS, "model.safetensors"))
+        weights = read_weights(RESNET_WEIGHTS)
         self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
     def forward(self, ink: Tensor) -> Tensor:

@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
-from edgelayout import PdfError, _core
-from edgelayout.models.vgt.inputs import GRID_STRIDE, Splitter
+from edgelayout.models.vgt.inputs import GRID_STRIDE
 from edgelayout.models.vgt.kernels import rasterise
 from export.data.pageset import LabelledPage, read_pages
-from export.models.vgt.checkpoint import TOKENIZER
 from export.models.vgt.network import CONFIGS
-from export.models.vgt.sheets import Picture, Sheet, cut_pictures, read_sheet, swap_pictures
-
-log = logging.getLogger(__name__)
+from export.models.vgt.sheets import Picture, Sheet, cut_pictures, read_sheets, swap_pictures
 
 SHARD_PAGES = 128
 # Pages are padded or cut to these counts. Pre-training looks at as many sub-words as LayoutLM can.
@@ -59,26 +55,15 @@ def as_arrays(sheet: Sheet, labels: Sequence[str], rng: np.random.Generator) -> 
     }
 
 
-def _sheets(
-    options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage], scanned: float
-) -> Iterator[Sheet]:
-    splitter = Splitter(TOKENIZER)
-    for page in pages:
-        try:
-            yield read_sheet(folder, page, splitter, CONFIGS[options.config].size, scanned, options.seed)
-        except (PdfError, _core.Damaged, _core.OverLimit) as error:
-            log.warning("Skipping %s: %s", page["id"], error)
-
-
-def _cut(options: argparse.Namespace, folder: Path, pages: Sequence[LabelledPage]) -> list[Picture]:
-    return [picture for sheet in _sheets(options, folder, pages, 0) for picture in cut_pictures(sheet)]
+def _cut(size: Sequence[int], folder: Path, pages: Sequence[LabelledPage]) -> list[Picture]:
+    return [picture for sheet in read_sheets(folder, pages, size) for picture in cut_pictures(sheet)]
 
 
 def _write_shard(options: argparse.Namespace, pictures: list[Picture], number: int, pages: list[LabelledPage]) -> int:
     rng = np.random.default_rng([options.seed, number])
     labels = sorted({region["label"] for page in pages for region in page["regions"]})
     rows = []
-    for sheet in _sheets(options, options.pages, pages, options.scanned):
+    for sheet in read_sheets(options.pages, pages, CONFIGS[options.config].size, options.scanned, options.seed):
         sheet = swap_pictures(sheet, pictures, rng) if pictures and rng.random() < SWAPPED_SHARE else sheet
         rows.append(as_arrays(sheet, labels, rng))
     if rows:
@@ -110,10 +95,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         pictures: list[Picture] = []
         for folder in options.pictures:
             lenders = [page for page in read_pages(folder) if any(r["label"] == "picture" for r in page["regions"])]
-            for cut in pool.map(
-                partial(_cut, options, folder), [lenders[n :: options.jobs] for n in range(options.jobs)]
-            ):
-                pictures += cut
+            parts = [lenders[n :: options.jobs] for n in range(options.jobs)]
+            pictures += chain(*pool.map(partial(_cut, CONFIGS[options.config].size, folder), parts))
         shards = [pages[first : first + SHARD_PAGES] for first in range(0, len(pages), SHARD_PAGES)]
         counts = pool.map(partial(_write_shard, options, pictures), range(len(shards)), shards)
         print(f"{sum(counts)} pages in {options.out}")

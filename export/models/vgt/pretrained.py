@@ -1,13 +1,10 @@
-"""What VGT takes from published models. Each is a name on Hugging Face, or a folder."""
-
-from pathlib import Path
+"""What VGT takes from published models."""
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from export.models.hub import read_weights
 from export.models.vgt.network import EMBEDDING_WIDTH
 from export.models.vgt.streams import TransformerStream
 
@@ -22,15 +19,9 @@ VIT_NAMES = {
 }
 
 
-def _weights(name: str) -> dict[str, Tensor]:
-    file = "model.safetensors"
-    found = load_file(Path(name, file) if Path(name).is_dir() else hf_hub_download(name, file))
-    return {key.removeprefix("layoutlm.").removeprefix("vit."): values.float() for key, values in found.items()}
-
-
 def grid_embedding(name: str) -> Tensor:
     """LayoutLM's sub-word embeddings along their main axes, with unit variance. [PAD] is zero, like padding."""
-    table = _weights(name)["embeddings.word_embeddings.weight"]
+    table = read_weights(name, "layoutlm.")["embeddings.word_embeddings.weight"]
     table = functional.normalize(table - table.mean(0))
     reduced = table @ torch.linalg.eigh(table.T @ table)[1][:, -EMBEDDING_WIDTH:]
     reduced = functional.normalize(reduced / reduced.std(0)) * EMBEDDING_WIDTH**0.5
@@ -40,7 +31,7 @@ def grid_embedding(name: str) -> Tensor:
 
 def start_from_vit(stream: TransformerStream, name: str, is_image: bool) -> None:
     """The grid stream takes the blocks and positions, but has patches of its own."""
-    source, state = _weights(name), dict[str, Tensor]()
+    source, state = read_weights(name, "vit."), dict[str, Tensor]()
     for number in range(len(stream.blocks)):
         for kind in "weight", "bias":
             layer = f"encoder.layer.{number}"

@@ -1,7 +1,7 @@
 """A labelled page as VGT trains on it, computed with the SDK's own code."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from edgelayout import _core
 from edgelayout.boxes import areas, intersections
-from edgelayout.models.base import split_words
+from edgelayout.models.base import ParsedPage, split_words
 from edgelayout.models.vgt.inputs import Frame, Splitter, read_words
-from edgelayout.pdf import open_parser, read_content, render_page
-from edgelayout.pdf.source import read_source
 from export.data.pageset import LabelledPage
 from export.metrics import boxes_of
+from export.models.vgt.checkpoint import TOKENIZER
 from export.models.vgt.damage import SCAN_PIXELS, damage
+from export.pages import parse_pages
 
 # A smaller picture, in parts of the page, is an icon, which would be a blur in the place of a figure.
 LEAST_LENT_AREA = 0.002
@@ -51,18 +50,25 @@ class Picture(NamedTuple):
     boxes: NDArray[np.float32]  # in parts of the picture
 
 
-def read_sheet(
-    folder: Path, page: LabelledPage, splitter: Splitter, size: Sequence[int], scanned: float, seed: int
+def read_sheets(
+    folder: Path, pages: Iterable[LabelledPage], size: Sequence[int], scanned: float = 0, seed: int = 0
+) -> Iterator[Sheet]:
+    """`scanned` is the chance that a page is damaged as by a scanner."""
+    splitter = Splitter(TOKENIZER)
+    for page in pages:
+        rng = np.random.default_rng([seed, *page["id"].encode()])
+        is_scan = rng.random() < scanned
+        for _, parsed in parse_pages(folder, [page], int(rng.integers(*SCAN_PIXELS)) if is_scan else max(size)):
+            yield _make_sheet(page, parsed, splitter, size, rng if is_scan else None)
+
+
+def _make_sheet(
+    page: LabelledPage, parsed: ParsedPage, splitter: Splitter, size: Sequence[int], scanner: np.random.Generator | None
 ) -> Sheet:
-    """`scanned` is the chance that the page is damaged as by a scanner."""
-    parser = open_parser(read_source(folder / page["pdf"]), None)
-    rng = np.random.default_rng([seed, *page["id"].encode()])
-    content = read_content(parser, page["page"])
-    layout, is_scan = _core.Layout(content), rng.random() < scanned
+    content, layout, pixels = parsed.content, parsed.layout, np.asarray(parsed.image)
     frame = Frame.of(content, layout)
-    pixels = render_page(parser, page["page"], content, int(rng.integers(*SCAN_PIXELS)) if is_scan else max(size))
-    if is_scan:
-        pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), rng))
+    if scanner:
+        pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), scanner))
     # The labels of a page image may be in its pixels.
     scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
     text, boxes = read_words(layout)

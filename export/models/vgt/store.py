@@ -42,16 +42,11 @@ class Store:
             arrays["labels"] = torch.tensor([*map(self.labels.index, own), -1])[arrays["labels"]]
             for name, values in arrays.items():
                 if not first:
-                    self.pages[name] = values.new_empty(len(self), *values.shape[1:], device=device)
+                    self.pages[name] = values.new_empty(len(self._odds), *values.shape[1:], device=device)
                 self.pages[name][first : first + count] = values
             first += count
 
-    def __len__(self) -> int:
-        return len(self._odds)
-
-    def take(self, rows: Tensor) -> Pages:
-        return {name: values[rows] for name, values in self.pages.items()}
-
     def draw(self, count: int) -> Pages:
         chance = torch.rand(count, device=self._odds.device, dtype=torch.double) * self._odds[-1]
-        return self.take(torch.searchsorted(self._odds, chance))
+        rows = torch.searchsorted(self._odds, chance)
+        return {name: values[rows] for name, values in self.pages.items()}

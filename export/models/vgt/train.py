@@ -11,13 +11,13 @@ import torch
 from export import trainer
 from export.checkpoint import Checkpoint
 from export.models.vgt.augment import augment
-from export.models.vgt.checkpoint import load_network
+from export.models.vgt.checkpoint import as_model, load_network
 from export.models.vgt.loss import detection_losses
 from export.models.vgt.network import CONFIGS, Network
 from export.models.vgt.pretrained import LAYOUTLM, grid_embedding, start_from_vit
 from export.models.vgt.store import Store
 from export.models.vgt.streams import TransformerStream
-from export.models.vgt.validate import validate
+from export.pages import measure
 
 
 def start_network(options: argparse.Namespace, parent: Network | None, labels: tuple[str, ...]) -> Network:
@@ -41,7 +41,7 @@ def start_network(options: argparse.Namespace, parent: Network | None, labels: t
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = trainer.make_parser(__doc__, "prepared pages", batch=8)
     add = parser.add_argument
-    add("--held", type=Path, nargs="+", default=[], help="prepared pages to measure on at the end")
+    add("--held", type=Path, nargs="+", default=[], help="page sets, not prepared, to measure on at the end")
     add("--config", choices=CONFIGS, default="compact", help="see network.py")
     add("--init", type=Path, help="run to go on from, such as export/models/vgt/runs/final")
     add("--grid", type=Path, help="run of export.models.vgt.pretrain to start the grid stream from")
@@ -65,12 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     trained = trainer.train(network, losses, options, capture=True)
     Checkpoint("vgt", dataclasses.asdict(config), trained.state_dict()).write(options.out)
-    figures = {}
-    for folder in options.held:
-        held = Store([trainer.WeightedSet(folder)], options.device)
-        figures[str(folder)] = validate(trained, held, with_grid=True)
-        figures[f"{folder}, with an empty grid"] = validate(trained, held, with_grid=False)
-    trainer.report(options.out, figures)
+    trainer.report(options.out, {str(folder): measure([as_model(trained)], [folder]) for folder in options.held})
 
 
 if __name__ == "__main__":

@@ -3,28 +3,22 @@
 import argparse
 import io
 import json
-import logging
 import lzma
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-import edgelayout
-from edgelayout import _core
 from edgelayout.boxes import intersections
 from edgelayout.models import load_model
 from edgelayout.models.base import ParsedPage, displayed_boxes
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LINE, PageWords, page_words
-from edgelayout.pdf import open_parser, read_content
-from edgelayout.pdf.source import read_source
 from export.data.pageset import LabelledPage, read_pages
 from export.models.vila.roles import NO_ROLE, ROLES
-
-log = logging.getLogger(__name__)
+from export.pages import parse_pages
 
 # Boxes are stored in these parts of a point, which still tell one size of type from the next.
 STEPS_PER_POINT = 8
@@ -61,25 +55,18 @@ def labelled_roles(page: LabelledPage) -> NDArray[np.uint8]:
 
 def make_examples(folder: Path, pages: Iterable[LabelledPage]) -> Iterator[Example]:
     """The SDK's own words take the roles of the labelled words that cover them. A page with no PDF keeps its words."""
-    for pdf, group in groupby(pages, lambda page: page.get("pdf")):
-        of_one_file = list(group)
-        examples = _from_pdf(folder / pdf, of_one_file) if pdf else map(_from_labels, of_one_file)
-        try:
-            yield from (example for example in examples if (example.roles != NO_ROLE).any())
-        except (edgelayout.PdfError, _core.Damaged, _core.OverLimit) as error:
-            log.warning("The rest of %s is left out: %s", pdf, error)
+    for has_pdf, alike in groupby(pages, lambda page: "pdf" in page):
+        group = list(alike)
+        examples = starmap(_from_pdf, parse_pages(folder, group)) if has_pdf else map(_from_labels, group)
+        yield from (example for example in examples if (example.roles != NO_ROLE).any())
 
 
-def _from_pdf(pdf: Path, pages: Iterable[LabelledPage]) -> Iterator[Example]:
-    finder, parser = load_model("glam").finder, open_parser(read_source(pdf, "pdfium"), None, "pdfium")
-    for page in pages:
-        content = read_content(parser, page["page"])
-        parsed = ParsedPage(page["page"], content, _core.Layout(content))
-        [found] = finder.find([parsed])
-        covering = most_covering(displayed_boxes(found), labelled_boxes(page))
-        roles = np.append(labelled_roles(page), np.uint8(NO_ROLE))[covering]
-        yield Example(page_words(parsed, found, finder), roles, page["document"], page.get("coarse", False))
-    parser.close()
+def _from_pdf(page: LabelledPage, parsed: ParsedPage) -> Example:
+    finder = load_model("glam").finder
+    [found] = finder.find([parsed])
+    covering = most_covering(displayed_boxes(found), labelled_boxes(page))
+    roles = np.append(labelled_roles(page), np.uint8(NO_ROLE))[covering]
+    return Example(page_words(parsed, found, finder), roles, page["document"], page.get("coarse", False))
 
 
 def _from_labels(page: LabelledPage) -> Example:

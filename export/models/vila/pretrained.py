@@ -3,19 +3,18 @@
 import dataclasses
 import json
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
 from edgelayout.models.vila.lexicon import BOUNDARY, RESERVED, UNKNOWN
 from edgelayout.models.vila.sequence import Scheme
+from export.models.hub import find_file, read_weights
 from export.models.vila.network import Network, Shape
 
-CONFIG_FILE, WEIGHTS_FILE, TOKENIZER_FILE = "config.json", "model.safetensors", "tokenizer.json"
+CONFIG_FILE, TOKENIZER_FILE = "config.json", "tokenizer.json"
 KINDS = ("bert", "layoutlm", "roberta", "distilbert")
 WORD_TABLE = "embeddings.word_embeddings.weight"
 # A layer's parts: our name, then BERT's and DistilBERT's.
@@ -39,14 +38,14 @@ class Encoder(NamedTuple):
     @classmethod
     def read(cls, name: str) -> "Encoder":
         """`name` is a folder, or a model on the Hugging Face Hub."""
-        config = json.loads(_file(name, CONFIG_FILE).read_bytes())
+        config = json.loads(find_file(name, CONFIG_FILE).read_bytes())
         if (kind := config.get("model_type")) not in KINDS:
             raise ValueError(f"{name} is a model of type {kind!r}. The encoder must be one of {', '.join(KINDS)}.")
         weights = {
-            re.sub(r"\.beta$", ".bias", re.sub(r"\.gamma$", ".weight", key.removeprefix(f"{kind}."))): value.float()
-            for key, value in load_file(_file(name, WEIGHTS_FILE)).items()
+            re.sub(r"\.beta$", ".bias", re.sub(r"\.gamma$", ".weight", key)): value
+            for key, value in read_weights(name, f"{kind}.").items()
         }
-        return cls(config, weights, _file(name, TOKENIZER_FILE).read_text(encoding="utf-8"))
+        return cls(config, weights, find_file(name, TOKENIZER_FILE).read_text(encoding="utf-8"))
 
     @property
     def is_distilbert(self) -> bool:
@@ -127,11 +126,3 @@ class Encoder(NamedTuple):
         if count > len(table):
             raise ValueError(f"The encoder has {len(table)} positions, too few for a window of {count}.")
         return table[:count] + self.weights.get("embeddings.token_type_embeddings.weight", torch.zeros(1))[0]
-
-
-def _file(name: str, file: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name, file)
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(name, file))

@@ -10,8 +10,9 @@ from pathlib import Path
 from safetensors.torch import save_file
 from tokenizers import Tokenizer
 
+from export.models.hub import WEIGHTS_FILE
 from export.models.vila.examples import Example, read_examples
-from export.models.vila.pretrained import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, WORD_TABLE, Encoder
+from export.models.vila.pretrained import CONFIG_FILE, TOKENIZER_FILE, WORD_TABLE, Encoder
 
 # Special tokens, and the single characters with which any Latin, Greek or Cyrillic word can be spelt.
 ALWAYS_KEPT = re.compile(r"\[[A-Z]+\]|(##)?[!-\u052f\u2000-\u2bff]")
