@@ -1,4 +1,5 @@
 // The bytes of a PDF, read without PDFium.
+#include <bitset>
 #include <charconv>
 
 #include "bindings/convert.h"
@@ -32,6 +33,11 @@ class ObjectParser {
       case Token::kName:
         return name(token.text);
       case Token::kArray: {
+        syntax::Tokens ahead = tokens;
+        if (ahead.skip_numbers(); ahead.take(']')) {
+          tokens = ahead;
+          return py::none();
+        }
         py::list array;
         while (is_inside(token = tokens.next(), Token::kArrayEnd)) array.append(parse(token, depth + 1));
         return array;
@@ -93,6 +99,13 @@ py::tuple parse_object(std::string_view data, size_t start) {
   return py::make_tuple(value, is_stream, tokens.at);
 }
 
+// How many different values the bytes have.
+size_t count_values(std::string_view data) {
+  std::bitset<256> seen;
+  for (const uint8_t byte : data) seen.set(byte);
+  return seen.count();
+}
+
 py::tuple count_operators(std::string_view content) {
   const syntax::Operators found = released([&] { return syntax::count_operators(content); });
   py::list resources;
@@ -128,6 +141,7 @@ void bind_syntax(py::module_& m) {
     const syntax::Landmarks found = released([&] { return syntax::find_landmarks(file); });
     return py::make_tuple(found.numbers, found.offsets, found.containers, found.trailers);
   });
+  m.def("count_values", &count_values);
   m.def("parse_object", &parse_object);
   m.def("count_operators", &count_operators);
   m.def("count_mapped_codes", &syntax::count_mapped_codes);

@@ -24,7 +24,13 @@ class Counter {
   explicit Counter(std::string_view content) : tokens_{content} {}
 
   Operators count() && {
-    for (Token token; (token = tokens_.next()).kind != Token::kEnd;) {
+    for (;;) {
+      const size_t start = tokens_.at;
+      tokens_.skip_numbers();
+      const size_t numbers = (tokens_.at - start) / 2;  // at most
+      const Token token = tokens_.next();
+      most_elements_ = std::max(most_elements_, elements_ = open_arrays_ ? elements_ + numbers + 1 : 0);
+      if (token.kind == Token::kEnd) break;
       if (token.kind == Token::kKeyword) {
         run(token.text);
         if (saved_.size() > kMaxSavedStates || found_.resources.size() > kMaxResources ||
@@ -35,8 +41,6 @@ class Counter {
         name_ = {}, string_bytes_ = 0;
         continue;
       }
-      most_elements_ = std::max(most_elements_, elements_ = open_arrays_ ? elements_ + 1 : 0);
-      if (token.kind == Token::kNumber) continue;
       if (token.kind == Token::kName || token.kind == Token::kString) name_ = token.text;
       if (token.kind == Token::kString) string_bytes_ += token.text.size() - escape_bytes(token.text);
       if (token.kind == Token::kHexString) string_bytes_ += token.text.size() / 2;
@@ -53,6 +57,12 @@ class Counter {
     uint64_t *font = nullptr, *fill = nullptr, *stroke = nullptr, *parameters = nullptr;
   };
 
+  struct Recent {
+    const char* category = nullptr;
+    std::string_view name;
+    uint64_t* uses = nullptr;
+  };
+
   // Of the four bytes of an octal escape, three are not text.
   static size_t escape_bytes(std::string_view text) {
     size_t count = 0;
@@ -62,7 +72,12 @@ class Counter {
   }
 
   uint64_t* resource(const char* category) {
-    return name_.empty() ? nullptr : &found_.resources[{category, unescaped_name(name_)}];
+    if (name_.empty()) return nullptr;
+    // A page goes back and forth between a few fonts.
+    Recent& recent = recent_[(name_.size() + 7 * name_.back() + name_[name_.size() / 2]) % recent_.size()];
+    if (recent.category != category || recent.name != name_)
+      recent = {category, name_, &found_.resources[{category, unescaped_name(name_)}]};
+    return recent.uses;
   }
 
   static void add(uint64_t* uses, uint64_t count = 1) {
@@ -121,6 +136,7 @@ class Counter {
 
   Tokens tokens_;
   Operators found_;
+  std::array<Recent, 64> recent_;
   State state_;
   std::vector<State> saved_;
   std::string_view name_;  // the last one among the operands

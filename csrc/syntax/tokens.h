@@ -67,6 +67,13 @@ struct Tokens {
     return {};
   }
 
+  // Most of a page's bytes are numbers, and skipping them in one run is far quicker than cutting them apart.
+  void skip_numbers() {
+    size_t end = at;
+    while (end < data.size() && (class_of(data[end]) == kNumeric || class_of(data[end]) == kSpace)) ++end;
+    at = end;
+  }
+
   bool take(char c) { return at < data.size() && data[at] == c && ++at; }
 
  private:

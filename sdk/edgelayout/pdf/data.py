@@ -16,7 +16,7 @@ class Data:
         self.native, self._is_closed = _core.Bytes(memory), False
 
     def read(self, offset: int, count: int) -> bytes:
-        return self.native.read(offset, count)
+        return self._memory[offset : offset + count]
 
     def whole(self) -> bytes:
         return self._memory
@@ -50,6 +50,9 @@ class DiskData(Data):
     def _state(self) -> tuple[int, int]:
         status = os.fstat(self._descriptor)
         return status.st_size, status.st_mtime_ns
+
+    def read(self, offset: int, count: int) -> bytes:
+        return self.native.read(offset, count)
 
     def whole(self) -> bytes:
         return self.read(0, self.size)

@@ -1,7 +1,8 @@
 """The objects of a PDF, read without a parser's help, so that they can be looked at before a parser acts on them.
 
-Dictionaries, arrays and numbers are Python's, a name is a `str`, and a reference is a tuple of its number. Strings are
-not needed, and are `None`. Objects are found by searching the file, so its cross-reference table does not matter.
+Dictionaries, arrays and numbers are Python's, a name is a `str`, and a reference is a tuple of its number. Strings and
+arrays of plain numbers are not needed, and are `None`.
+Objects are found by searching the file, so its cross-reference table does not matter.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +11,7 @@ from typing import Any
 
 from edgelayout import _core
 from edgelayout.pdf.data import Data
-from edgelayout.pdf.streams import EXPANDING, SHORT_NAMES, Filter, Stream, whole_number
+from edgelayout.pdf.streams import EXPANDING, FLATE, ONLY_FLATE, SHORT_NAMES, Filter, Stream, whole_number
 
 # Real ones have some tens of kilobytes, and PDFium makes up to 20 bytes of each of theirs.
 MAX_CONTAINER_BYTES = 16_000_000
@@ -73,7 +74,8 @@ class Objects:
 
     def dictionary(self, value: Any) -> Dictionary:
         """Empty for anything but a dictionary or a stream."""
-        value = self.get(value)
+        if type(value) is tuple:
+            value = self.get(value)
         return value if type(value) is dict else value.entries if type(value) is Stream else {}
 
     def array(self, value: Any) -> list[Any]:
@@ -82,6 +84,8 @@ class Objects:
         return found if type(found) is list else [] if value is None else [value]
 
     def stream(self, entries: Dictionary, file: Data, start: int, size: int) -> Stream:
+        if entries.get("Filter") == FLATE and "DecodeParms" not in entries:
+            return Stream(entries, ONLY_FLATE, file, start, size)
         names, parameters = self._plain(entries.get("Filter")), self._plain(entries.get("DecodeParms"))
         if type(names) is not list:
             names, parameters = [names] if names else [], parameters if type(parameters) is list else [parameters]
@@ -140,9 +144,12 @@ class Objects:
 
     def _undisputed(self, versions: list[Dictionary], key: str) -> Any:
         """An update of a file often writes a dictionary again with few changes."""
-        if not versions or (self.is_strict and any(other.get(key) != versions[-1].get(key) for other in versions[:-1])):
+        if not versions:
             raise Unclear
-        return versions[-1].get(key)
+        value = versions[-1].get(key)
+        if len(versions) > 1 and self.is_strict and any(other.get(key) != value for other in versions):
+            raise Unclear
+        return value
 
     def _settle(self, numbers: list[int], offsets: list[int]) -> None:
         self._places, self._kept = dict(zip(numbers, offsets, strict=True)), {}

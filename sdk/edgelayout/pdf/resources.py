@@ -40,6 +40,8 @@ def unpacked_size(stream: Stream) -> int:
 
 def weigh(objects: Objects, resource: Any) -> int:
     """In bytes, with all its parts."""
+    if type(resource) is dict and _PARTS.isdisjoint(resource):
+        return 0
     total, waiting, seen = 0, [("", resource)], set()
     while waiting:
         key, value = waiting.pop()
@@ -60,7 +62,10 @@ def weigh(objects: Objects, resource: Any) -> int:
             check_unpacked(total)
             value = value.entries
         if type(value) is dict:
-            waiting += [(key, value[key]) for key in _PARTS.intersection(value) if type(value[key]) is not str]
+            for key in _PARTS.intersection(value):
+                # The encoding of a simple font is a long list of names, and only a composite font's is a stream.
+                if type(value[key]) is not str and (key != "Encoding" or "DescendantFonts" in value):
+                    waiting.append((key, value[key]))
         elif type(value) is list:
             waiting += [(key, part) for part in value if type(part) in (tuple, list, dict)]
     return total

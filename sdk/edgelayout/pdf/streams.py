@@ -32,6 +32,9 @@ class Filter(NamedTuple):
     parameters: dict[str, Any]
 
 
+ONLY_FLATE = [Filter(FLATE, {})]
+
+
 class Unpacked(NamedTuple):
     data: bytes
     is_damaged: bool
@@ -65,26 +68,25 @@ class Stream(NamedTuple):
 
     def head(self, count: int) -> bytes:
         """At least so many unpacked bytes, if there are as many."""
-        if self.filters != [(FLATE, {})]:
+        if self.filters != ONLY_FLATE:
             return self.unpack().data
         return _inflate(self.file.read(self.start, self.size), count).data
 
     def may_swell(self) -> bool:
         """Whether it may unpack to hundreds of times its size. This costs next to nothing, unlike unpacking it."""
-        names = [name for name, _ in self.filters]
-        if not any(name in EXPANDING for name in names):
-            return False
-        if names[0] != FLATE or any(name in EXPANDING for name in names[1:]):
-            return True
+        if self.filters != ONLY_FLATE:
+            expanding = [(at, name) for at, (name, _) in enumerate(self.filters) if name in EXPANDING]
+            if expanding != [(0, FLATE)]:
+                return bool(expanding)
         if self.size < HARMLESS_BYTES:
             return False
         step = min(self.size // 3, SAMPLE_STEP_BYTES)
         places = range(self.start + step, self.start + self.size - SAMPLE_BYTES, step)
-        return any(len(set(self.file.read(at, SAMPLE_BYTES))) < LEAST_VALUES for at in places)
+        return any(_core.count_values(self.file.read(at, SAMPLE_BYTES)) < LEAST_VALUES for at in places)
 
 
 def whole_number(value: object, default: int = 0) -> int:
-    return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else default
+    return int(value) if isinstance(value, (int, float)) and 0 <= value < 2**40 else default
 
 
 def _undo_predictor(data: bytes, parameters: dict[str, Any]) -> bytes:

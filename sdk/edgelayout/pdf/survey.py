@@ -47,14 +47,18 @@ class _Cost:
 
     def check(self) -> None:
         _core.check_glyphs(self.text_bytes / MAX_BYTES_PER_GLYPH)
-        for count, limit, unit in (
-            (self.content_bytes / 1e6, MAX_STREAM_BYTES // 10**6, "MB of content"),
-            (self.objects, MAX_OBJECTS, "shapes, strings, images and forms"),
-            (self.path_points, MAX_PATH_POINTS, "points in paths"),
-            (self.redrawn, MAX_REDRAWN, "shapes drawn by patterns, masks and Type 3 glyphs"),
-        ):
-            if count > limit:
-                raise _core.OverLimit(f"it is past the limit of {limit:,} {unit}")
+        if self.content_bytes > MAX_STREAM_BYTES:
+            raise _past(MAX_STREAM_BYTES // 10**6, "MB of content")
+        if self.objects > MAX_OBJECTS:
+            raise _past(MAX_OBJECTS, "shapes, strings, images and forms")
+        if self.path_points > MAX_PATH_POINTS:
+            raise _past(MAX_PATH_POINTS, "points in paths")
+        if self.redrawn > MAX_REDRAWN:
+            raise _past(MAX_REDRAWN, "shapes drawn by patterns, masks and Type 3 glyphs")
+
+
+def _past(limit: int, unit: str) -> _core.OverLimit:
+    return _core.OverLimit(f"it is past the limit of {limit:,} {unit}")
 
 
 class _Content(NamedTuple):
@@ -70,11 +74,12 @@ class Surveyor:
         self.objects = objects
         self._contents: dict[tuple[int, ...], _Content] = {}
         self._weights: dict[tuple[int], int] = {}
+        self.harmless: set[tuple[str, tuple[int]]] = set()  # resources that cost nothing, with their category
 
     def survey(self, reference: Any) -> Findings:
         """Raises `_core.OverLimit`, or `Unclear`."""
         if len(self._contents) + len(self._weights) > MAX_KEPT:
-            self._contents, self._weights = {}, {}
+            self._contents, self._weights, self.harmless = {}, {}, set()
         objects = self.objects
         objects.forget()
         if "Kids" in (page := objects.dictionary(reference)):
@@ -100,7 +105,6 @@ class Surveyor:
         key = tuple(stream.start for stream in streams)
         if not (content := self._contents.get(key)):
             content = self._contents[key] = self._count(streams)
-        content.cost.check()
         return content
 
     def weigh(self, resource: Any) -> int:
@@ -149,14 +153,18 @@ class _Walk:
         for category, name, times in content.uses:
             holder = own_resources if category in own_resources else self.page_resources
             reference = objects.dictionary(holder.get(category)).get(name)
+            if type(reference) is tuple and (category, reference) in self._surveyor.harmless:
+                continue
             entries = objects.dictionary(reference)
             if category == "XObject" and objects.get(entries.get("Subtype")) == "Form":
                 cost.add(self.form(reference, own_resources), times)
                 continue
             self.lacks_object |= category == "XObject" and not entries
-            self._weigh(reference)
+            weight = self._weigh(reference)
             if "CharProcs" in entries or "SMask" in entries or category == "Pattern":
                 cost.add(_Cost(redrawn=self._redraw(reference, entries, own_resources)), times)
+            elif entries and not weight and type(reference) is tuple:
+                self._surveyor.harmless.add((category, reference))
         return cost
 
     def form(self, reference: Any, outer_resources: Dictionary) -> _Cost:
@@ -170,11 +178,13 @@ class _Walk:
             self._depth -= 1
         return self._forms[key][0]
 
-    def _weigh(self, reference: Any) -> None:
-        if (key := reference if type(reference) is tuple else id(reference)) not in self._weighed:
+    def _weigh(self, reference: Any) -> int:
+        weight = self._surveyor.weigh(reference)
+        if weight and (key := reference if type(reference) is tuple else id(reference)) not in self._weighed:
             self._weighed.add(key)
-            self._unpacked += self._surveyor.weigh(reference)
+            self._unpacked += weight
             resources.check_unpacked(self._unpacked)
+        return weight
 
     def _redraw(self, reference: Any, entries: Dictionary, outer_resources: Dictionary) -> int:
         """The objects that one use of a pattern, a soft mask or a Type 3 font draws at most."""
