@@ -123,6 +123,7 @@ KINDS = {
     "many shapes": lambda m: contents(m, stream(m, deflated(SQUARE, 60))),
     "one long path": lambda m: contents(m, stream(m, deflated(b"re ", 30))),
     "saved states": lambda m: contents(m, stream(m, deflated(b"q ", 30))),
+    "nested clips": lambda m: m.page("0 0 m 600 1 l 9 700 l W n 9 9 1 1 re f " * 12_000),
     "nested marks": lambda m: contents(m, stream(m, deflated(b"/A BMC ", 1))),
     "one long array": lambda m: contents(m, m.pdf.make_stream(b"["), stream(m, deflated(b"0 ", 60))),
     "long strings": lambda m: contents(m, stream(m, deflated(b"(%s) Tj " % (b"a" * 9999), 60))),

@@ -7,6 +7,8 @@ namespace {
 
 // An object takes PDFium some 400 bytes, an element of an array 40, and a mark 8 in each mark that it encloses.
 constexpr uint64_t kElementsPerObject = 10, kMarksPerObject = 50;
+// Each clip is kept, and looked at, with all the clips around it. So few cost nothing that counts.
+constexpr uint64_t kClipsPerObject = 6, kOrdinaryClips = 32;
 // Counting stops here, far past what any page may have, so that it takes little memory itself.
 constexpr size_t kMaxSavedStates = 2'000'000, kMaxResources = 200'000, kMaxInlineImages = 1'000'000;
 // A smaller inline image cannot unpack to much.
@@ -52,9 +54,10 @@ class Counter {
   }
 
  private:
-  // The counts of the resources that whatever is painted next will use.
+  // The counts of the resources that whatever is painted next will use, and how many clips it lies in.
   struct State {
     uint64_t *font = nullptr, *fill = nullptr, *stroke = nullptr, *parameters = nullptr;
+    uint64_t clips = 0;
   };
 
   struct Recent {
@@ -82,6 +85,10 @@ class Counter {
 
   static void add(uint64_t* uses, uint64_t count = 1) {
     if (uses) *uses += count;
+  }
+
+  void count_clips() {
+    if (state_.clips > kOrdinaryClips) found_.objects += state_.clips / kClipsPerObject;
   }
 
   void paint(bool fills, bool strokes) {
@@ -126,6 +133,7 @@ class Counter {
       case id("g"): case id("rg"): case id("k"): case id("sc"): state_.fill = nullptr; break;
       case id("G"): case id("RG"): case id("K"): case id("SC"): state_.stroke = nullptr; break;
       case id("cs"): case id("CS"): resource("ColorSpace"); break;
+      case id("W"): case id("W*"): ++state_.clips, count_clips(); break;
       case id("BMC"): case id("BDC"): enclosing_marks_ += marks_++; break;
       case id("EMC"): marks_ -= marks_ > 0; break;
       case id("q"): saved_.push_back(state_), most_saved_ = std::max<uint64_t>(most_saved_, saved_.size()); break;

@@ -157,6 +157,7 @@ class _Walk:
                 continue
             entries = objects.dictionary(reference)
             if category == "XObject" and objects.get(entries.get("Subtype")) == "Form":
+                cost.objects += times  # a form takes the memory of two objects
                 cost.add(self.form(reference, own_resources), times)
                 continue
             self.lacks_object |= category == "XObject" and not entries

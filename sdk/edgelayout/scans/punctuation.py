@@ -3,6 +3,7 @@
 The network passes over these marks, or reads the nearest that it knows. All lengths are in heights of a capital.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from edgelayout.scans.pixels import cut_out
 
 ROWS = 48
 # The first finds the thin tail of a comma, and the second the gap under a bold dot.
-INK_CONTRASTS = 0.33, 0.5
+INK_CONTRASTS = 0.28, 0.5
 # The detector, too, may leave a mark at either end of a line out. In heights of the line.
 OVERHANG = 0.4
 # With fewer letters, the baseline is not known.
@@ -26,11 +27,11 @@ MAX_GAP, LEAST_SPACE_RATIO = 0.65, 1.4
 LEAST_SPACE = 0.25
 # The network places a character only roughly.
 MAX_OFFSET, MAX_OWN_OFFSET = 1.4, 0.4
-LAST_LATIN = "ž"
+WORD = re.compile(r"\W*[A-Za-zÀ-ž][^\u0370-\u03ff]*")
 # What the network reads for each mark, if anything.
 LOOK_ALIKES = {"„": ',，"', "‚": ",，", "¡": "i!", "‹": "<〈", "›": ">〉"}
 # These can have the shape of each mark, and the network knows them.
-KNOWN = {"„": "._", "‚": "._", "¡": "j;:([{|", "‹": "([{«»", "›": ")]}«»"}
+KNOWN = {"„": "._", "‚": "._", "¡": "j;:([{|", "‹": "([{«»ce", "›": ")]}«»"}
 
 
 class _Blob(NamedTuple):
@@ -44,7 +45,7 @@ class _Blob(NamedTuple):
 
     @property
     def is_comma(self) -> bool:
-        return self.top < 0.35 and self.bottom < -0.03 and self.top - self.bottom > 0.19 and self.width < 0.65
+        return self.top < 0.35 and self.bottom < -0.03 and 0.19 < self.top - self.bottom < 0.5 and self.width < 0.65
 
     @property
     def is_dotted_stem(self) -> bool:
@@ -62,7 +63,8 @@ class _Blob(NamedTuple):
 
     def chevron(self) -> str:
         height = self.top - self.bottom
-        if not (self.bottom > -0.04 and self.top < 0.75 and height > 0.35 and self.width < 0.8 * height):
+        # Unlike a "c", it floats above the baseline.
+        if not (self.bottom > 0.02 and self.top < 0.75 and height > 0.35 and self.width < 0.8 * height):
             return ""
         if not self.ink.any(axis=1).all() or np.diff(self.ink, axis=1, prepend=False).sum(axis=1).max() > 2:
             return ""
@@ -75,10 +77,13 @@ class _Blob(NamedTuple):
 def _blobs(grey: NDArray[np.int16], least_contrast: float) -> tuple[list[_Blob], float]:
     """With the height of a capital in pixels."""
     contrast = np.abs(grey - int(np.median(grey)))
-    ink = contrast > least_contrast * contrast.max()
+    faint = contrast > INK_CONTRASTS[0] * contrast.max()
     # What reaches in from above or below is of another line.
-    ink &= ~(np.logical_and.accumulate(ink) | np.logical_and.accumulate(ink[::-1])[::-1]) | ink[ROWS // 2]
-    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
+    faint &= ~(np.logical_and.accumulate(faint) | np.logical_and.accumulate(faint[::-1])[::-1]) | faint[ROWS // 2]
+    ink = faint & (contrast > least_contrast * contrast.max())
+    # Faint ink holds a letter together whose hairlines are thin. Half of an "o" would pass for a guillemet.
+    edges = np.flatnonzero(np.diff(faint.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
+    edges = edges[np.logical_or.reduceat(ink.any(axis=0), edges[:, 0])]
     if len(edges) < LEAST_LETTERS:
         return [], 1
     rows = np.logical_or.reduceat(ink, edges[:, 0], axis=1)
@@ -111,7 +116,7 @@ def _marks(blobs: list[_Blob]) -> Iterator[_Mark]:
         end = at + 1
         if blob.is_comma:
             end += end < len(blobs) and blobs[end].is_comma and gaps[end] < 0.3
-            text = "„" if end > at + 1 or blob.width > blob.top - blob.bottom else "‚"
+            text = "„" if end > at + 1 or blob.width > 0.8 * (blob.top - blob.bottom) else "‚"
         else:
             text = "¡" if blob.bottom < -0.12 and blob.is_dotted_stem else blob.chevron()
         before, after = gaps[at], gaps[end]
@@ -134,13 +139,20 @@ def add_punctuation(characters: dict[int, str], image: Image.Image, strip: Strip
     as_read = dict(sorted(characters.items()))
     for contrast in reversed(INK_CONTRASTS):  # so that the first has the last word
         blobs, capital = _blobs(grey, contrast)
-        for mark in _marks(blobs):
+        marks = list(_marks(blobs))
+        is_paired = {"‹", "›"} <= {mark.text for mark in marks}
+        for mark in marks:
             places = {step: ((step + 0.5) * pitch + overhang) * scale / capital for step in as_read}
-            characters |= _placed(mark, as_read, {step: abs(place - mark.middle) for step, place in places.items()})
+            characters |= _placed(
+                mark, as_read, {step: abs(place - mark.middle) for step, place in places.items()}, is_paired
+            )
 
 
-def _placed(mark: _Mark, characters: dict[int, str], offsets: dict[int, float]) -> dict[int, str]:
-    """The characters that change. `offsets` says how far each one is from the mark."""
+def _placed(mark: _Mark, characters: dict[int, str], offsets: dict[int, float], is_paired: bool) -> dict[int, str]:
+    """The characters that change. `offsets` says how far each one is from the mark.
+
+    A guillemet for which nothing was read is believed only on a line that `is_paired`: one that has both kinds.
+    """
     steps = list(characters)
     texts = [" ", *characters.values(), " "]
     edges = [at for at in range(len(steps)) if texts[at + 1].strip() and texts[at if mark.opens else at + 2].isspace()]
@@ -151,10 +163,13 @@ def _placed(mark: _Mark, characters: dict[int, str], offsets: dict[int, float]) 
     nearby = {characters[near] for near in steps if offsets[near] < MAX_OWN_OFFSET}
     if nearby & set(KNOWN[mark.text]) or (read.isdigit() and "," in nearby):
         return {}
-    # A broken digit or Greek letter can leave such a shape.
-    if (mark.text in "‹›" and read.isdigit()) or (mark.text == "¡" and read > LAST_LATIN):
+    # Indices, broken digits and Greek letters have such shapes too, so a mark needs a word.
+    word = "".join(texts[at + 1 :]).split()[0] if mark.opens else "".join(texts[: at + 2]).split()[-1]
+    if not WORD.fullmatch(word):
         return {}
     is_own_letter = read == "i" and mark.is_before_i and following != "i"
     if read not in LOOK_ALIKES[mark.text] or is_own_letter:
+        if mark.text in "‹›" and not is_paired:
+            return {}
         return {step: mark.text + read if mark.opens else read + mark.text}
     return {step: mark.text} | ({steps[at + 1]: ""} if (mark.text, following) == ("„", ",") else {})
