@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,9 +115,9 @@ class _Document(PDFDocument):
     security_handler_registry = PDFDocument.security_handler_registry | {5: _Revision6}
 
 
-def _open(file: File, password: str) -> PDFDocument:
+def _open(stream: BinaryIO, password: str) -> PDFDocument:
     try:
-        return _Document(PDFParser(file.data.stream()), password)
+        return _Document(PDFParser(stream), password)
     except UnicodeEncodeError:
         raise PDFPasswordIncorrect from None  # it cannot be spelled so in this file's encryption
 
@@ -126,9 +126,9 @@ class Parser:
     def __init__(self, file: File, password: str) -> None:
         self._file, self._password, self._lock = file, password, threading.Lock()
         self._resources = PDFResourceManager()
-        self._guard = pdfium.guard_for(file, password)
+        self._guard, self._stream = pdfium.guard_for(file, password), file.data.stream()
         with _our_errors():
-            document = _open(file, password)
+            document = _open(self._stream, password)
             self._pages = list(PDFPage.create_pages(document))
             self._layers = Layers(document.catalog)
         self.page_count = len(self._pages)
@@ -185,7 +185,7 @@ class Parser:
         with self._lock:
             if self._pages:
                 _forget_images(self._pages[0].doc)
-                self._pages[0].doc._parser.fp.close()
+            self._stream.close()
             self._pages, self._resources = [], PDFResourceManager()
             vars(self).pop("_pdfium", None)
             self._guard.close()

@@ -49,13 +49,18 @@ class _Blob(NamedTuple):
 
     @property
     def is_dotted_stem(self) -> bool:
-        rows = self.ink.any(axis=1)
+        rows: list[bool] = self.ink.max(axis=1).tolist()
         return (
             self.width < 0.36
             and self.top > 0.45
-            and not rows[: len(rows) * 2 // 5].all()
-            and rows[len(rows) // 2 :].all()
+            and not all(rows[: len(rows) * 2 // 5])
+            and all(rows[len(rows) // 2 :])
         )
+
+    @property
+    def begins_low(self) -> bool:
+        first_rows = self.ink[:, self.ink.max(axis=0).argmax()]
+        return self.bottom < -0.08 and bool(first_rows.argmax() > len(first_rows) // 2)
 
     @property
     def width(self) -> float:
@@ -116,7 +121,9 @@ def _marks(blobs: list[_Blob]) -> Iterator[_Mark]:
         end = at + 1
         if blob.is_comma:
             end += end < len(blobs) and blobs[end].is_comma and gaps[end] < 0.3
-            text = "„" if end > at + 1 or blob.width > 0.8 * (blob.top - blob.bottom) else "‚"
+            # The second comma may run into the first, or lie under the arm of a "W".
+            is_joined = end < len(blobs) and gaps[end] < 0.3 and blobs[end].begins_low
+            text = "„" if end > at + 1 or is_joined or blob.width > 0.8 * (blob.top - blob.bottom) else "‚"
         else:
             text = "¡" if blob.bottom < -0.12 and blob.is_dotted_stem else blob.chevron()
         before, after = gaps[at], gaps[end]
