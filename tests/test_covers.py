@@ -179,6 +179,11 @@ def test_the_punctuation_of_white_text_on_a_dark_photograph_is_kept(backend):
     assert words_of(data, backend=backend, ocr=False) == saying.split()
 
 
+def test_text_on_a_drop_shadow_is_kept(backend):
+    content = f"q /Faint gs {image(*BOX, 'Black')} Q {SENTENCE}"
+    assert words_of(painter().page(content).save(), backend=backend) == WHOLE
+
+
 NOTE = (150, 400, 400, 420)
 
 

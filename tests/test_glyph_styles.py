@@ -93,3 +93,7 @@ def test_old_style_figures_and_small_capitals_are_not_raised_or_lowered(font):
 def test_an_exponent_is_raised_wherever_it_stands(base, gap, script, backend):
     content = BODY + text(72, 300, base) + text(72 + width_of(base) + gap, 296, script, 7)
     assert styled(one_page(content), "superscript", backend=backend) == [script]
+
+
+def test_a_small_title_beside_a_large_page_number_is_not_raised():
+    assert styled(one_page(BODY + text(72, 300, "196", 14) + text(100, 297, "Orchard", 8)), "superscript") == []

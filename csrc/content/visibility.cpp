@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "common/collections.h"
+#include "content/ink.h"
 
 namespace edgelayout {
 namespace {
@@ -123,7 +124,8 @@ Sight judge_on_backdrop(const Glyph& glyph, const Span& span, const Surfaces& su
     if (shape.flags == kStroked && contrast(shape.color, span.color) > kLeastContrast) return false;
     return glyph.box.share_in(shape.box) > 0.4f;
   });
-  if (backdrop && is_image(*backdrop)) return may_be_plain(*backdrop) ? Sight::kLikelySeen : Sight::kSeen;
+  if (backdrop && is_image(*backdrop))
+    return is_opaque(*backdrop) && may_be_plain(*backdrop) ? Sight::kLikelySeen : Sight::kSeen;
   if (backdrop && backdrop->flags & kShading) return Sight::kSeen;
   if (contrast(span.color, backdrop ? backdrop->color : kWhite) > kLeastContrast) return Sight::kSeen;
   const bool is_plain = !backdrop || (backdrop->flags & kRectangle && is_opaque(*backdrop));
@@ -133,6 +135,7 @@ Sight judge_on_backdrop(const Glyph& glyph, const Span& span, const Surfaces& su
 // Text that stands for a picture is hidden by what hides the picture, whether that comes before the text or after it.
 void find_patches(const Content& content, const Surfaces& surfaces,
                   const std::function<bool(const Shape&)>& may_be_plain, Sights& sights) {
+  const bool is_scan = may_be_scan(content);
   for (size_t i = 0; i < content.glyphs.size(); ++i) {
     if (!sights.is_pictured[i] || sights.of_glyph[i] != Sight::kSeen) continue;
     const Glyph& glyph = content.glyphs[i];
@@ -142,7 +145,8 @@ void find_patches(const Content& content, const Surfaces& surfaces,
     if (!top || span.flags & kStencil) continue;
     const bool has_picture_under =
         surfaces.topmost(center, span, [&](const Shape& shape) { return is_image(shape) && &shape != top; });
-    if (is_image(*top) ? !may_be_plain(*top) : !has_picture_under) continue;
+    if (!has_picture_under && (is_scan || !is_image(*top))) continue;
+    if (is_image(*top) && !may_be_plain(*top)) continue;
     // Without rendering, a coloured box cannot be told from a highlighter.
     const bool is_black_or_white =
         std::min(contrast(top->color, kBlack), contrast(top->color, kWhite)) <= kLeastContrast;

@@ -59,6 +59,9 @@ void read_visible_glyphs(const Scene& scene, Content& content) {
 }
 
 void read_annotations(const Scene& scene, Form& form, Content& content) {
+  // Each probe passes over all annotations. Past this many, the remaining notes and fields count as visible.
+  constexpr int kMaxProbes = 64;
+  int probes = 0;
   std::optional<int> angle;  // values run as the page's text does
   std::vector<Box> strikes;
   for (size_t i = 0; i < scene.shown.size(); ++i) {
@@ -70,7 +73,7 @@ void read_annotations(const Scene& scene, Form& form, Content& content) {
     if (!angle) angle = main_angle(content);
     const size_t first_glyph = content.glyphs.size();
     typeset(text, annotation.box, *angle, content);
-    drop_covered_words(scene, i, first_glyph, content);
+    if (probes < kMaxProbes) probes += drop_covered_words(scene, i, first_glyph, content);
   }
   strike_out(content, strikes);
 }

@@ -17,6 +17,7 @@ constexpr float kLayerProbePixels = 128;
 // Enough for a full stop of 6-point type to leave a trace.
 constexpr float kPixelsPerPoint = 1.5f;
 constexpr float kMaxProbePixels = 4e6f;
+constexpr int kProbeCells = 48;
 // Type smaller than this may vanish in the rendering although it is there.
 constexpr float kLeastPixelsPerEm = 4;
 // In text that shows with less contrast than this, a thin letter can slip through the pixels.
@@ -43,8 +44,9 @@ bool may_be_plain(const Object& image) {
   unsigned columns = 0, rows = 0;
   FPDFImageObj_GetImagePixelSize(image.handle, &columns, &rows);
   const double pixels = 1.0 * columns * rows;
-  if (pixels > kMostPlainPixels) return false;
-  return pixels <= kFewPixels || std::min(image.box.width(), image.box.height()) <= kMostBarHeight ||
+  if (FPDFPageObj_HasTransparency(image.handle)) return false;  // as a drop shadow has
+  if (pixels <= kFewPixels || std::min(image.box.width(), image.box.height()) <= kMostBarHeight) return true;
+  return pixels <= kMostPlainPixels &&
          FPDFImageObj_GetImageDataRaw(image.handle, nullptr, 0) <= kHeaderBytes + pixels / kLeastPlainPixelsPerByte;
 }
 
@@ -112,11 +114,22 @@ void settle_inked(const Scene& scene, const Content& content, size_t first_annot
   const auto is_open = [&](size_t i) { return is_doubt(sights[i]) && !all.is_pictured[i]; };
   Box area = Box::none();
   std::vector<bool> doubted(scene.objects.size());
-  for (size_t i = 0; i < sights.size(); ++i)
-    if (is_open(i)) area |= content.glyphs[i].box, doubted[content.span(content.glyphs[i]).order] = true;
+  const Grid grid(scene.page.box, kProbeCells);
+  std::vector<bool> has_doubt(grid.size());
+  for (size_t i = 0; i < sights.size(); ++i) {
+    if (!is_open(i)) continue;
+    const Glyph& glyph = content.glyphs[i];
+    area |= glyph.box, doubted[content.span(glyph).order] = true;
+    grid.each_cell(glyph.box, [&](int cell) { has_doubt[cell] = true; });
+  }
   area = area & scene.page.box;
   if (!area.valid()) return;
-  const auto is_shape = [&](size_t i) { return !scene.objects[i].is_text; };
+  // A few glyphs far apart should not cost the drawing of all that lies between them.
+  std::vector<bool> matters(scene.objects.size());
+  for (size_t i = 0; i < matters.size(); ++i)
+    if (!scene.objects[i].is_text)
+      grid.each_cell(scene.objects[i].box, [&](int cell) { matters[i] = matters[i] || has_doubt[cell]; });
+  const auto is_shape = [&](size_t i) -> bool { return matters[i]; };
   const Bitmap with =
       render(scene, area, kWhite, first_annotation, [&](size_t i) { return is_shape(i) || doubted[i]; });
   const Bitmap without = render(scene, area, kWhite, first_annotation, is_shape);
@@ -249,17 +262,17 @@ std::vector<Sight> find_sights(const Scene& scene, const Content& content) {
   return std::move(sights.of_glyph);
 }
 
-void drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Content& content) {
+bool drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Content& content) {
   std::vector<Glyph>& glyphs = content.glyphs;
   Box area = Box::none();
   for (size_t i = first_glyph; i < glyphs.size(); ++i) area |= glyphs[i].box;
-  if (!area.valid()) return;
+  if (!area.valid()) return false;
   const Span& span = content.span(glyphs.back());
   const auto may_hide = [&](const Annotation& later) {
     const Box shared = later.box & area;
     return std::min(shared.width(), shared.height()) > 0.4f * span.size && later.may_cover();
   };
-  if (std::ranges::none_of(scene.shown.subspan(index + 1), may_hide)) return;
+  if (std::ranges::none_of(scene.shown.subspan(index + 1), may_hide)) return false;
   const Cover cover(scene, area, index + 1);
   // The places of these glyphs are estimates, so a word goes or stays as a whole.
   std::vector<bool> hidden(glyphs.size());
@@ -272,6 +285,7 @@ void drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Co
     std::fill(hidden.begin() + begin, hidden.begin() + end, 3 * covered >= end - begin);
   }
   remove_glyphs(content, [&](size_t i) { return hidden[i]; });
+  return true;
 }
 
 }  // namespace edgelayout::pdfium

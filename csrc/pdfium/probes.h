@@ -22,7 +22,8 @@ void drop_hidden_layers(const Page& page, const std::vector<Object>& objects, Co
 std::vector<Sight> find_sights(const Scene& scene, const Content& content);
 
 // Removes the words that annotations after the one at `index` hide. Its own glyphs are those from `first_glyph` on.
-void drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Content& content);
+// Returns whether that took a rendering.
+bool drop_covered_words(const Scene& scene, size_t index, size_t first_glyph, Content& content);
 
 // Keeps a text object out of the next text page, where it would displace a visible copy of itself.
 void banish(const Object& object);

@@ -12,6 +12,7 @@ constexpr float kMostScriptSize = 0.9f, kLeastRiseEm = 0.18f, kMostRiseEm = 0.7f
 constexpr size_t kMostScriptGlyphs = 8;
 // A note mark can stand a wide space away from its word. An index touches it.
 constexpr float kMostMarkGapEm = 0.9f, kMostIndexGapEm = 0.2f;
+constexpr int kMostMarkLetters = 2;
 constexpr size_t kMaxNeighbours = 32;
 
 // The text that a segment's glyphs are raised or lowered against.
@@ -22,6 +23,10 @@ struct Base {
 bool is_base_of(const Placed& glyph, const Segment& script, float gap) {
   const float rise = (glyph.baseline - script.baseline) / glyph.size, ratio = script.size / glyph.size;
   if (ratio > 0.85f || ratio < 0.4f || gap < -kMostIndexGapEm * glyph.size) return false;
+  // Words that stand apart in smaller type, as a running title does beside its page number, are no mark.
+  const auto is_small_letter = [&](const Placed& other) { return other.size == script.size && is_letter(other.code); };
+  if (gap > kMostIndexGapEm * glyph.size && std::ranges::count_if(script.glyphs, is_small_letter) > kMostMarkLetters)
+    return false;
   if (rise > 0) return rise > kLeastRiseEm && rise < kMostRiseEm && gap < kMostMarkGapEm * glyph.size;
   return -rise > kLeastDropEm && -rise < kMostDropEm && gap < kMostIndexGapEm * glyph.size;
 }
