@@ -120,8 +120,10 @@ class _Conversion:
             pdf=self._pdf,
             running_lines=running_lines,
         )
+        if not self._options.images and self._options.format == "html":
+            return document.to_html(True, pdf=self._pdf, running_lines=running_lines)
         if not self._options.images:
-            return write(True) if self._options.format == "html" else write()
+            return write()
         with self._writer.stage(self._options.images, self._written) as stage:
             return write(stage, base=self._task.target.parent).replace(f"{stage.name}/", "")
 
