@@ -11,6 +11,7 @@ namespace edgelayout::bindings {
 
 namespace py = pybind11;
 
+void bind_characters(py::module_& m);
 void bind_content(py::module_& m);
 void bind_layout(py::module_& m);
 void bind_pdfium(py::module_& m);

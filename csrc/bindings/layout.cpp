@@ -3,7 +3,7 @@
 
 #include <pybind11/native_enum.h>
 
-#include "bindings/convert.h"
+#include "bindings/columns.h"
 #include "graph/graph_features.h"
 
 namespace edgelayout::bindings {
@@ -84,35 +84,12 @@ py::dict rescorer_inputs(const Draft& draft) {
   return py::dict("labels"_a = to_array(labels), "evidence"_a = evidence);
 }
 
-py::bytes packed(const std::vector<Box>& boxes) {
-  std::vector<std::array<double, 4>> values;
-  values.reserve(boxes.size());
-  for (const Box& box : boxes) values.push_back(rounded(box));
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]};
-}
-
-py::list to_python(const std::vector<Region>& regions) {
-  py::list list;
-  for (const auto& [label, score, box, text, rules] : regions)
-    list.append(py::make_tuple(label, std::round(score * 1e4) / 1e4, rounded(box), to_str(text.characters),
-                               packed(text.boxes), to_str(text.styles), rounded(text.size), text.angle, packed(rules),
-                               text.font, text.is_artifact));
-  return list;
-}
-
-// Each part of `text` that is in one style, with that style.
-py::list stretches(const py::str& text, const py::str& styles) {
-  const int kind = PyUnicode_KIND(styles.ptr());
-  const void* data = PyUnicode_DATA(styles.ptr());
-  py::list list;
-  for (py::ssize_t begin = 0, end, count = PyUnicode_GET_LENGTH(styles.ptr()); begin < count; begin = end) {
-    const Py_UCS4 style = PyUnicode_READ(kind, data, begin);
-    for (end = begin + 1; end < count && PyUnicode_READ(kind, data, end) == style;) ++end;
-    const auto part = py::reinterpret_steal<py::object>(PyUnicode_Substring(text.ptr(), begin, end));
-    if (!part) throw py::error_already_set();
-    list.append(py::make_tuple(part, style));
-  }
-  return list;
+py::dict finish(const Draft& draft, const Draft* inset) {
+  return to_columns(released([&] {
+    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.roles);
+    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->roles), draft.roles);
+    return regions;
+  }));
 }
 
 }  // namespace
@@ -134,7 +111,6 @@ void bind_layout(py::module_& m) {
   m.attr("EVIDENCES") = static_cast<int>(kEvidences);
   m.attr("TOKENS") = static_cast<int>(kTokens);
   m.attr("VOCABULARY") = static_cast<int>(kVocabulary);
-  m.def("stretches", &stretches);
   m.attr("WATERMARK") = kWatermark;
   m.attr("LINE_NUMBERS") = kLineNumbers;
   py::class_<Layout>(m, "Layout")
@@ -146,6 +122,7 @@ void bind_layout(py::module_& m) {
                                const Matrix& t = self.turn;
                                return std::tuple(t.a, t.b, t.c, t.d, t.e, t.f);
                              })
+      .def("words", [](const Layout& self) { return to_words(released([&] { return self.read_all(); })); })
       .def("inputs", [](const Layout& self) { return network_inputs(self.graph); })
       .def("geometry",
            [](const Layout& self) {
@@ -203,9 +180,7 @@ void bind_layout(py::module_& m) {
            [](Draft& self, const Array<float>& scores) {
              rescore(self.groups, checked(scores, self.groups.size()), self.layout.graph);
            })
-      .def("finish", [](const Draft& self) {
-        return to_python(released([&] { return self.layout.finish(self.groups, self.roles); }));
-      });
+      .def("finish", &finish, "inset"_a = nullptr);
 }
 
 }  // namespace edgelayout::bindings

@@ -28,9 +28,18 @@ const std::array<Character, 0x700> kCommonCharacters = [] {
   return table;
 }();
 
+std::vector<CodeRange> right_to_left_ranges() {
+  std::vector<CodeRange> ranges;
+  for (const Range* range = kRanges; range + 1 < std::end(kRanges); ++range) {
+    if (range->character.direction != Direction::kRightToLeft) continue;
+    if (ranges.empty() || ranges.back().last + 1 != range->first) ranges.push_back({range->first, 0});
+    ranges.back().last = range[1].first - 1;
+  }
+  return ranges;
+}
+
 bool is_bullet(uint32_t code) {
-  constexpr std::u32string_view kBullets = U"•‣⁃·∙■□▪▫▶▸►◆◇○●◦★❖➢➤✓✔♦";
-  return code > 0x7F && kBullets.find(code) != kBullets.npos;
+  return code > 0x7F && (kBullets.find(code) != kBullets.npos || kTicks.find(code) != kTicks.npos);
 }
 
 uint32_t combining_accent(uint32_t code) {

@@ -1,8 +1,11 @@
 // What kind of character a code point is.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
 namespace edgelayout {
 
@@ -44,14 +47,24 @@ inline bool is_alphanumeric(uint32_t code) { return category(code) <= Category::
 inline bool is_right_to_left(uint32_t code) {
   return code >= 0x590 && character(code).direction == Direction::kRightToLeft;
 }
+struct CodeRange {
+  char32_t first, last;
+};
+
+std::vector<CodeRange> right_to_left_ranges();
+
 // Chinese and Japanese, which are written without spaces.
+constexpr CodeRange kCjk[] = {{0x2E80, 0x312F}, {0x3190, 0x9FFF}, {0xF900, 0xFAFF},  {0xFE10, 0xFE1F},
+                              {0xFE30, 0xFE4F}, {0xFF00, 0xFF9F}, {0x20000, 0x3FFFF}};
 inline bool is_cjk(uint32_t code) {
-  return code >= 0x2E80 &&
-         (code <= 0x312F || (code >= 0x3190 && code <= 0x9FFF) || (code >= 0xF900 && code <= 0xFAFF) ||
-          (code >= 0xFE10 && code <= 0xFE1F) || (code >= 0xFE30 && code <= 0xFE4F) ||
-          (code >= 0xFF00 && code <= 0xFF9F) || (code >= 0x20000 && code <= 0x3FFFF));
+  return code >= kCjk[0].first &&
+         std::ranges::any_of(kCjk, [&](CodeRange r) { return r.first <= code && code <= r.last; });
 }
+
+// A tick can begin a list's item as a bullet does, but it has a meaning of its own.
+constexpr std::u32string_view kBullets = U"•‣⁃·∙■□▪▫▶▸►◆◇○●◦★❖➢➤♦", kTicks = U"✓✔";
 bool is_bullet(uint32_t code);
+
 // The combining form of an accent, whether it is given as that or as a spacing character; 0 for anything else.
 uint32_t combining_accent(uint32_t code);
 inline bool is_accent(uint32_t code) { return (code >= 0xA8 || code == '`') && combining_accent(code); }

@@ -96,16 +96,40 @@ std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::
   std::vector<Region> ordered;
   for (const int i : reading_order(std::move(blocks), graph.body_size, is_mostly_right_to_left(all))) {
     Region& region = ordered.emplace_back(std::move(found[i]));
-    if (region.text.boxes.size() > 1 && region.label >= 0 && roles[region.label] == Role::kFigure)
+    if (region.text.words.size() > 1 && region.label >= 0 && roles[region.label] == Role::kFigure)
       for (const Box& rule : rules)
         if ((rule & region.box.grown(graph.body_size, graph.body_size)).valid())
           region.rules.push_back(turn_back(rule));
     // The turn took this direction to level.
     region.text.angle = (region.text.angle + (turn.a ? (turn.a > 0 ? 0 : 180) : turn.c > 0 ? 90 : 270)) % 360;
     region.box = turn_back(region.box);
-    for (Box& box : region.text.boxes) box = turn_back(box);
+    for (Word& word : region.text.words) word.box = turn_back(word.box);
   }
   return ordered;
+}
+
+std::vector<Text> Layout::read_all() const {
+  std::vector<Text> texts;
+  const auto read = [&](const std::vector<Segment>& part) {
+    std::vector<const Segment*> members;
+    for (const Segment& segment : part) members.push_back(&segment);
+    for (Word& word : texts.emplace_back(read_text(members)).words) word.box = turn_back(word.box);
+  };
+  for (const Aside& aside : asides) read(aside.segments);
+  read(segments);
+  if (inset) std::ranges::move(inset->read_all(), std::back_inserter(texts));
+  return texts;
+}
+
+void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<Role>& roles) {
+  Box area = Box::none();
+  for (const Region& region : inset) area |= region.box;
+  const auto follows = [&](const Region& region) {
+    const Role role = region.label < 0 ? Role::kHeader : roles[region.label];
+    return role == Role::kFooter || (role != Role::kHeader && region.box.y0 >= area.y0 && region.box.x1 > area.x0);
+  };
+  regions.insert(std::ranges::find_if(regions, follows), std::move_iterator(inset.begin()),
+                 std::move_iterator(inset.end()));
 }
 
 }  // namespace edgelayout

@@ -24,6 +24,9 @@ struct Layout {
   // Regions in reading order, on the page as it is displayed. `roles` has one entry for each label.
   std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<Role>& roles) const;
 
+  // All words, on the page as it is displayed, before any model has grouped them.
+  std::vector<Text> read_all() const;
+
   // A box of the graph on the page as it is displayed.
   Box turn_back(const Box& box) const;
 
@@ -36,5 +39,8 @@ struct Layout {
   bool needs_ocr;
   std::unique_ptr<Layout> inset;  // a sideways part of the page
 };
+
+// A sideways part of a page is read before the first region that begins under its top, and not to its left.
+void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<Role>& roles);
 
 }  // namespace edgelayout

@@ -11,26 +11,25 @@ namespace {
 using Segments = std::vector<const Segment*>;
 
 template <class Glyphs>
-void add_glyphs(Text& text, const Glyphs& glyphs, char32_t separator) {
+void add_glyphs(Text& text, const Glyphs& glyphs, Break before) {
   for (const Glyph& glyph : glyphs) {
-    if (glyph.code == ' ' || glyph.flags & kWordStart) separator = separator ? separator : U' ';
+    if (glyph.code == ' ' || glyph.flags & kWordStart) before = std::max(before, Break::kSpace);
     if (glyph.code == ' ') continue;
+    const bool starts_word = before != Break::kNone;
     // A mark takes the style of its letter, so that the two can compose.
-    const bool is_mark = !separator && glyph.code >= 0x300 && category(glyph.code) == Category::kMark;
+    const bool is_mark = !starts_word && glyph.code >= 0x300 && category(glyph.code) == Category::kMark;
     const uint32_t style = is_mark ? text.styles.back() : text_style(glyph);
-    if (separator && !text.boxes.empty()) {
-      // A space has what the words on both sides have in common.
-      const uint32_t before = text.styles.back(),
-                     shared = before & style & (kBoldText | kItalicText | kCodeText | kStruckText);
-      text.characters += separator;
-      text.styles += before / kFirstLink == style / kFirstLink ? shared + style / kFirstLink * kFirstLink : shared;
+    if (starts_word && !text.words.empty()) {
+      text.characters += before == Break::kLine ? U'\n' : U' ';
+      text.styles += space_style(text.styles.back(), style);
     }
-    if (separator) text.boxes.push_back(Box::none());
+    if (starts_word) text.words.push_back({Box::none(), before, 0, style});
+    Word& word = text.words.back();
     // One mark stands for a whole run of glyphs that have no known meaning.
-    if (separator || glyph.code != kReplacement || text.characters.back() != kReplacement)
-      text.characters += glyph.code, text.styles += style;
-    text.boxes.back() |= glyph.box;
-    separator = 0;
+    if (starts_word || glyph.code != kReplacement || text.characters.back() != kReplacement)
+      text.characters += glyph.code, text.styles += style, word.style |= style;
+    word.box |= glyph.box;
+    before = Break::kNone;
   }
 }
 
@@ -43,7 +42,8 @@ bool has_right_to_left(const Segment* segment) {
 void add_row(Text& text, Segments row, bool right_to_left, bool stand_alone) {
   sort_by(row, [](const Segment* segment) { return segment->glyphs[0].start; });
   if (!right_to_left && std::none_of(row.begin(), row.end(), has_right_to_left)) {
-    for (const Segment* segment : row) add_glyphs(text, segment->glyphs, segment == row[0] ? U'\n' : U'\t');
+    for (const Segment* segment : row)
+      add_glyphs(text, segment->glyphs, segment == row[0] ? Break::kLine : Break::kSegment);
     return;
   }
   // Each segment is a run of its own, so that two numbers in adjacent cells do not read as one Latin stretch.
@@ -58,11 +58,16 @@ void add_row(Text& text, Segments row, bool right_to_left, bool stand_alone) {
     const bool has_letters = std::ranges::any_of(line, [](const Glyph& glyph) { return is_letter(glyph.code); });
     const bool from_right = stand_alone && has_letters ? is_mostly_right_to_left({segment}) : right_to_left;
     if (from_right || has_right_to_left(segment)) to_logical_order(line, from_right);
-    add_glyphs(text, line, segment == row[0] ? U'\n' : U'\t');
+    add_glyphs(text, line, segment == row[0] ? Break::kLine : Break::kSegment);
   }
 }
 
 }  // namespace
+
+uint32_t space_style(uint32_t before, uint32_t after) {
+  const uint32_t shared = before & after & (kBoldText | kItalicText | kCodeText | kStruckText);
+  return before / kFirstLink == after / kFirstLink ? shared + after / kFirstLink * kFirstLink : shared;
+}
 
 bool is_mostly_right_to_left(const Segments& segments) {
   if (std::none_of(segments.begin(), segments.end(), has_right_to_left)) return false;
@@ -86,7 +91,7 @@ Text read_text(Segments segments, bool stand_alone) {
   }
   // Prose has a space for every five letters or so.
   text.characters.reserve(glyphs + glyphs / 3), text.styles.reserve(glyphs + glyphs / 3),
-      text.boxes.reserve(glyphs / 3);
+      text.words.reserve(glyphs / 3);
   std::tie(text.angle, text.size, text.font) = looks.most();
   for (auto row = segments.begin(), end = row; row != segments.end(); row = end) {
     // An exponent that stands apart comes first, so the row's baseline is that of its longest segment so far.

@@ -1,6 +1,7 @@
 """What is on each page of a PDF, in reading order."""
 
 from edgelayout._core import VERSION as __version__
+from edgelayout.document import Document
 from edgelayout.errors import (
     CancelledError,
     DamagedPdfError,
@@ -21,7 +22,6 @@ from edgelayout.results import (
     Box,
     Cell,
     Chunk,
-    Document,
     Heading,
     Label,
     LeftOut,
@@ -31,6 +31,7 @@ from edgelayout.results import (
     Reason,
     Reference,
     Region,
+    Role,
     Run,
     Section,
     Table,
@@ -65,6 +66,7 @@ __all__ = [
     "Reason",
     "Reference",
     "Region",
+    "Role",
     "Run",
     "Section",
     "Table",

@@ -39,9 +39,20 @@ WATERMARK: int
 LINE_NUMBERS: int
 INK_PIXELS: int
 
-# Label, score, box, lines of words, word boxes, a style for each character, size, angle, rules, font, is artifact.
-# Boxes in bytes are four doubles each. The name exists only for type checkers.
-RawRegion: TypeAlias = tuple[int, float, list[float], str, bytes, str, float, int, bytes, int, bool]
+# From csrc/common/unicode.h: the characters, and what goes between the brackets of a regular expression.
+BULLETS: str
+CJK: str
+RIGHT_TO_LEFT: str
+
+# The styles of csrc/text/styles.h.
+BOLD_TEXT: int
+ITALIC_TEXT: int
+CODE_TEXT: int
+SUPERSCRIPT: int
+SUBSCRIPT: int
+STRUCK_TEXT: int
+FIRST_LINK: int
+
 # A font with glyphs that have no known meaning: its id, flags, plain-text header if it is Type 1, and their codes.
 UnmappedFont: TypeAlias = tuple[int, int, bytes, set[int]]
 
@@ -64,6 +75,7 @@ def check_form_depth(count: float, /) -> None: ...
 def check_pixels(count: float, /) -> None: ...
 def describe_font(name: str | bytes, descriptor_flags: int, /) -> tuple[int, int]: ...
 def stretches(text: str, styles: str, /) -> list[tuple[str, int]]: ...  # each part in one style, with that style
+def space_style(before: int, after: int, /) -> int: ...  # of a space between characters in these styles
 def load_pdfium(library: os.PathLike[str], /) -> None: ...
 
 class Content:
@@ -150,6 +162,7 @@ class Layout:
     @property
     def turn(self) -> tuple[float, float, float, float, float, float]: ...  # from the displayed page to the graph's
     def inputs(self) -> dict[str, NDArray[Any]]: ...
+    def words(self) -> tuple[list[str], NDArray[np.float64]]: ...  # all of them, with their boxes as displayed
     def geometry(self) -> NDArray[np.float32]: ...  # for each node: box, margin units across and down, glyphs
     def image_boxes(self) -> NDArray[np.float32]: ...  # for each node, in parts of the displayed page
     def decode(
@@ -176,4 +189,4 @@ class Draft:
     def inputs(self) -> dict[str, NDArray[Any]]: ...
     def boxes(self) -> NDArray[np.float32]: ...  # on the displayed page
     def rescore(self, scores: NDArray[np.float32], /) -> None: ...
-    def finish(self) -> list[RawRegion]: ...
+    def finish(self, inset: Draft | None = None) -> dict[str, dict[str, Any]]: ...  # the columns of a `FoundPage`

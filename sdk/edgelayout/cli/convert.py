@@ -92,7 +92,7 @@ class _Conversion:
         self._written.append(target)
 
     def _draw(self, indices: list[int], progress: Progress) -> tuple[Page, ...]:
-        from edgelayout.preview import draw
+        from edgelayout.formats.preview import draw
 
         target, remarkable = self._task.target, []
         for done, index in enumerate(indices, 1):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from edgelayout.formats.text import block_text
 from edgelayout.results import Block, BlockKind, Chunk, Place
-from edgelayout.results.text import plain_text
-from edgelayout.structure.runs import before
+from edgelayout.results.markup import plain_text
+from edgelayout.results.runs import before
 
 # Where a block that is too long is cut: at the last line, else the last sentence, else the last word that fits.
 _CUTS = [re.compile(pattern, re.DOTALL) for pattern in (r".+\n", r".+(?:[.!?] |。)", r".+ ", r".+")]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import accumulate, groupby
 
-from edgelayout.formats.html_text import inline
+from edgelayout.characters import is_mostly_right_to_left
 from edgelayout.formats.images import ImageWriter, description, holds_prose
 from edgelayout.results import Block, BlockKind, Place
-from edgelayout.results.text import plain_text
+from edgelayout.results.markup import html_text, plain_text
+from edgelayout.results.runs import without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
-from edgelayout.structure.runs import without_overall_emphasis
 
 CSS_PIXELS_PER_POINT = 4 / 3
 MAX_HEADING_LEVEL = 6
@@ -33,21 +33,18 @@ aside { border-inline-start: 3px solid #999; margin: 0.6rem 0; padding-inline-st
 # A second guard behind the escaping: nothing in the page may run, or load anything but its own images.
 POLICY = "default-src 'none'; img-src 'self' data: file:; style-src 'unsafe-inline'"
 _NUMBER = re.compile(r"(\d{1,9})\.")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def _direction(text: str) -> str:
     """By most of the letters. dir="auto" goes by the first, which may be of a Latin name."""
-    right_to_left = 0 if text.isascii() else len(_RIGHT_TO_LEFT.findall(text))
-    return "rtl" if right_to_left and 5 * right_to_left > 2 * len(_LETTER.findall(text)) else "ltr"
+    return "rtl" if is_mostly_right_to_left(text) else "ltr"
 
 
 class _Writer:
     def __init__(self, blocks: Sequence[Block], write_image: ImageWriter | None) -> None:
         self.blocks, self.write_image = blocks, write_image
         self.direction = _direction("".join(block.text[:200] for block in blocks[:200]))
-        self.captions = {block.figure: at for at, block in enumerate(blocks) if block.figure}
         # The positions in `Document.blocks`, which has no running lines.
         self.numbers = [*accumulate((block.kind != BlockKind.RUNNING_LINE for block in blocks), initial=0)]
 
@@ -74,9 +71,10 @@ class _Writer:
                 source, words = escape(self.write_image(block)), escape(description(block))
                 content = f'<img src="{source}" alt="{words}" width="{width}">'
             if block.runs and (not self.write_image or holds_prose(block)):
-                content += f'<div class="lines">{inline(block.runs)}</div>'
-        if (caption := self.captions.get(place)) is not None:
-            element = self.element("figcaption", caption, inline(self.blocks[caption].runs))
+                content += f'<div class="lines">{html_text(block.runs)}</div>'
+        beside = (other for other in (at - 1, at + 1) if 0 <= other < len(self.blocks))
+        if (caption := next((other for other in beside if self.blocks[other].figure == place), None)) is not None:
+            element = self.element("figcaption", caption, html_text(self.blocks[caption].runs))
             content = element + content if caption < at else content + element
         return content and self.element("figure", at, content, f' class="{block.kind}"')
 
@@ -85,25 +83,25 @@ class _Writer:
         match block.kind:
             case BlockKind.HEADING:
                 tag = f"h{min(block.level + 1, MAX_HEADING_LEVEL)}"
-                return self.element(tag, at, inline(without_overall_emphasis(block.runs)))
+                return self.element(tag, at, html_text(without_overall_emphasis(block.runs)))
             case BlockKind.CODE:
-                return self.element("pre", at, inline(block.runs))
+                return self.element("pre", at, html_text(block.runs))
             case BlockKind.PICTURE | BlockKind.FORMULA | BlockKind.TABLE:
                 return self.figure(at, block.places[0])
             case BlockKind.RUNNING_LINE if not block.runs:  # a logo
                 return self.figure(at, block.places[0])
             case BlockKind.RUNNING_LINE:
-                return self.element("p", at, inline(block.runs), ' class="running-line"')
+                return self.element("p", at, html_text(block.runs), ' class="running-line"')
             case BlockKind.CAPTION if block.figure:
                 return ""
             case BlockKind.FOOTNOTE:
                 name = f' id="note-{block.note}"' if block.note else ""
                 mark = f"<sup{name}>{escape(block.marker)}</sup> " if block.marker else ""
-                return self.element("aside", at, mark + inline(block.runs), ' role="doc-footnote"')
+                return self.element("aside", at, mark + html_text(block.runs), ' role="doc-footnote"')
             case BlockKind.NOTICE:
-                return self.element("p", at, inline(block.runs), ' class="notice" role="note"')
+                return self.element("p", at, html_text(block.runs), ' class="notice" role="note"')
             case _:
-                return self.element("p", at, inline(block.runs))
+                return self.element("p", at, html_text(block.runs))
 
     def items(self, positions: Sequence[int]) -> Iterator[str]:
         lists: list[str] = []  # the open ones, each with an open item
@@ -118,11 +116,11 @@ class _Writer:
                 lists.append(tag)
                 yield f'<{tag} dir="{_direction(block.text)}">'
             if number := _NUMBER.fullmatch(block.marker):
-                yield self.open("li", at, f' value="{number[1]}"') + inline(block.runs)
+                yield self.open("li", at, f' value="{number[1]}"') + html_text(block.runs)
             elif tag == "ol":
-                yield self.open("li", at, ' class="marked"') + f"{escape(block.marker)} {inline(block.runs)}"
+                yield self.open("li", at, ' class="marked"') + f"{escape(block.marker)} {html_text(block.runs)}"
             else:
-                yield self.open("li", at) + inline(block.runs)
+                yield self.open("li", at) + html_text(block.runs)
         yield from (f"</li></{tag}>" for tag in reversed(lists))
 
     def body(self) -> Iterator[str]:

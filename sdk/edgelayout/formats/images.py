@@ -10,10 +10,9 @@ from urllib.parse import quote
 import numpy as np
 
 from edgelayout.pdf import POINTS_PER_INCH
-from edgelayout.reader import Pdf
+from edgelayout.pdf.open_file import OpenFile
 from edgelayout.results import Block, BlockKind, Page
-from edgelayout.results.document import Folder
-from edgelayout.results.text import plain_text
+from edgelayout.results.markup import plain_text
 from edgelayout.structure.prose import has_prose
 
 DPI = 144
@@ -21,6 +20,7 @@ MAX_SIDE_PIXELS = 3000
 # The box of a formula is that of its fonts, which its ink can leave.
 RIM_POINTS = 2
 
+Folder = str | os.PathLike[str]
 ImageWriter = Callable[[Block], str]
 
 
@@ -36,7 +36,7 @@ def description(block: Block) -> str:
 
 @contextmanager
 def image_writer(
-    pages: Sequence[Page], folder: Folder | Literal[True] | None, pdf: Pdf | None, base: Folder
+    pages: Sequence[Page], folder: Folder | Literal[True] | None, pdf: OpenFile | None, base: Folder
 ) -> Iterator[ImageWriter | None]:
     """Gives the function from a block to the address of its image. `True` for a folder embeds the image there."""
     if folder is None or not pages:
@@ -45,7 +45,7 @@ def image_writer(
     from hashlib import sha256
 
     from edgelayout.formats.png import data_address, to_png
-    from edgelayout.preview import reopen
+    from edgelayout.formats.preview import reopen
 
     source = reopen(pages[0]) if pdf is None else pdf
     if source is None:

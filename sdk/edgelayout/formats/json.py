@@ -7,8 +7,9 @@ from typing import Any
 
 from edgelayout.results import (
     Cell,
-    Document,
+    Heading,
     Label,
+    LeftOut,
     Page,
     Paper,
     Reference,
@@ -43,13 +44,15 @@ def _region(region: Region) -> dict[str, Any]:
         "score": region.score,
         "text": region.text,
         "font_size": region.font_size,
-        "font": region._runs.font,
+        "font": region.font,
         "words": [{"text": text, "bbox": box} for text, box in region.words.pairs()],
     }
     for word, role in zip(stored["words"], region.words.roles, strict=False):
         word["role"] = role
+    if region.words.line_starts:
+        stored["line_starts"] = region.words.line_starts
     runs = region.runs
-    if any(any(run[1:]) for run in runs):
+    if not all(run.is_plain for run in runs):
         stored["runs"] = _runs(runs)
     if region.table:
         stored["cells"] = [*map(_cell, region.table.cells)]
@@ -74,10 +77,12 @@ def paper_to_json(paper: Paper) -> str:
     return _dumps(paper._asdict() | parts)
 
 
-def to_json(document: Document) -> str:
+def to_json(pages: Sequence[Page], outline: Sequence[Heading], left_out: Sequence[LeftOut], paper: Paper | None) -> str:
+    parts = {"schema_version": str(SCHEMA_VERSION), "outline": _dumps([heading._asdict() for heading in outline])}
+    if left_out:
+        parts["left_out"] = _dumps([line._asdict() for line in left_out])
+    if paper:
+        parts["paper"] = paper_to_json(paper)
     # Page by page, since the dictionaries of all words at once would take ten times the memory of the text.
-    pages = ",".join(_dumps(_page(page)) for page in document.pages)
-    outline = _dumps([heading._asdict() for heading in document.outline])
-    paper = f'"paper":{paper_to_json(document.paper)},' if document.paper else ""
-    left_out = f'"left_out":{_dumps([line._asdict() for line in document.left_out])},' if document.left_out else ""
-    return f'{{"schema_version":{SCHEMA_VERSION},"outline":{outline},{left_out}{paper}"pages":[{pages}]}}\n'
+    parts["pages"] = f"[{','.join(_dumps(_page(page)) for page in pages)}]"
+    return "{" + ",".join(f'"{key}":{value}' for key, value in parts.items()) + "}\n"

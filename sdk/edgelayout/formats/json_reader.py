@@ -3,9 +3,10 @@
 import json
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from edgelayout.formats.json import SCHEMA_VERSION, SCORE_BY_RULE
+from edgelayout.formats.preview import preview
 from edgelayout.results import (
     Artifact,
     Box,
@@ -19,30 +20,24 @@ from edgelayout.results import (
     Reason,
     Reference,
     Region,
+    RegionId,
     Run,
-    Runs,
     Section,
+    Styles,
     Table,
     Word,
     Words,
     as_label,
 )
-from edgelayout.results.text import plain_text
+from edgelayout.results.markup import plain_text
+from edgelayout.results.styles import STYLE_BITS
+from edgelayout.structure.body import Stored
 from edgelayout.structure.regions import safe_address
 
 Value = TypeVar("Value")
 
 # A stored table is laid out on a grid, so one with absurd spans must not get that far. Ours stay under 200,000.
 MAX_TABLE_POSITIONS = 2_000_000
-
-_STYLES = "bold", "italic", "code", "superscript", "subscript", "struck"
-
-
-class Stored(NamedTuple):
-    pages: tuple[Page, ...]
-    outline: tuple[Heading, ...]
-    paper: Paper | None
-    left_out: tuple[LeftOut, ...] | None  # None if the result does not say
 
 
 class _Malformed(Exception):
@@ -109,7 +104,7 @@ def _runs(holder: _Entry) -> list[Run]:
     """A stored result may have been edited, and its links go into HTML."""
     return [
         Run(run.get("text", str), link=safe_address((run.optional("link", str) or "").encode()))._replace(
-            **{style: run.get(style, bool) for style in _STYLES if style in run}  # type: ignore[arg-type]
+            **{style: run.get(style, bool) for style in STYLE_BITS if style in run}  # type: ignore[arg-type]
         )
         for run in (holder.entries("runs") if "runs" in holder else ())
         if run.get("text", str)
@@ -146,35 +141,46 @@ def _artifact(region: _Entry) -> Artifact | None:
     return Artifact.LINE_NUMBERS if region.get("text", str).replace(" ", "").isdecimal() else Artifact.WATERMARK
 
 
-def _region(region: _Entry) -> Region:
+def _words(region: _Entry) -> Words:
+    words = [Word(word.get("text", str), word.box(), word.optional("role", str)) for word in region.entries("words")]
+    starts = region.optional("line_starts", list) or []
+    if not all(type(start) is int for start in starts):
+        raise region.fault("line_starts")
+    # Those that no longer fit an edited list of words are dropped.
+    return Words.pack(words, sorted({start for start in starts if 0 < start < len(words)}))
+
+
+def _region(region: _Entry, region_id: RegionId) -> Region:
     text, runs = region.get("text", str), _runs(region)
-    words = (Word(word.get("text", str), word.box(), word.optional("role", str)) for word in region.entries("words"))
     return Region(
         label=as_label(region.get("label", str)),
         bbox=region.box(),
         score=region.number("score"),
         text=text,
-        words=Words.pack(words),
+        words=_words(region),
         font_size=region.number("font_size"),
         table=_table(region) if "cells" in region else None,
         # Styles that no longer fit an edited text are dropped.
-        _runs=Runs.pack(runs if "".join(run.text for run in runs) == text else (), region.get("font", int)),
+        styles=Styles.pack(runs if "".join(run.text for run in runs) == text else ()),
+        font=region.get("font", int),
         artifact=_artifact(region),
+        id=region_id,
     )
 
 
 def _page(page: _Entry) -> Page:
-    needs_ocr = page.get("needs_ocr", bool)
+    index, needs_ocr = page.count("index"), page.get("needs_ocr", bool)
     return Page(
-        index=page.count("index"),
+        index=index,
         width=page.number("width"),
         height=page.number("height"),
-        regions=tuple(map(_region, page.entries("regions"))),
+        regions=tuple(_region(region, RegionId(index, n)) for n, region in enumerate(page.entries("regions"))),
         needs_ocr=needs_ocr,
         error=page.optional("error", str),
         # A result from before there was OCR has no such key, and none of the page's text.
         notice="The text needs OCR." if needs_ocr and "notice" not in page else page.optional("notice", str),
         angle=page.number("angle") if "angle" in page else 0.0,
+        drawer=preview,
     )
 
 
@@ -210,13 +216,12 @@ def _left_out(line: _Entry) -> LeftOut:
     return LeftOut(line.get("text", str), Reason(reason), line.count("page"), line.box())
 
 
-def read_json(text: str | bytes) -> Stored:
+def read_json(text: str | bytes) -> tuple[tuple[Page, ...], Stored]:
     try:
         result = _Entry(json.loads(text), "the file")
         if (version := result.get("schema_version", int)) != SCHEMA_VERSION:
             raise ValueError(f"This result has schema version {version!r}. Upgrade edgelayout to read it.")
-        return Stored(
-            pages=tuple(map(_page, result.entries("pages"))),
+        return tuple(map(_page, result.entries("pages"))), Stored(
             outline=tuple(map(_heading, result.entries("outline"))),
             paper=_paper(_Entry(result.get("paper", dict), "'paper'")) if "paper" in result else None,
             left_out=tuple(map(_left_out, result.entries("left_out"))) if "left_out" in result else None,

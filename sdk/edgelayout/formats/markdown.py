@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from edgelayout.formats.images import ImageWriter, description, holds_prose
 from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
-from edgelayout.formats.tables import shown_runs
 from edgelayout.results import Block, BlockKind, Run, Table
+from edgelayout.results.runs import split_lines, without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
-from edgelayout.structure.runs import split_lines, without_overall_emphasis
 
 MAX_HEADING_MARKS = 6
 _CLOSING_MARKS = re.compile(r"(?<= )#+$")
@@ -21,7 +20,7 @@ def _table(table: Table) -> str:
         return table.to_html()
     rows: list[list[str]] = [[] for _ in range(table.shape[0])]
     for cell in table.cells:
-        rows[cell.row].append(inline(shown_runs(cell)) if cell.styled else escape_prose(cell.text))
+        rows[cell.row].append(inline(cell.shown_runs) if cell.styled else escape_prose(cell.text))
     head, *body = (f"| {' | '.join(row)} |" for row in rows)
     return "\n".join([head, "|" + " --- |" * len(rows[0]), *body])
 

@@ -56,7 +56,8 @@ def escape_prose(text: str, is_followed: bool = False, escape: Callable[[str], s
     """For text outside a link, where addresses need care. `is_followed` says that markup comes right after it."""
     if "://" not in text and "www." not in text:
         return escape(text)
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for found in _ADDRESS.finditer(text):
         before = escape(text[done : found.start()])
         touches_more = is_followed if found.end() == len(text) else text[found.end()] == "<"
@@ -107,14 +108,14 @@ def _stands_free(runs: Sequence[Run], at: int) -> bool:
     text, last = runs[at].text, len(runs) - 1
     before = " " if at == 0 or text[0] == " " else runs[at - 1].text[-1]
     after = " " if at == last or text[-1] == " " else runs[at + 1].text[0]
-    opens = before == " " or (before == "(" and not any(runs[at - 1][1:]))
-    return opens and (after == " " or (after in ".,;:)" and not any(runs[at + 1][1:])))
+    opens = before == " " or (before == "(" and runs[at - 1].is_plain)
+    return opens and (after == " " or (after in ".,;:)" and runs[at + 1].is_plain))
 
 
 def _run(runs: Sequence[Run], at: int) -> str:
     run = runs[at]
     text, head, tail = run.text, "", ""
-    if any(run[1:]):
+    if not run.is_plain:
         if run.note:
             return f"[^{run.note}]"
         if core := text.strip():
@@ -129,7 +130,7 @@ def _run(runs: Sequence[Run], at: int) -> str:
 
 def inline(runs: Sequence[Run]) -> str:
     """One line."""
-    if len(runs) == 1 and not any(runs[0][1:]):
+    if len(runs) == 1 and runs[0].is_plain:
         return escape_prose(runs[0].text)
     parts, links = [], [run.link for run in runs]
     for link, positions in groupby(range(len(runs)), links.__getitem__):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from edgelayout.formats.tables import to_tabbed
 from edgelayout.results import Block, BlockKind
-from edgelayout.results.text import plain_text
+from edgelayout.results.markup import plain_text
 
 
 def block_text(block: Block) -> str:
     if block.table:
-        return to_tabbed(block.table)
+        return block.table.to_text()
     indent, text = "  " * block.level if block.kind == BlockKind.LIST_ITEM else "", plain_text(block.runs)
     return f"{indent}{block.marker} {text}" if block.marker else indent + text
 

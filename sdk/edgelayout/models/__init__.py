@@ -1,13 +1,15 @@
 """Finding and loading a model."""
 
 import os
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from edgelayout.errors import MissingExtraError, ModelError
-from edgelayout.models.base import Model
+from edgelayout.models.base import Finder, Model
 from edgelayout.models.glam import Glam
 from edgelayout.models.manifest import MANIFEST_FILE, Manifest
+from edgelayout.results import Label
 from edgelayout.runtime import Engine
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -24,6 +26,16 @@ def load_model(model: str | os.PathLike[str] = "glam", engine: Engine = DEFAULT_
         names = ", ".join(map(repr, NAMES))
         raise ModelError(f"There is no model {str(model)!r}. Use {names}, or a folder that holds {MANIFEST_FILE}.")
     return _load(manifest.parent, manifest.stat().st_mtime_ns, engine)
+
+
+def finder_for_scans(chosen: Finder, engine: Engine, has_ocr: bool) -> Finder:
+    """The best one that is installed. One with classes of its own is kept, so that all pages have the same ones."""
+    if isinstance(chosen, Glam) and set(chosen.labels) == set(Label):
+        # Half of the ensemble is GLAM, which sees nothing without words.
+        for name in ("ensemble", "vgt") if has_ocr else ("vgt",):
+            with suppress(ImportError, ModelError):  # an app may leave out the extra, or the weights
+                return load_model(name, engine).finder
+    return chosen
 
 
 @lru_cache(16)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.models.found import FoundPage
 from edgelayout.results import Label, as_label
 
 # What decoding and reading order need to know of a label. Any other label is running text to them.
@@ -30,16 +31,6 @@ class ParsedPage(NamedTuple):
     image: NDArray[np.uint8] | None = None  # rows of RGB pixels, for a finder that asks for them
 
 
-def split_words(text: str) -> list[str]:
-    """Of a `RawRegion`'s text, which has a space within a segment, and a tab or line feed after it."""
-    return text.replace("\t", " ").replace("\n", " ").split(" ") if text else []
-
-
-def displayed_boxes(regions: "Sequence[_core.RawRegion]") -> NDArray[np.float64]:
-    """The box of each of their words."""
-    return np.frombuffer(b"".join(region[4] for region in regions), np.float64).reshape(-1, 4)
-
-
 class Finder:
     """A model that finds regions."""
 
@@ -50,26 +41,12 @@ class Finder:
         self.labels = tuple(map(as_label, labels))
         self.roles = [ROLES.get(label, _core.Role.TEXT) for label in labels]
 
-    def label(self, index: int) -> Label | str:
-        # Watermarks and line numbers are page furniture, for which DocLayNet has only this name.
-        return Label.PAGE_HEADER if index in (_core.WATERMARK, _core.LINE_NUMBERS) else self.labels[index]
-
-    def find(self, pages: Sequence[ParsedPage]) -> "list[list[_core.RawRegion]]":
-        """Each page's regions, in reading order."""
+    def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
         raise NotImplementedError
 
-    def with_inset(self, regions: "list[_core.RawRegion]", inset: "list[_core.RawRegion]") -> "list[_core.RawRegion]":
-        """A sideways part of a page is read before the first region that begins under its top, not to its left."""
-        if not inset:
-            return regions
-        left, top = (min(region[2][side] for region in inset) for side in (0, 1))
-        follows = (
-            role == _core.Role.FOOTER or (role != _core.Role.HEADER and box[1] >= top and box[2] > left)
-            for label, _, box, *_ in regions
-            for role in [ROLES.get(self.label(label))]
-        )
-        at = next((at for at, is_later in enumerate(follows) if is_later), len(regions))
-        return [*regions[:at], *inset, *regions[at:]]
+    def finish(self, draft: _core.Draft, inset: _core.Draft | None = None) -> FoundPage:
+        """`inset` is the draft of the page's sideways part."""
+        return FoundPage.of(draft.finish(inset), self.labels)
 
 
 class Tagger(Protocol):
@@ -77,10 +54,8 @@ class Tagger(Protocol):
 
     batch_pages: int
 
-    def tag(
-        self, pages: Sequence[ParsedPage], found: "Sequence[Sequence[_core.RawRegion]]", finder: Finder
-    ) -> list[list[tuple[str, ...]]]:
-        """For each page and each of its regions, one role a word."""
+    def tag(self, pages: Sequence[ParsedPage], found: Sequence[FoundPage]) -> Sequence[Sequence[str]]:
+        """For each page, one role a word."""
 
 
 class Model(NamedTuple):

@@ -16,9 +16,9 @@ LEAST_TEXTLESS_SCORE = 0.4
 REPEAT_SHARE = 0.5
 # The score of a stray: a segment that no candidate covers.
 STRAY_SCORE = 0.01
-# A scrap has less than this score, and touches what is this near, in points. So many of a page are looked at.
-SCRAP_SCORE, SCRAP_REACH, MAX_SCRAPS = 0.1, 6.0, 500
-FURNITURE = _core.Role.HEADER, _core.Role.FOOTER
+# A fragment has less than this score, and touches what is this near, in points. A page is searched for this many.
+FRAGMENT_SCORE, FRAGMENT_REACH, MAX_FRAGMENTS = 0.1, 6.0, 500
+RUNNING_KINDS = _core.Role.HEADER, _core.Role.FOOTER
 
 
 class Candidate(NamedTuple):
@@ -80,18 +80,18 @@ def choose(candidates: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.
     return chosen
 
 
-def mended(chosen: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]) -> list[Candidate]:
-    """A doubtful scrap of text that touches a better region is a line that its box fell short of. It joins that one."""
+def with_fragments_joined(chosen: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]) -> list[Candidate]:
+    """A doubtful fragment that touches a better region is a line that its box fell short of, and joins it."""
     kept = list(chosen)
     boxes, scores = np.reshape([c.box for c in kept], (-1, 4)), np.array([c.score for c in kept])
-    is_open = np.array([roles[c.label] not in FURNITURE and len(c.nodes) > 0 for c in kept], bool)
+    is_open = np.array([roles[c.label] not in RUNNING_KINDS and len(c.nodes) > 0 for c in kept], bool)
     joined = set()
-    for at in np.flatnonzero(scores < SCRAP_SCORE)[:MAX_SCRAPS]:
-        scrap = kept[at]
-        if not len(text := nodes.text_among(scrap.nodes)):
+    for at in np.flatnonzero(scores < FRAGMENT_SCORE)[:MAX_FRAGMENTS]:
+        fragment = kept[at]
+        if not len(text := nodes.text_among(fragment.nodes)):
             continue
         hull = nodes.hull(text)
-        touch = intersections(boxes, grown(hull[None], SCRAP_REACH))[:, 0] * (is_open & (scores >= SCRAP_SCORE))
+        touch = intersections(boxes, grown(hull[None], FRAGMENT_REACH))[:, 0] * (is_open & (scores >= FRAGMENT_SCORE))
         if touch.any():
             host = kept[best := int(touch.argmax())]
             boxes[best] = np.concatenate([np.minimum(host.box[:2], hull[:2]), np.maximum(host.box[2:], hull[2:])])

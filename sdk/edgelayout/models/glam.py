@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.base import Finder, ParsedPage
+from edgelayout.models.found import FoundPage
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
-from edgelayout.runtime import Engine, Inputs, Outputs, Run
+from edgelayout.runtime import Engine, Forward, Inputs, Outputs
 
 RESCORER_FILE = "rescorer.onnx"
 IMAGE_SIZE = 384, 288  # rows and columns
@@ -29,7 +30,7 @@ def stretched(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return image
 
 
-def run_in_windows(network: Run, inputs: Inputs) -> Outputs:
+def run_in_windows(network: Forward, inputs: Inputs) -> Outputs:
     count = len(inputs["nodes"])
     if count <= WINDOW_NODES:
         return network(inputs)
@@ -51,7 +52,9 @@ class Glam(Finder):
     # Each page goes through the network alone, but the next then finds the weights in the processor's cache.
     batch_pages = 8
 
-    def __init__(self, labels: Sequence[str], network: Run, rescorer: Run | None = None, visual: bool = False) -> None:
+    def __init__(
+        self, labels: Sequence[str], network: Forward, rescorer: Forward | None = None, visual: bool = False
+    ) -> None:
         super().__init__(labels)
         self.network, self.rescorer, self.visual = network, rescorer, visual
         self.pixels = IMAGE_SIZE[0] if visual else 0
@@ -64,13 +67,15 @@ class Glam(Finder):
         rescorer = engine.load(folder / RESCORER_FILE) if manifest.settings["rescorer"] else None
         return cls(manifest.labels, network, rescorer, bool(manifest.settings["visual"]))
 
-    def find(self, pages: Sequence[ParsedPage]) -> "list[list[_core.RawRegion]]":
+    def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
         return [self.find_regions(page.layout, None if page.image is None else stretched(page.image)) for page in pages]
 
-    def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> "list[_core.RawRegion]":
+    def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> FoundPage:
         """A visual model needs the `stretched` image."""
-        regions = self.rescore(self.decode(layout, self.predict(network_inputs(layout, image)))).finish()
-        return self.with_inset(regions, self.find_regions(layout.inset, image)) if layout.inset else regions
+        parts = filter(None, (layout, layout.inset))
+        return self.finish(
+            *(self.rescore(self.decode(part, self.predict(network_inputs(part, image)))) for part in parts)
+        )
 
     def predict(self, inputs: Inputs) -> Outputs:
         return run_in_windows(self.network, inputs) if len(inputs["nodes"]) else [np.empty(0, np.float32)] * 4

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from edgelayout.errors import NotPdfError
 from edgelayout.pdf.data import Data, DiskData
+from edgelayout.results import Origin
 
 # A larger file is read from the disk as it is needed, which costs a system call for each object.
 MAX_HELD_BYTES = 32_000_000
@@ -31,19 +32,6 @@ class PyMuPdfDocument(Protocol):
 
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryFile | PyMuPdfDocument
-
-
-class Origin(NamedTuple):
-    """A file on disk as it was when it was read."""
-
-    path: str
-    size: int
-    modified_ns: int
-
-    @classmethod
-    def of(cls, path: Path) -> "Origin":
-        status = path.stat()
-        return cls(str(path.absolute()), status.st_size, status.st_mtime_ns)
 
 
 class File(NamedTuple):

@@ -1,33 +1,43 @@
-"""The results: immutable, picklable, and independent of the file that they came from."""
+"""The results: immutable, picklable, and independent of the file that they came from. They import no other stage."""
 
-from edgelayout.results.document import Block, BlockKind, Chunk, Document, Heading, LeftOut, Place, Reason
-from edgelayout.results.page import Artifact, Label, Page, Region, as_label
+from edgelayout.geometry import Box
+from edgelayout.results.blocks import Block, BlockKind, Bookmark, Chunk, Heading, LeftOut, Reason
+from edgelayout.results.page import Origin, Page, UprightPage
 from edgelayout.results.paper import Paper, Reference, Section
+from edgelayout.results.region import HEADINGS, RUNNING_LABELS, Artifact, Label, Place, Region, RegionId, as_label
+from edgelayout.results.styles import Run, Styles
 from edgelayout.results.table import Cell, Table
-from edgelayout.results.text import Box, Run, Runs, Word, Words
+from edgelayout.results.words import Role, Word, Words, as_role
 
 __all__ = [
+    "HEADINGS",
+    "RUNNING_LABELS",
     "Artifact",
     "Block",
     "BlockKind",
+    "Bookmark",
     "Box",
     "Cell",
     "Chunk",
-    "Document",
     "Heading",
     "Label",
     "LeftOut",
+    "Origin",
     "Page",
     "Paper",
     "Place",
     "Reason",
     "Reference",
     "Region",
+    "RegionId",
+    "Role",
     "Run",
-    "Runs",
     "Section",
+    "Styles",
     "Table",
+    "UprightPage",
     "Word",
     "Words",
     "as_label",
+    "as_role",
 ]

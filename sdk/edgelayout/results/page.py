@@ -1,69 +1,30 @@
-"""A page and its regions."""
+"""A page, as it is displayed and as its reader would hold it."""
 
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
-from edgelayout.pdf.source import Origin
-from edgelayout.results.table import Table
-from edgelayout.results.text import Box, Run, Runs, Word, Words
+from edgelayout.geometry import Box, Motion
+from edgelayout.results.captions import link_captions
+from edgelayout.results.region import Place, Region, RegionId
+from edgelayout.results.turning import to_upright
+from edgelayout.results.words import Word
 
-NO_WORDS, NO_STYLES = Words("", b""), Runs()
-
-
-class Label(StrEnum):
-    """DocLayNet's classes."""
-
-    CAPTION = "caption"
-    FOOTNOTE = "footnote"
-    FORMULA = "formula"
-    LIST_ITEM = "list-item"
-    PAGE_FOOTER = "page-footer"
-    PAGE_HEADER = "page-header"
-    PICTURE = "picture"
-    SECTION_HEADER = "section-header"
-    TABLE = "table"
-    TEXT = "text"
-    TITLE = "title"
+Drawer = Callable[["Page"], str]
 
 
-class Artifact(StrEnum):
-    """What the page itself shows of a region that may be no part of the document's text."""
+class Origin(NamedTuple):
+    """A file on disk as it was when it was read."""
 
-    TAGGED = "tagged"  # the file marks it as an artifact
-    WATERMARK = "watermark"
-    LINE_NUMBERS = "line-numbers"
+    path: str
+    size: int
+    modified_ns: int
 
-
-HEADINGS = frozenset({Label.TITLE, Label.SECTION_HEADER})
-FURNITURE = frozenset({Label.PAGE_HEADER, Label.PAGE_FOOTER})
-
-
-def as_label(name: str) -> Label | str:
-    """A `Label`, or the plain name where a model was trained on classes of its own."""
-    return Label(name) if name in tuple(Label) else name
-
-
-@dataclass(frozen=True, slots=True)
-class Region:
-    """A paragraph, heading, table or other block.
-
-    `text` is one line, with broken words rejoined; tables, pictures, formulas and code keep their line breaks.
-    """
-
-    label: Label | str
-    bbox: Box
-    score: float
-    text: str
-    words: Words = field(default=NO_WORDS, repr=False)
-    font_size: float = field(default=0.0, repr=False)  # of most of the text, in points
-    table: Table | None = field(default=None, repr=False)
-    _runs: Runs = field(default=NO_STYLES, repr=False, compare=False)
-    artifact: Artifact | None = field(default=None, repr=False)
-
-    @property
-    def runs(self) -> tuple[Run, ...]:
-        """`text`, cut where its style or link changes."""
-        return self._runs.of(self.text)
+    @classmethod
+    def of(cls, path: Path) -> "Origin":
+        status = path.stat()
+        return cls(str(path.absolute()), status.st_size, status.st_mtime_ns)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +42,16 @@ class Page:
     regions: tuple[Region, ...]
     needs_ocr: bool = False
     error: str | None = None
-    _origin: Origin | None = field(default=None, repr=False, compare=False)
     notice: str | None = None
     angle: float = 0.0
+    origin: Origin | None = field(default=None, repr=False, compare=False)  # to draw it from, if it has a path
+    drawer: Drawer | None = field(default=None, repr=False, compare=False)  # makes the SVG that a notebook shows
+
+    def __post_init__(self) -> None:
+        """Regions that were put together by hand get their ids here."""
+        if any(region.id != (self.index, number) for number, region in enumerate(self.regions)):
+            regions = (replace(region, id=RegionId(self.index, number)) for number, region in enumerate(self.regions))
+            object.__setattr__(self, "regions", tuple(regions))
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -102,13 +70,33 @@ class Page:
 
     def caption_of(self, figure: Region) -> Region | None:
         """The caption of one of this page's pictures or tables."""
-        from edgelayout.scans.turning import upright
-        from edgelayout.structure.captions import link_captions
-
-        caption = link_captions(upright(self).regions).get(self.regions.index(figure))
+        caption = link_captions(self.upright().regions).get(self.regions.index(figure))
         return None if caption is None else self.regions[caption]
 
-    def _repr_svg_(self) -> str:
-        from edgelayout.preview import preview
+    def upright(self) -> "UprightPage":
+        """The one place where a turned scan is straightened, for whatever goes by above, below and indented."""
+        if not self.angle:
+            return UprightPage(self.index, self.width, self.height, self.regions, displayed=self)
+        width, height = (self.height, self.width) if round(self.angle / 90) % 2 else (self.width, self.height)
+        motion = Motion.between(complex(self.width, self.height) / 2, complex(width, height) / 2, 1, -self.angle)
+        return UprightPage(self.index, width, height, to_upright(self.regions, motion), displayed=self)
 
-        return preview(self)
+    def _repr_svg_(self) -> str | None:
+        return self.drawer(self) if self.drawer else None
+
+
+@dataclass(frozen=True, slots=True)
+class UprightPage:
+    """A page with its print level. Structure is found on these, and `place` leads back to the displayed page."""
+
+    index: int
+    width: float
+    height: float
+    regions: tuple[Region, ...]  # may be only some of the page's
+    displayed: Page
+
+    def place(self, region: Region, part: Box | None = None) -> Place:
+        """Of a region, or of a part of it. On a turned scan, a part stands for its whole region."""
+        if self.displayed.angle:
+            return Place(self.index, self.displayed.regions[region.id.number].bbox)
+        return Place(self.index, part or region.bbox)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from edgelayout.results.document import Place
+from edgelayout.results.region import Place
 
 
 class Section(NamedTuple):

@@ -1,13 +1,22 @@
 """A table as cells."""
 
+import csv
+import io
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from edgelayout.errors import MissingExtraError
-from edgelayout.results.text import Box, Run
+from edgelayout.geometry import Box
+from edgelayout.results.markup import html_text
+from edgelayout.results.runs import without_overall_emphasis
+from edgelayout.results.styles import Run
 
 if TYPE_CHECKING:
     import pandas
+
+# What a spreadsheet runs, unless it is a plain signed number or a lone dash. Pasting takes off quotation marks.
+_FORMULA = re.compile(r"""[\s"]*(?:=|[+\-@＝＋－＠](?![\d.,\s]*%?$))""")
 
 
 class Cell(NamedTuple):
@@ -29,6 +38,18 @@ class Cell(NamedTuple):
     def runs(self) -> tuple[Run, ...]:
         """The text, cut where its style or link changes."""
         return self.styled or ((Run(self.text),) if self.text else ())
+
+    @property
+    def shown_runs(self) -> tuple[Run, ...]:
+        """Without the emphasis that a header cell gets anyway."""
+        return without_overall_emphasis(self.styled) if self.is_header and self.styled else self.runs
+
+
+def _cell_html(cell: Cell) -> str:
+    tag = "th" if cell.is_header else "td"
+    rows = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
+    columns = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
+    return f"<{tag}{rows}{columns}>{html_text(cell.shown_runs)}</{tag}>"
 
 
 class Table:
@@ -67,16 +88,27 @@ class Table:
                 row[cell.column : cell.column + width] = [cell.text] * width
         return rows
 
+    def _inert_rows(self) -> list[list[str]]:
+        return [[f"'{text}" if _FORMULA.match(text) else text for text in row] for row in self.to_rows()]
+
     def to_csv(self) -> str:
         """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-        from edgelayout.formats.tables import to_csv
+        output = io.StringIO()
+        # Every field is quoted, since a spreadsheet set to semicolons would otherwise start a cell within one.
+        csv.writer(output, quoting=csv.QUOTE_ALL).writerows(self._inert_rows())
+        return output.getvalue()
 
-        return to_csv(self)
+    def to_text(self) -> str:
+        """With tabs between cells. People paste that into spreadsheets, so formulas are treated as in CSV."""
+        return "\n".join(map("\t".join, self._inert_rows()))
 
     def to_html(self) -> str:
-        from edgelayout.formats.tables import to_html
-
-        return to_html(self)
+        rows = [""] * self.shape[0]
+        for cell in self.cells:
+            rows[cell.row] += _cell_html(cell)
+        lines, count = [f"<tr>{row}</tr>" for row in rows], self.header_rows
+        head = ["<thead>", *lines[:count], "</thead>"] if count else []
+        return "\n".join(["<table>", *head, "<tbody>", *lines[count:], "</tbody>", "</table>"])
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The header rows become the column labels. Values stay strings."""

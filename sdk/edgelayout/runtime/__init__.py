@@ -24,7 +24,7 @@ LEAST_SHARED_BYTES = 2_000_000
 
 Inputs = Mapping[str, NDArray[Any]]
 Outputs = Sequence[NDArray[np.float32]]
-Run = Callable[[Inputs], Outputs]  # a network, or PyTorch in its place
+Forward = Callable[[Inputs], Outputs]  # a network, or PyTorch in its place
 
 
 class Network(Protocol):

@@ -10,9 +10,10 @@ from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_s
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.geometry import Motion, Strip, direction
 from edgelayout.pdf.builder import EVERYWHERE, ContentBuilder
-from edgelayout.scans.geometry import Motion, Strip, direction, weighted_median
 from edgelayout.scans.measuring import Setting
+from edgelayout.scans.pieces import weighted_median
 from edgelayout.scans.spelling import clusters, is_right_to_left, is_wide, width_of
 
 ASCENT, DESCENT = 0.8, 0.22  # in em

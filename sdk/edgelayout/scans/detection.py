@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from edgelayout.geometry import Strip, direction, skew_of
 from edgelayout.runtime import Network
-from edgelayout.scans.geometry import Strip, direction, skew_of, weighted_median
+from edgelayout.scans.pieces import weighted_median
 from edgelayout.scans.pixels import scaled
 
 # The network halves its input five times.
@@ -29,7 +30,7 @@ LEAST_ELONGATION = 3
 MOST_DRIFT = 0.5
 
 Indices = NDArray[np.intp]
-Runs = tuple[Indices, Indices, Indices]  # of set pixels: the row, first column and end of each
+Scanlines = tuple[Indices, Indices, Indices]  # of set pixels: the row, first column and end of each
 
 
 def as_input(image: Image.Image) -> dict[str, NDArray[np.float32]]:
@@ -73,7 +74,7 @@ def _find_at(network: Network, image: Image.Image, scale: float) -> list[Strip]:
     return strips
 
 
-def _cores(chances: NDArray[np.float32]) -> list[Runs]:
+def _cores(chances: NDArray[np.float32]) -> list[Scanlines]:
     edge_rows, edges = np.nonzero(np.diff(chances > CORE_CHANCE, axis=1, prepend=False, append=False))
     rows, begins, ends = edge_rows[::2], edges[::2], edges[1::2]
     sums = np.pad(chances.cumsum(axis=1), ((0, 0), (1, 0)))
@@ -98,7 +99,7 @@ def _connect(rows: Indices, begins: Indices, ends: Indices) -> list[list[int]]:
     return [group for run, group in enumerate(groups) if group[0] == run]
 
 
-def _principal_axis(core: Runs) -> float | None:
+def _principal_axis(core: Scanlines) -> float | None:
     """In degrees from the nearest quarter turn. None for a mark that is too short to have one."""
     rows, begins, ends = core
     weights, centres = ends - begins, np.array([(begins + ends) / 2, rows])
@@ -117,7 +118,7 @@ def _common_axis(cores: list[Strip]) -> float:
     return skew if math.radians(abs(skew)) * math.sqrt(sum(precisions)) > MOST_DRIFT else 0.0
 
 
-def _enclose(core: Runs, angle: float) -> Strip:
+def _enclose(core: Scanlines, angle: float) -> Strip:
     rows, begins, ends = core
     points = (np.concatenate([begins + 0.5, ends - 0.5]) + 1j * np.tile(rows + 0.5, 2)) * direction(-angle)
     level = Strip.within([points.real.min(), points.imag.min(), points.real.max(), points.imag.max()])

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from edgelayout.scans.geometry import Piece, Strip, direction
+from edgelayout.geometry import Strip, direction
+from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import cut_out
 from edgelayout.scans.spelling import in_visual_order, is_wide, width_of
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from edgelayout.geometry import Strip
 from edgelayout.scans import Ocr, Reading
-from edgelayout.scans.geometry import Piece, Strip
+from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import levelled
 from edgelayout.scans.skew import find_skew
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image, ImageStat
 
-from edgelayout.scans.geometry import Motion, Strip, direction, skew_of
+from edgelayout.geometry import Motion, Strip, direction, skew_of
 
 # Strokes grow with their letters, so more samples than this for each row add nothing but memory.
 MOST_REDUCTION = 4

@@ -10,11 +10,12 @@ from pathlib import Path
 from PIL import Image
 
 from edgelayout.errors import ModelError
+from edgelayout.geometry import Strip
 from edgelayout.runtime import Engine
 from edgelayout.scans.detection import find_strips
-from edgelayout.scans.geometry import Piece, Strip
+from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import levelled
-from edgelayout.scans.recognition import UNREAD, Line, Recogniser
+from edgelayout.scans.recognition import UNREAD, Recogniser, Transcript
 from edgelayout.scans.spelling import is_wide
 
 DETECTOR_FILE, RECOGNISER_FILE = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
@@ -35,11 +36,11 @@ FOREIGN_SCORE = 0.45
 SIGNS = {"一": "—", "十": "+", "二": "=", "口": "☐", "夫": "¥"}
 
 
-def _merit(lines: list[Line]) -> float:
+def _merit(lines: list[Transcript]) -> float:
     return sum(line.score**4 * len(word.text) for line in lines for word in line.words)
 
 
-def _mean_score(lines: list[Line]) -> float:
+def _mean_score(lines: list[Transcript]) -> float:
     """By characters, so that a line of which nothing could be read counts for little."""
     scores = [line.score for line in lines for word in line.words for _ in word.text]
     return sum(scores) / max(len(scores), 1)
@@ -77,7 +78,7 @@ class RapidOcr:
         words = self._read(upright, find_strips(self._detector, upright), sample)
         return [word._replace(strip=back(word.strip)) for word in words]
 
-    def _read(self, image: Image.Image, strips: list[Strip], sample: list[Line]) -> list[Piece]:
+    def _read(self, image: Image.Image, strips: list[Strip], sample: list[Transcript]) -> list[Piece]:
         # Where even the best lines are in doubt, trying each of them upside down would only double the time.
         along = (0, 180) if _mean_score(sample) > SURE_SCORE else (0,)
         known, lines = {line.strip: line for line in sample if not _is_crosswise(line.strip)}, []
@@ -96,7 +97,9 @@ class RapidOcr:
             return []
         return [word._replace(text=SIGNS.get(word.text, word.text)) for word in words]
 
-    def _best_turn(self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]) -> tuple[int, list[Line]]:
+    def _best_turn(
+        self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]
+    ) -> tuple[int, list[Transcript]]:
         """Reading both ways only in doubt costs an upright page nothing, unlike RapidOCR's classifier of angles."""
         best_turn, best = turns[0], [self._recogniser.read(image, strip.turned(turns[0])) for strip in strips]
         for turn in turns[1:]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from edgelayout.geometry import Strip
 from edgelayout.runtime import Network
 from edgelayout.scans.detection import as_input
-from edgelayout.scans.geometry import Piece, Strip
+from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import cut_out
 from edgelayout.scans.punctuation import add_punctuation
 
@@ -35,7 +36,7 @@ NOISE_SCORE, DOUBTFUL_SCORE, LEAST_DENSITY = 0.5, 0.9, 0.25
 VIETNAMESE = frozenset("ơưƠƯ")
 
 
-class Line(NamedTuple):
+class Transcript(NamedTuple):
     strip: Strip
     words: list[Piece]
     score: float  # the mean confidence in its characters, and less if they are too few for the ink
@@ -45,7 +46,7 @@ class Recogniser:
     def __init__(self, network: Network, alphabet: Sequence[str]) -> None:
         self._network, self._characters = network, ["", *alphabet, " "]
 
-    def read(self, image: Image.Image, strip: Strip) -> Line:
+    def read(self, image: Image.Image, strip: Strip) -> Transcript:
         """Lines go through the network singly: on a CPU a batch saves nothing, and its padding costs."""
         elongation = min(strip.length / strip.height, MOST_ELONGATION)
         width = max(NARROWING * elongation, WIDENING * min(elongation, SHORT_ELONGATION), 0.5)
@@ -72,7 +73,7 @@ class Recogniser:
             score = min(score, NOISE_SCORE)
         if score > NOISE_SCORE and elongation < MOST_ELONGATION:
             add_punctuation(found, image, strip, strip.length / steps)
-        return Line(strip, _words(found, strip, strip.length / steps, score), score)
+        return Transcript(strip, _words(found, strip, strip.length / steps, score), score)
 
 
 def _inked_steps(cut: Image.Image) -> NDArray[np.bool_]:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
-_RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-_BACKWARD = re.compile(f"[{_RIGHT_TO_LEFT}]")
-_FORWARD_LETTER = rf"[^\W_{_RIGHT_TO_LEFT}]"
+from edgelayout.characters import RIGHT_TO_LEFT
+
+_BACKWARD = re.compile(f"[{RIGHT_TO_LEFT}]")
+_FORWARD_LETTER = rf"[^\W_{RIGHT_TO_LEFT}]"
 # Words, with the spaces between them, and numbers, which a space ends.
 _FORWARD_RUN = re.compile(rf"{_FORWARD_LETTER}(?:[-.,:/]?{_FORWARD_LETTER}|(?<!\d) (?!\d){_FORWARD_LETTER})*")
 _NARROW, _BROAD = frozenset("fijlrtI.,:;'!|()[]-/’‘"), frozenset("mwMW@%—")

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from edgelayout import _core
-from edgelayout.models.base import ParsedPage
+from edgelayout.geometry import Motion, Strip, direction, skew_of
 from edgelayout.pdf import Parser
 from edgelayout.pdf.image import Parser as ImageParser
 from edgelayout.scans.content import make_content, mapped_glyphs, moved, strip_of
-from edgelayout.scans.geometry import Motion, Piece, Strip, direction, skew_of, weighted_median
 from edgelayout.scans.measuring import Setting, measure
+from edgelayout.scans.pieces import Piece, weighted_median
 from edgelayout.scans.pixels import view
 from edgelayout.scans.skew import MOST_DEGREES, find_skew
 
@@ -37,13 +37,16 @@ LEAST_READ_SHARE = 0.25
 # Without this share of its lightest and of its darkest pixels, a blank sheet spans fewer of the 255 levels than this.
 BLANK_SHARE, BLANK_CONTRAST = 0.1, 30
 
+DOUBTFUL = "OCR could not read much of the text: the print is poor, or its script needs another OCR engine."
+
 ReadImage = Callable[[Image.Image], list[Piece]]
 
 
 class Upright(NamedTuple):
-    page: ParsedPage
+    content: _core.Content
+    image: NDArray[np.uint8] | None  # for a finder that asks for one
     to_displayed: Motion
-    is_doubtful: bool  # OCR could not read much of the print
+    notice: str | None
     is_blank: bool
 
 
@@ -70,8 +73,8 @@ def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadI
     in_image = to_points.inverse(sheet)
     upright.add_ink(ink := np.asarray(view(image, in_image, _core.INK_PIXELS)))
     shown = np.array(view(image, in_image, pixels)) if pixels else None
-    page = ParsedPage(index, upright, _core.Layout(upright), shown)
-    return Upright(page, to_upright.inverse, has_failed or _is_doubtful(lines), _is_blank(ink))
+    notice = DOUBTFUL if has_failed or _is_doubtful(lines) else None
+    return Upright(upright, shown, to_upright.inverse, notice, is_blank=_is_blank(ink))
 
 
 def _scale(parser: Parser, index: int, content: _core.Content) -> float:

@@ -1,1 +1,1 @@
-"""From the regions that a model found to the results that callers get."""
+"""From the regions that a model found to the results that callers get: cells, outline, blocks and a paper's parts."""

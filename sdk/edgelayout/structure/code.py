@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from edgelayout.results import Block, BlockKind, Page, Region, Run
-from edgelayout.results.text import CODE, STRUCK, SUPERSCRIPT, Words
+from edgelayout.results import Block, BlockKind, Region, Run, Words
+from edgelayout.results.styles import CODE, STRUCK, SUPERSCRIPT
+from edgelayout.structure.passage import Passage
 
 LEAST_MONOSPACE_SHARE = 0.9
 # Prose has almost none of these; code has one in every ten or twenty characters.
@@ -119,15 +120,20 @@ def _listing(pieces: Sequence[_Piece]) -> Block:
     return Block(BlockKind.CODE, (Run("".join(texts), code=True),), places, starts=starts)
 
 
-def join_listings(blocks: Sequence[Block], pages: Sequence[Page]) -> Iterator[Block]:
+def join_listings(passages: Sequence[Passage]) -> Iterator[Passage]:
     """The model ends a region at a blank line, a column or a page. A listing goes on across them."""
-    with_code = {block.places[0].page for block in blocks if block.kind == BlockKind.CODE}
-    regions = {(page.index, r.bbox): r for page in pages if page.index in with_code for r in page.regions if r.words}
-    for is_listing, group in groupby(blocks, lambda block: block.kind == BlockKind.CODE):
+    for is_listing, group in groupby(passages, lambda passage: passage.block.kind == BlockKind.CODE):
         run = list(group)
-        if not is_listing or len(run) == 1 or any(block.places[0] not in regions for block in run):
+        pieces = (
+            [_Piece.of(block, region) for block, region in run if region and region.words]
+            if is_listing and len(run) > 1
+            else []
+        )
+        if len(pieces) < len(run):
             yield from run
             continue
-        pieces = [_Piece.of(block, regions[block.places[0]]) for block in run]
         starts = [at for at, (last, this) in enumerate(pairwise(pieces), 1) if not this.continues(last)]
-        yield from (_listing(pieces[begin:end]) for begin, end in pairwise([0, *starts, len(pieces)]))
+        yield from (
+            Passage(_listing(pieces[begin:end]), run[begin].region)
+            for begin, end in pairwise([0, *starts, len(pieces)])
+        )

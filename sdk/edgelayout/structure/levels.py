@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from edgelayout.results import Place
+from edgelayout.results import Region, UprightPage
 
 DECIMAL = re.compile(r"(?:§\s*)?(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)(?:\.|\s*\|)?\s+(?=\D)")
 _ORDINAL = re.compile(
@@ -29,7 +29,7 @@ _OUTER_NAMES = re.compile(
 )
 
 
-class Style(NamedTuple):
+class Look(NamedTuple):
     """Ordered by prominence."""
 
     size: float
@@ -38,17 +38,19 @@ class Style(NamedTuple):
     is_upright: bool
     font: int
 
-    def outranks(self, other: "Style") -> bool:
+    def outranks(self, other: "Look") -> bool:
         """Of two fonts, neither is the greater."""
         return self[:4] > other[:4]
 
 
 @dataclass(slots=True)
-class Candidate:
+class Entry:
+    """A heading on its way into the outline."""
+
     text: str
-    place: Place
-    style: Style
-    is_title: bool = False
+    page: UprightPage
+    region: Region
+    look: Look
     level: int | None = None
 
 
@@ -57,61 +59,61 @@ def name_of(text: str) -> str:
     return _NOT_LETTER.sub("", _LABEL.sub("", text).casefold())
 
 
-def number_levels(candidates: Sequence[Candidate]) -> None:
+def number_levels(entries: Sequence[Entry]) -> None:
     """From "2.1", and from schemes such as I., A., 1), a), whose levels are the order in which they nest."""
     open_schemes: list[str] = []
     last_capital = ""
-    for candidate in candidates:
-        decimal, ordinal = DECIMAL.match(candidate.text), _ORDINAL.match(candidate.text)
+    for entry in entries:
+        decimal, ordinal = DECIMAL.match(entry.text), _ORDINAL.match(entry.text)
         if decimal and (decimal[1] or "roman" not in open_schemes):
             depth = 1 + decimal[1].count(".")
             open_schemes = ["decimal"] * depth
         elif decimal or ordinal:
             scheme = ordinal.lastgroup or "" if ordinal else "digit"
-            letter = candidate.text.partition(".")[0]
+            letter = entry.text.partition(".")[0]
             if scheme == "roman" and len(letter) == 1 and last_capital == chr(ord(letter) - 1):
                 scheme = "capital"  # the I that follows H
             last_capital = letter if scheme == "capital" else ""
             if scheme in open_schemes:
                 del open_schemes[open_schemes.index(scheme) :]
             open_schemes.append(scheme)
-            # A lettered heading outside a Roman scheme can be an appendix, so its style decides.
+            # A lettered heading outside a Roman scheme can be an appendix, so its look decides.
             if open_schemes[0] != "roman":
                 continue
             depth = len(open_schemes)
         else:
             continue
-        if candidate.level is None:
-            candidate.level = depth
+        if entry.level is None:
+            entry.level = depth
 
 
-def style_levels(candidates: Sequence[Candidate]) -> None:
+def look_levels(entries: Sequence[Entry]) -> None:
     """The rest take the level of the headings that look like them, or go under the last one that looks greater."""
-    votes: defaultdict[Style, Counter[int]] = defaultdict(Counter)
-    for candidate in candidates:
-        if candidate.level:
-            votes[candidate.style][candidate.level] += 1
-    known = {style: counts.most_common(1)[0][0] for style, counts in votes.items()}
-    keys = [name_of(candidate.text) for candidate in candidates]
+    votes: defaultdict[Look, Counter[int]] = defaultdict(Counter)
+    for entry in entries:
+        if entry.level:
+            votes[entry.look][entry.level] += 1
+    known = {look: counts.most_common(1)[0][0] for look, counts in votes.items()}
+    keys = [name_of(entry.text) for entry in entries]
     names = Counter(key for key in keys if key in _TOP_NAMES)
     # A book or a volume of proceedings has these names many times over, and at a lower level.
     is_paper = len(names) >= 2 and max(names.values()) <= 2
-    named = Counter(c.style for c, key in zip(candidates, keys, strict=True) if c.level is None and key in names)
+    named = Counter(e.look for e, key in zip(entries, keys, strict=True) if e.level is None and key in names)
     if is_paper and named and sum(counts[1] for counts in votes.values()) < named.total():
-        known[max(named, key=lambda style: (style[:4], named[style]))] = 1
-    tops = [style for style, level in known.items() if level == 1]
-    stack: list[tuple[Style, int]] = []
-    for candidate, key in zip(candidates, keys, strict=True):
-        style = candidate.style
-        if candidate.level is None and is_paper and _OUTER_NAMES.fullmatch(key):
-            candidate.level = 1
-        elif candidate.level is None:
-            while stack and style.outranks(stack[-1][0]):
+        known[max(named, key=lambda look: (look[:4], named[look]))] = 1
+    tops = [look for look, level in known.items() if level == 1]
+    stack: list[tuple[Look, int]] = []
+    for entry, key in zip(entries, keys, strict=True):
+        look = entry.look
+        if entry.level is None and is_paper and _OUTER_NAMES.fullmatch(key):
+            entry.level = 1
+        elif entry.level is None:
+            while stack and look.outranks(stack[-1][0]):
                 stack.pop()
-            same = [level for other, level in stack if other == style]
-            if style in known or same or any(style.outranks(top) for top in tops):
-                candidate.level = known.get(style) or (same[-1] if same else 1)
+            same = [level for other, level in stack if other == look]
+            if look in known or same or any(look.outranks(top) for top in tops):
+                entry.level = known.get(look) or (same[-1] if same else 1)
             else:
-                candidate.level = stack[-1][1] + 1 if stack else 1
-        if candidate.level:
-            stack = [entry for entry in stack if entry[1] < candidate.level] + [(style, candidate.level)]
+                entry.level = stack[-1][1] + 1 if stack else 1
+        if entry.level:
+            stack = [(other, level) for other, level in stack if level < entry.level] + [(look, entry.level)]

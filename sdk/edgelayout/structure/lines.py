@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-# Chinese, Japanese and Thai have no spaces between words. Compiled on first use, since that takes 2 ms.
-_UNSPACED = "[\u0e00-\u0e7f\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
+from edgelayout.characters import CJK, THAI
+
+# Chinese, Japanese and Thai have no spaces between words.
+_UNSPACED = f"[{THAI}{CJK}]"
 _LETTERS = re.compile(r"[^\W\d_]+")
 HYPHENS = "-\u2010"
 # A line break that may not stand for a space, and the word after it. Most do, and need no closer look.
@@ -82,7 +84,7 @@ class LineJoiner:
             return int(not between), between[1:]
         if end in "—–/" and last[-2:-1].strip():
             return 0, ""
-        return 0, "" if max(end, line[:1]) >= "\u0e00" and re.search(_UNSPACED, end + line[:1]) else " "
+        return 0, "" if max(end, line[:1]) >= THAI[0] and re.search(_UNSPACED, end + line[:1]) else " "
 
     def _continues_address(self, address: str, word: str) -> bool:
         """A link on the page that has both parts settles it. Otherwise it goes by the signs at the break."""

@@ -2,10 +2,11 @@
 
 import re
 
+from edgelayout.characters import BULLETS
 from edgelayout.results import Region
 
 _MARKER = re.compile(
-    r"(?P<bullet>[•‣⁃·∙■□▪▫▶▸►◆◇○●◦★❖➢➤♦]|[-–—*o\ufffd\ue000-\uf8ff](?= ))\s*"
+    rf"(?P<bullet>[{BULLETS}]|[-–—*o\ufffd\ue000-\uf8ff](?= ))\s*"
     r"|(?P<number>\d{1,9}[.)]|\(\d{1,3}\)|\[\d{1,4}\]|\d{1,2}(?:\.\d{1,2})+\.?)\s+"
     r"|(?P<small>\(?(?:[a-z]{1,2}|[ivx]{1,5})\)|(?:[a-z]|[ivx]{1,5})\.)\s+"
     r"|(?P<capital>\(?[A-Z]\))\s+"
@@ -41,21 +42,21 @@ class Nesting:
 
     def __init__(self) -> None:
         self._open: list[tuple[float, str]] = []  # for each level, where its items start and their kind of marker
-        self._last: tuple[int, Region] | None = None
+        self._last: Region | None = None
 
-    def level(self, page: int, item: Region, kind: str) -> int:
+    def level(self, item: Region, kind: str) -> int:
         box, first, em = item.bbox, item.words.box(0), item.font_size or 10
         # Right-to-left items are indented from the right.
         start = -first.x1 if box.x1 - first.x1 < em < first.x0 - box.x0 else first.x0
         if self._last and (
-            page != self._last[0]
-            or box.y1 < self._last[1].bbox.y0
+            item.id.page != self._last.id.page
+            or box.y1 < self._last.bbox.y0
             or abs(start - self._open[-1][0]) > MAX_INDENT_EM * em
         ):
             # In a new column positions say nothing, so the item goes with the last level that had its kind of marker.
             same = next((x for x, other in reversed(self._open) if other == kind), self._open[0][0])
             self._open = [(x + start - same, other) for x, other in self._open]
-        self._last = page, item
+        self._last = item
         while self._open and start < self._open[-1][0] + LEAST_INDENT_EM * em:
             self._open.pop()
         del self._open[MAX_LEVEL:]

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from edgelayout.results import Artifact, Box, Label, Page, Region
-from edgelayout.results.page import FURNITURE, HEADINGS
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Artifact, Box, Label, Region, UprightPage
 
 # As parts of the page from its edge: body text hardly ever lies within the first, and running lines within the second.
 OUTER_MARGIN, MARGIN = 0.08, 0.15
@@ -34,7 +33,7 @@ class Side(Enum):
 class MarginLine:
     """A short text or a logo that may be a running line: by its place, its label or the file's marks."""
 
-    page: Page
+    page: UprightPage
     region: Region
     side: Side
     gap: float  # from the text block, in ems of the body; negative if it stands level with some of it
@@ -46,7 +45,7 @@ class MarginLine:
     @property
     def is_labelled(self) -> bool:
         """Whether the page model took it for a header or a footer."""
-        return self.region.label in FURNITURE
+        return self.region.label in RUNNING_LABELS
 
 
 def common_size(regions: Iterable[Region]) -> float:
@@ -59,7 +58,7 @@ def common_size(regions: Iterable[Region]) -> float:
     return max(sizes, key=sizes.__getitem__, default=0)
 
 
-def _place(box: Box, page: Page, block: Sequence[Box]) -> tuple[Side, float, float]:
+def _place(box: Box, page: UprightPage, block: Sequence[Box]) -> tuple[Side, float, float]:
     """The side of the text block that the box lies on, its gap in points, and its depth."""
     middle = (box.y0 + box.y1) / 2 / page.height
     if not block:
@@ -79,21 +78,21 @@ def _place(box: Box, page: Page, block: Sequence[Box]) -> tuple[Side, float, flo
 
 def _outermost(regions: Sequence[Region]) -> set[int]:
     """The positions of the regions in the first and in the last row, which the model may have taken for body text."""
-    texts = [region.bbox for region in regions if region.text and region.label not in FURNITURE]
+    texts = [region.bbox for region in regions if region.text and region.label not in RUNNING_LABELS]
     top, bottom = min((box.y1 for box in texts), default=0), max((box.y0 for box in texts), default=0)
     return {at for at, region in enumerate(regions) if region.bbox.y0 < top or region.bbox.y1 > bottom}
 
 
-def _page_lines(page: Page, page_size: float, document_size: float) -> Iterator[MarginLine]:
+def _page_lines(page: UprightPage, page_size: float, document_size: float) -> Iterator[MarginLine]:
     regions = [region for region in page.regions if region.artifact not in _OVERPRINTS]
     least_size, most_size = sorted((page_size or document_size, document_size))
     outermost = _outermost(regions)
     candidates = [
         region
         for at, region in enumerate(regions)
-        if len(region.text) <= MAX_CHARACTERS and (region.label in FURNITURE or region.artifact or at in outermost)
+        if len(region.text) <= MAX_CHARACTERS and (region.label in RUNNING_LABELS or region.artifact or at in outermost)
     ]
-    block = [region for region in regions if region.text and region.label not in FURNITURE]
+    block = [region for region in regions if region.text and region.label not in RUNNING_LABELS]
     # A name or a title that the model took for a header belongs to the block, and so does what stands under it.
     titles = [r for r in regions if r.label == Label.PAGE_HEADER and r.font_size > LARGE_RATIO * most_size]
     del candidates[MAX_LINES // 2 : -MAX_LINES // 2]
@@ -101,7 +100,7 @@ def _page_lines(page: Page, page_size: float, document_size: float) -> Iterator[
         others = [other.bbox for other in block if other is not region and not _share_row(other, region)]
         rows_above = [other.bbox for other in titles if other.bbox.y1 <= region.bbox.y0 + 1]
         side, gap, depth = _place(region.bbox, page, others + rows_above)
-        if side != Side.WITHIN or region.label in FURNITURE or region.artifact:
+        if side != Side.WITHIN or region.label in RUNNING_LABELS or region.artifact:
             yield MarginLine(
                 page=page,
                 region=region,
@@ -120,8 +119,8 @@ def _share_row(a: Region, b: Region) -> bool:
     return abs(a.bbox.y0 - b.bbox.y0) < reach and abs(a.bbox.y1 - b.bbox.y1) < reach
 
 
-def find_margin_lines(pages: Sequence[Page]) -> list[MarginLine]:
-    bodies = [[region for region in page.regions if region.label not in FURNITURE] for page in pages]
+def find_margin_lines(pages: Sequence[UprightPage]) -> list[MarginLine]:
+    bodies = [[region for region in page.regions if region.label not in RUNNING_LABELS] for page in pages]
     document_size = common_size(region for body in bodies for region in body) or USUAL_SIZE
     return [
         line

@@ -2,6 +2,8 @@
 
 import re
 
+from edgelayout.characters import CJK, THAI
+
 # "Keep away from children." is a sentence, and "Acme Inc." is not.
 LEAST_SENTENCE_WORDS = 4
 # A title or a running line is seldom longer, so this many words are prose with or without a full stop.
@@ -11,14 +13,15 @@ LEAST_LINE_WORDS = 5
 # German capitalises a third of its words, and English titles two thirds or more.
 MOST_CAPITALISED_SHARE = 0.6
 
+_SPACED_WORD = re.compile(r"(?<![^\s(“\"])[^\W\d_][^\s/@]*(?!\S)")
 # Chinese, Japanese and Thai have no spaces, so about a word's worth of their characters counts as one.
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[\u0e00-\u0e7f]{1,5}|(?<![^\s(“\"])[^\W\d_][^\s/@]*(?![^\s])")
+_ANY_WORD = f"[{CJK}]{{1,2}}|[{THAI}]{{1,5}}|{_SPACED_WORD.pattern}"
 _SENTENCE_END = re.compile(r"""[.!?;。！？；؟।]["'”’)\]」』]*$""")
 
 
 def _running_words(text: str) -> int:
     """How many words there are, or 0 if they are capitalised as a title's or an address's are."""
-    words = _WORD.findall(text)
+    words = re.findall(_ANY_WORD, text) if not text.isascii() and max(text) >= THAI[0] else _SPACED_WORD.findall(text)
     capitalised = sum(word.istitle() for word in words[1:])
     return len(words) if capitalised <= MOST_CAPITALISED_SHARE * (len(words) - 1) else 0
 

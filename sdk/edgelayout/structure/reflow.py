@@ -2,15 +2,30 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import compress
+from typing import NamedTuple
 
-from edgelayout.results import Block, BlockKind, Box, Heading, Label, Page, Place, Region, Run
-from edgelayout.structure import footnotes, runs
-from edgelayout.structure.captions import link_captions
+from edgelayout.results import (
+    Block,
+    BlockKind,
+    Box,
+    Heading,
+    Label,
+    Page,
+    Place,
+    Region,
+    RegionId,
+    Run,
+    UprightPage,
+    runs,
+)
+from edgelayout.results.captions import link_captions
+from edgelayout.structure import footnotes
 from edgelayout.structure.code import join_listings
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.lists import Nesting, split_marker
+from edgelayout.structure.passage import Passage
 
 _KINDS: dict[str, BlockKind] = {
     Label.CAPTION: BlockKind.CAPTION,
@@ -49,123 +64,122 @@ def _continues(last: Region, region: Region) -> bool:
     return is_open and (is_full or not has_case) and not is_indented and len(last.text) >= 3 * LEAST_PROSE_CHARACTERS
 
 
-class _Flow:
-    def __init__(self, outline: Sequence[Heading]) -> None:
-        self.blocks: list[Block] = []
-        self._headings = {(heading.page, heading.bbox): heading for heading in outline}
-        self._nesting = Nesting()
-        # The paragraph or item that the next text may continue: its position in `blocks`, its page, its last region.
-        self._open: tuple[int, int, Region] | None = None
-        self._page = -1
-        self._is_interrupted = False
+class _OpenText(NamedTuple):
+    """The paragraph or item that the next text may continue."""
 
-    def add_page(self, page: Page, regions: list[Region]) -> None:
+    position: int  # in the flow
+    last: Region
+    is_interrupted: bool = False  # by a picture or a table
+
+
+class _Flow:
+    def __init__(self, headings: Mapping[RegionId, Heading]) -> None:
+        self.passages: list[Passage] = []
+        self._headings = headings
+        self._nesting = Nesting()
+        self._open: _OpenText | None = None
+        self._last_page = -1
+
+    def add_page(self, page: UprightPage, regions: list[Region]) -> None:
         # What lies on pages that were not asked for is unknown, so nothing is joined across them.
-        if page.index != self._page + 1:
+        if page.index != self._last_page + 1:
             self._open = None
-        self._page = page.index
-        if missing := notice(page):
-            whole = Place(page.index, Box(0, 0, page.width, page.height))
-            self._add_closed(Block(BlockKind.NOTICE, (Run(missing),), (whole,)))
-        marks = {id(r): footnotes.split_mark(r) for r in regions if r.label == Label.FOOTNOTE and r.text}
-        notes = {mark: f"{page.index + 1}-{n}" for n, (mark, _) in enumerate(marks.values(), 1) if mark}
-        tied: set[str] = set()
+        self._last_page, displayed = page.index, page.displayed
+        if missing := notice(displayed):
+            whole = Place(page.index, Box(0, 0, displayed.width, displayed.height))
+            self._add_closed(Block(BlockKind.NOTICE, (Run(missing),), (whole,)), None)
+        notes = footnotes.PageNotes(page, regions)
         captions = link_captions(regions)
         placed = set(captions.values())
         for at, region in enumerate(regions):
-            if at in placed or id(region) in marks:
+            if at in placed or footnotes.is_footnote(region):
                 continue
-            if region.label in _KINDS and (page.index, region.bbox) not in self._headings:
-                self._add_float(
-                    page, region, regions[captions[at]] if at in captions else None, at > captions.get(at, at)
-                )
+            if region.label in _KINDS and region.id not in self._headings:
+                self._add_float(page, region, regions[captions[at]] if at in captions else None)
             elif region.text:
-                has_marks = notes and "\n" not in region.text  # a listing would not show them
-                self._add_text(
-                    page, region, footnotes.tie_marks(region.runs, notes, tied) if has_marks else region.runs
-                )
-        for n, region in enumerate((r for r in regions if id(r) in marks), 1):
-            (mark, begin), name = marks[id(region)], f"{page.index + 1}-{n}"
-            text, places = runs.after(region.runs, begin), (Place(page.index, region.bbox),)
-            self.blocks.append(Block(BlockKind.FOOTNOTE, text, places, 0, mark, name if name in tied else None))
+                self._add_text(page, region, notes.with_marks(region))
+        self.passages += notes.passages()
 
-    def _add_closed(self, block: Block) -> None:
-        self.blocks.append(block)
+    def _add_closed(self, block: Block, region: Region | None) -> None:
+        self.passages.append(Passage(block, region))
         self._open, self._nesting = None, Nesting()
 
-    def _add_float(self, page: Page, region: Region, caption: Region | None, caption_first: bool) -> None:
-        place = Place(page.index, region.bbox)
+    def _add_float(self, page: UprightPage, region: Region, caption: Region | None) -> None:
+        place = page.place(region)
         table = region.table if region.table and region.table.cells else None
-        blocks = [Block(_KINDS[region.label], (Run(region.text),) if table else region.runs, (place,), table=table)]
+        block = Block(_KINDS[region.label], (Run(region.text),) if table else region.runs, (place,), table=table)
         if region.label == Label.FORMULA:
-            return self._add_closed(blocks[0])
+            return self._add_closed(block, region)
+        passages = [Passage(block, region)]
         if caption:
-            described = Block(BlockKind.CAPTION, caption.runs, (Place(page.index, caption.bbox),), figure=place)
-            blocks.insert(not caption_first, described)
-        self.blocks += blocks
-        self._is_interrupted, self._nesting = True, Nesting()
+            described = Block(BlockKind.CAPTION, caption.runs, (page.place(caption),), figure=place)
+            passages.insert(caption.id > region.id, Passage(described, caption))
+        self.passages += passages
+        self._open, self._nesting = self._open and self._open._replace(is_interrupted=True), Nesting()
 
-    def _add_text(self, page: Page, region: Region, text: runs.Styled) -> None:
-        places = (Place(page.index, region.bbox),)
-        if heading := self._headings.get(places[0]):
+    def _add_text(self, page: UprightPage, region: Region, text: runs.Styled) -> None:
+        places = (page.place(region),)
+        if heading := self._headings.get(region.id):
             rest = runs.after(text, len(heading.text) + 1)
-            self._add_closed(Block(BlockKind.HEADING, runs.before(text, len(heading.text)), places, heading.level))
+            self._add_closed(
+                Block(BlockKind.HEADING, runs.before(text, len(heading.text)), places, heading.level), region
+            )
             if not rest:
                 return None
             block = Block(BlockKind.PARAGRAPH, rest, places)
-        elif "\n" in region.text or text == (Run(region.text, code=True),):
-            return self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), places))
+        elif "\n" in region.text or (text[0].code and text == (Run(region.text, code=True),)):
+            return self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), places), region)
         else:
             marker, begin, kind = split_marker(region.text) if region.label == Label.LIST_ITEM else ("", 0, "")
-            if not marker and self._extend(page, region, text):
+            if not marker and self._extend(places[0], region, text):
                 return None
             if region.label == Label.LIST_ITEM:
-                level = self._nesting.level(page.index, region, kind)
-                block = Block(BlockKind.LIST_ITEM, runs.after(text, begin), places, level, marker)
+                block = Block(
+                    BlockKind.LIST_ITEM, runs.after(text, begin), places, self._nesting.level(region, kind), marker
+                )
             else:
                 block, self._nesting = Block(BlockKind.PARAGRAPH, text, places), Nesting()
-        self._open, self._is_interrupted = (len(self.blocks), page.index, region), False
-        return self.blocks.append(block)
+        self._open = _OpenText(len(self.passages), region)
+        return self.passages.append(Passage(block, region))
 
-    def _extend(self, page: Page, region: Region, text: runs.Styled) -> bool:
+    def _extend(self, place: Place, region: Region, text: runs.Styled) -> bool:
         if not self._open:
             return False
-        at, index, last = self._open
-        in_next_column = page.index == index and region.bbox.y0 < last.bbox.y1 - last.font_size
-        if not ((self._is_interrupted or in_next_column or page.index != index) and _continues(last, region)):
+        position, last, is_interrupted = self._open
+        is_elsewhere = region.id.page != last.id.page or region.bbox.y0 < last.bbox.y1 - last.font_size
+        if not ((is_interrupted or is_elsewhere) and _continues(last, region)):
             return False
-        block = self.blocks[at]
+        block, first = self.passages[position]
         cut, glue = LineJoiner([last.text, region.text]).seam(last.text, region.text)
-        places = (*block.places, Place(page.index, region.bbox))
-        starts = (*block.starts, len(block.text) - cut + len(glue))
-        self.blocks[at] = block._replace(runs=runs.joined(block.runs, cut, glue, text), places=places, starts=starts)
-        self._open, self._is_interrupted = (at, page.index, region), False
+        longer = block._replace(
+            runs=runs.joined(block.runs, cut, glue, text),
+            places=(*block.places, place),
+            starts=(*block.starts, len(block.text) - cut + len(glue)),
+        )
+        self.passages[position], self._open = Passage(longer, first), _OpenText(position, region)
         return True
 
 
-def reflow(pages: Sequence[Page], furniture: frozenset[Place], outline: Sequence[Heading]) -> tuple[Block, ...]:
-    if any(page.angle for page in pages):
-        from edgelayout.scans.turning import Straightened
-
-        # Indents, columns and captions are told by position, which needs the print level.
-        level = Straightened(pages)
-        blocks = reflow(level.pages, level.places(furniture), level.headings(outline))
-        return tuple(map(level.displayed_block, blocks))
-    flow = _Flow(outline)
+def reflow(
+    pages: Sequence[UprightPage], left_out: Container[RegionId], headings: Mapping[RegionId, Heading]
+) -> list[Passage]:
+    flow = _Flow(headings)
     for page in pages:
-        flow.add_page(page, [region for region in page.regions if (page.index, region.bbox) not in furniture])
-    return tuple(join_listings(flow.blocks, pages))
+        flow.add_page(page, [region for region in page.regions if region.id not in left_out])
+    return list(join_listings(flow.passages))
 
 
-def with_running_lines(blocks: Sequence[Block], pages: Sequence[Page], left_out: frozenset[Place]) -> tuple[Block, ...]:
+def with_running_lines(
+    blocks: Sequence[Block], pages: Sequence[UprightPage], left_out: Container[RegionId]
+) -> tuple[Block, ...]:
     """The body, with what was left out of each page before or after the blocks that begin on it."""
     merged: list[Block] = []
     waiting = deque(blocks)
     for page in pages:
-        is_out = [(page.index, region.bbox) in left_out for region in page.regions]
+        is_out = [region.id in left_out for region in page.regions]
         first_kept = is_out.index(False) if False in is_out else len(is_out)
         lines = [
-            Block(BlockKind.RUNNING_LINE, region.runs, (Place(page.index, region.bbox),))
+            Block(BlockKind.RUNNING_LINE, region.runs, (page.place(region),))
             for region in compress(page.regions, is_out)
         ]
         merged += lines[:first_kept]

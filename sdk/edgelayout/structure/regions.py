@@ -1,19 +1,19 @@
-"""Regions with their text, from what native code returns."""
+"""Regions with their text, from what a model found."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from urllib.parse import quote
 
 from edgelayout import _core
-from edgelayout.results import Artifact, Box, Cell, Label, Region, Runs, Table, Words
-from edgelayout.results.text import CODE
+from edgelayout.models.found import FoundPage, FoundRegion
+from edgelayout.results import Box, Cell, Label, Region, RegionId, Styles, Table, Words
+from edgelayout.results.styles import CODE
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
 
 KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
-_ARTIFACTS = {_core.WATERMARK: Artifact.WATERMARK, _core.LINE_NUMBERS: Artifact.LINE_NUMBERS}
 
 # The shapes that Hebrew and Arabic letters take in context. Nobody types or searches for these.
 _PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdf9\ufe70-\ufefc]+")
@@ -41,38 +41,49 @@ def safe_address(address: bytes) -> str | None:
     return quoted if _SAFE_ADDRESS.match(quoted) else None
 
 
-def _find_cells(lines: str, word_boxes: bytes, rules: bytes, angle: int, font_size: float, styles: Runs) -> list[Cell]:
-    from edgelayout.structure.tables import find_cells
+def _find_cells(page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
+    from edgelayout.structure.tables import find_cells  # loaded with the first table that is read
+    from edgelayout.structure.tables.sheet import PrintedTable
 
-    return find_cells(lines, word_boxes, rules, angle, font_size, styles)
+    return find_cells(PrintedTable.of(page, region._replace(text=text)), styles)
 
 
 def make_regions(
-    found: "Sequence[_core.RawRegion]",
-    label_of: Callable[[int], Label | str],
-    addresses: Sequence[bytes],
-    roles: Sequence[tuple[str, ...]] = (),
+    index: int, page: FoundPage, addresses: Sequence[bytes], roles: Sequence[str] = ()
 ) -> tuple[Region, ...]:
-    styled = [_normalised_with_styles(region[3], region[5]) for region in found]
+    """For the page with that index, whose links have those addresses. `roles` has one for each word, or none."""
+    printed = [_normalised_with_styles(region.text, region.styles) for region in page.regions]
     links = tuple(map(safe_address, addresses))
-    joiner = LineJoiner([lines for lines, _ in styled], links)
-    is_typewritten = code.is_typewritten([styles for _, styles in styled])
+    joiner = LineJoiner([text for text, _ in printed], links)
+    is_typewritten = code.is_typewritten([codes for _, codes in printed])
+    first_words = page.lines.first_word.tolist()
     regions: list[Region] = []
-    for (index, score, box, _, boxes, _, size, angle, rules, font, is_tagged), (lines, styles) in zip(
-        found, styled, strict=True
-    ):
-        label, text = label_of(index), lines.replace("\t", " ")
-        words = Words(text.replace("\n", " "), boxes, roles[len(regions)] if roles else ())
-        if label == Label.TEXT and not angle and code.is_code(text, styles, is_typewritten):
+    for found, (text, codes) in zip(page.regions, printed, strict=True):
+        line_starts = tuple([word - found.words.start for word in first_words[found.lines][1:]])
+        words = Words(
+            text.replace("\n", " "), page.words.box[found.words].tobytes(), tuple(roles[found.words]), line_starts
+        )
+        if found.label == Label.TEXT and not found.angle and code.is_code(text, codes, is_typewritten):
             text = code.with_spacing(text, words)
-            styles = chr(CODE) * len(text)
+            codes = chr(CODE) * len(text)
         else:
-            styles = code.without_monospace(styles) if is_typewritten else styles
-            if label not in KEEP_LINES:
-                text, styles = joiner.join(text, styles)
-        runs, table = Runs(styles, links, font), None
-        if label == Label.TABLE and text:
-            table = Table(partial(_find_cells, lines, boxes, rules, angle, size, runs))
-        artifact = _ARTIFACTS.get(index) or (Artifact.TAGGED if is_tagged else None)
-        regions.append(Region(label, Box._make(box), score, text, words, size, table, runs, artifact))
+            codes = code.without_monospace(codes) if is_typewritten else codes
+            if found.label not in KEEP_LINES:
+                text, codes = joiner.join(text, codes)
+        styles, has_cells = Styles(codes, links), found.label == Label.TABLE and text
+        regions.append(
+            Region(
+                label=found.label,
+                bbox=Box._make(found.box),
+                score=found.score,
+                text=text,
+                words=words,
+                font_size=found.size,
+                table=Table(partial(_find_cells, page, found, text, styles)) if has_cells else None,
+                styles=styles,
+                font=found.font,
+                artifact=found.artifact,
+                id=RegionId(index, len(regions)),
+            )
+        )
     return tuple(regions)

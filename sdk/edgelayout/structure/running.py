@@ -6,10 +6,9 @@ but is never enough. In doubt a region stays, and a sentence in the body's type 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 
-from edgelayout.results import Artifact, Label, LeftOut, Page, Reason
-from edgelayout.results.page import FURNITURE, HEADINGS
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Artifact, Label, LeftOut, Reason, RegionId, UprightPage
 from edgelayout.structure.footnotes import split_mark
 from edgelayout.structure.margins import MARGIN, OUTER_MARGIN, MarginLine, Side, find_margin_lines
 from edgelayout.structure.prose import is_sentence
@@ -23,7 +22,10 @@ LIKELY_SCORE, SURE_SCORE = 0.65, 0.85
 # A line that begins like a field and has more words than this is a citation.
 MOST_FIELD_WORDS = 5
 
-_BY_ARTIFACT = {Artifact.WATERMARK: Reason.WATERMARK, Artifact.LINE_NUMBERS: Reason.LINE_NUMBERS}
+_BY_ARTIFACT: dict[Artifact | None, Reason] = {
+    Artifact.WATERMARK: Reason.WATERMARK,
+    Artifact.LINE_NUMBERS: Reason.LINE_NUMBERS,
+}
 _DIGITS = re.compile(r"\d+")
 _OUTER_NUMBER = re.compile(r"^[-–| ]{0,2}(\d{1,4})\b(?![.)]|[,/-]\d)|(?<!\d[.,/-])\b(\d{1,4})[-–| ]{0,2}$")
 _PAGE_WORD = r"(?:page?|p[aá]g(?:in[ae])?|p|seite|s|sida|side|sivu|strona|стр|страница|第)"
@@ -59,7 +61,7 @@ _PART_NAME = re.compile(
 
 
 def _outer_numbers(line: MarginLine) -> set[int]:
-    """For a number at either end, how far it is ahead of the page's index. Page numbers keep that distance."""
+    """For a number at either end, how far it is ahead of the page's index. UprightPage numbers keep that distance."""
     return {int(first or last) - line.page.index for first, last in _OUTER_NUMBER.findall(line.region.text)}
 
 
@@ -90,7 +92,7 @@ def _is_artifact(line: MarginLine) -> bool:
 class _Neighbours:
     """Finds the lines of nearby pages that are on the same side, in the same size, and have a key in common."""
 
-    def __init__(self, lines: Sequence[MarginLine], keys: Callable[[MarginLine], set[Hashable] | set[int]]) -> None:
+    def __init__(self, lines: Sequence[MarginLine], keys: Callable[[MarginLine], Set[Hashable]]) -> None:
         self._keys = {line: keys(line) for line in lines}
         self._groups: defaultdict[tuple[Side, Hashable], defaultdict[int, list[MarginLine]]] = defaultdict(
             lambda: defaultdict(list)
@@ -108,7 +110,7 @@ class _Neighbours:
 
 
 class _Evidence:
-    def __init__(self, pages: Sequence[Page], lines: Sequence[MarginLine]) -> None:
+    def __init__(self, pages: Sequence[UprightPage], lines: Sequence[MarginLine]) -> None:
         self._pages = {page.index: page for page in pages if page.regions}
         self._same_words = _Neighbours(lines, lambda line: {_DIGITS.sub("0", line.region.text)})
         self._same_numbering = _Neighbours(lines, _outer_numbers)
@@ -122,7 +124,7 @@ class _Evidence:
         if self._recurs(line):
             return Reason.RECURS
         # Words that are all that a page has are its content, unless its content is a scan that was not read.
-        is_all = len(line.page.regions) == 1 and not line.page.notice
+        is_all = len(line.page.regions) == 1 and not line.page.displayed.notice
         if line.is_large or is_all or not line.region.text:
             return None
         if _is_artifact(line):
@@ -187,7 +189,10 @@ class _Evidence:
             self._pages[near] for near in range(index - REACH_PAGES, index + REACH_PAGES + 1) if near in self._pages
         ]
         taken = sum(
-            any(r.text and r.label not in FURNITURE and r.bbox.y0 < bottom and r.bbox.y1 > top for r in page.regions)
+            any(
+                r.text and r.label not in RUNNING_LABELS and r.bbox.y0 < bottom and r.bbox.y1 > top
+                for r in page.regions
+            )
             for page in pages
         )
         return line.side == Side.BESIDE or 4 * taken <= len(pages)
@@ -228,17 +233,19 @@ class _Evidence:
             return False
         if has_twin:
             return is_likely
-        return not has_neighbour and (is_sure or cites or (stands_off and not line.is_alone) or bool(line.page.notice))
+        return not has_neighbour and (
+            is_sure or cites or (stands_off and not line.is_alone) or bool(line.page.displayed.notice)
+        )
 
 
-def find_left_out(pages: Sequence[Page]) -> tuple[LeftOut, ...]:
+def find_left_out(pages: Sequence[UprightPage]) -> dict[RegionId, LeftOut]:
     """In the order of the pages and their regions."""
     lines = find_margin_lines(pages)
     evidence = _Evidence(pages, lines)
-    reasons = {(line.page.index, line.region.bbox): evidence.reason(line) for line in lines}
-    return tuple(
-        LeftOut(region.text, reason, page.index, region.bbox)
+    reasons = {line.region.id: evidence.reason(line) for line in lines}
+    return {
+        region.id: LeftOut(region.text, reason, *page.place(region))
         for page in pages
         for region in page.regions
-        if (reason := _BY_ARTIFACT.get(region.artifact) or reasons.get((page.index, region.bbox)))
-    )
+        if (reason := _BY_ARTIFACT.get(region.artifact) or reasons.get(region.id))
+    }

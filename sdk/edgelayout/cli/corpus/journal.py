@@ -13,7 +13,7 @@ from edgelayout.cli.convert import Outcome, Task
 from edgelayout.cli.corpus.inputs import Input
 from edgelayout.cli.outputs import Writer
 from edgelayout.models import NAMES
-from edgelayout.scans.scanner import INSTALL_OCR
+from edgelayout.scans.engines import INSTALL_OCR
 
 JOURNAL_FILE = ".edgelayout-journal"
 # The options that change what is written. The password does not, and must not be stored.

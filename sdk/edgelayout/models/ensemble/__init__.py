@@ -1,23 +1,23 @@
-"""The ensemble: GLAM's and VGT's answers are fused into candidates, which a small network, the judge, scores."""
+"""The ensemble: GLAM's and VGT's answers are fused into candidates, which a small network, the scorer, scores."""
 
 from pathlib import Path
 
 from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.candidates import Candidate, Nodes
-from edgelayout.models.ensemble.hearing import hear
+from edgelayout.models.ensemble.evidence import gather_evidence
 from edgelayout.models.glam import Glam
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.snap import Detections
-from edgelayout.runtime import Engine, Run
+from edgelayout.runtime import Engine, Forward
 
 
 class Ensemble(Vgt):
-    def __init__(self, glam: Glam, detector: Detector, judge: Run) -> None:
+    def __init__(self, glam: Glam, detector: Detector, scorer: Forward) -> None:
         super().__init__(glam.labels, detector)
-        self.glam, self.judge = glam, judge
+        self.glam, self.scorer = glam, scorer
 
     @classmethod
     def of(cls, folder: Path, manifest: Manifest, engine: Engine, glam: Glam, vgt: Vgt) -> "Ensemble":
@@ -26,8 +26,8 @@ class Ensemble(Vgt):
         return cls(glam, vgt.detector, engine.load(folder / NETWORK_FILE))
 
     def candidates(self, layout: _core.Layout, nodes: Nodes, found: Detections) -> list[Candidate]:
-        members, inputs = hear(self.glam, layout, nodes, found)
+        members, inputs = gather_evidence(self.glam, layout, nodes, found)
         if not members:
             return []
-        scores, boxes = self.judge(inputs)
+        scores, boxes = self.scorer(inputs)
         return list(map(Candidate, members, boxes, inputs["labels"].tolist(), scores.tolist()))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from edgelayout import _core
 from edgelayout.models.base import Finder, ParsedPage
-from edgelayout.models.candidates import Candidate, Nodes, as_draft, choose, mended, with_strays
+from edgelayout.models.candidates import Candidate, Nodes, as_draft, choose, with_fragments_joined, with_strays
+from edgelayout.models.found import FoundPage
 from edgelayout.models.manifest import Manifest
 from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.snap import Detections, snap
@@ -24,12 +25,11 @@ class Vgt(Finder):
     def load(cls, folder: Path, manifest: Manifest, engine: Engine) -> "Vgt":
         return cls(manifest.labels, Detector.load(folder, manifest, engine))
 
-    def find(self, pages: Sequence[ParsedPage]) -> "list[list[_core.RawRegion]]":
+    def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
         return [self.regions(page.layout, found) for page, found in zip(pages, self.detector(pages), strict=True)]
 
-    def regions(self, layout: _core.Layout, found: Detections) -> "list[_core.RawRegion]":
-        regions, *inset = (self._draft(*part).finish() for part in found.split(layout))
-        return self.with_inset(regions, *inset) if inset else regions
+    def regions(self, layout: _core.Layout, found: Detections) -> FoundPage:
+        return self.finish(*(self._draft(*part) for part in found.split(layout)))
 
     def candidates(self, layout: _core.Layout, nodes: Nodes, found: Detections) -> list[Candidate]:
         return snap(layout, nodes, found, self.roles)
@@ -37,4 +37,4 @@ class Vgt(Finder):
     def _draft(self, layout: _core.Layout, found: Detections) -> _core.Draft:
         nodes = Nodes.of(layout)
         chosen = with_strays(choose(self.candidates(layout, nodes, found), nodes, self.roles), nodes, self._stray_label)
-        return as_draft(layout, mended(chosen, nodes, self.roles), nodes, self.roles)
+        return as_draft(layout, with_fragments_joined(chosen, nodes, self.roles), nodes, self.roles)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout.errors import ModelError
-from edgelayout.models.base import ParsedPage, split_words
+from edgelayout.models.base import ParsedPage
 from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
-from edgelayout.models.vgt.inputs import GRID_STRIDE, Frame, Splitter, read_words
+from edgelayout.models.vgt.inputs import GRID_STRIDE, Frame, Splitter
 from edgelayout.models.vgt.kernels import pool, rasterise
 from edgelayout.models.vgt.snap import Detections
-from edgelayout.runtime import Engine, Run
+from edgelayout.runtime import Engine, Forward
 
 STAGE_FILE = "stage-{}.onnx"  # from 1
 GPU_BATCH_PAGES = 8  # a processor gains nothing from a batch
@@ -24,8 +24,8 @@ LEAST_SCORE = 0.03
 class Detector(NamedTuple):
     size: Sequence[int]  # rows and columns of the image
     splitter: Splitter
-    body: Run
-    stages: Sequence[Run]
+    body: Forward
+    stages: Sequence[Forward]
     batch_pages: int = 1
 
     @classmethod
@@ -42,8 +42,8 @@ class Detector(NamedTuple):
 
     def inputs(self, page: ParsedPage) -> dict[str, NDArray[Any]]:
         assert page.image is not None
-        frame, (text, boxes) = Frame.of(page.content, page.layout), read_words(page.layout)
-        pieces = self.splitter(split_words(text), frame.parts(boxes))
+        frame, (words, boxes) = Frame.of(page.content, page.layout), page.layout.words()
+        pieces = self.splitter(words, frame.parts(boxes))
         grid = rasterise(pieces.ids, pieces.boxes, self.size[0] // GRID_STRIDE, self.size[1] // GRID_STRIDE)
         return {"image": frame.image(page.image, self.size), "grid": grid}
 

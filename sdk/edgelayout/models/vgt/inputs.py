@@ -14,7 +14,6 @@ from tokenizers import Tokenizer
 from edgelayout import _core
 from edgelayout.boxes import Boxes, turned
 from edgelayout.errors import ModelError
-from edgelayout.models.base import displayed_boxes
 
 GRID_STRIDE = 4  # pixels to a cell of the grid, which is about half the height of a line
 PAD = 0  # the sub-word of a cell with no text, in BERT's vocabulary and in `rasterise`
@@ -43,19 +42,6 @@ class Frame(NamedTuple):
     def parts(self, boxes: Boxes) -> NDArray[np.float32]:
         """Boxes on the displayed page, in parts of this one."""
         return (turned(boxes, self.turn) / self.sides).astype(np.float32)
-
-
-def read_words(layout: _core.Layout) -> tuple[str, Boxes]:
-    """The text of all words, for `split_words`, and their boxes as displayed."""
-    # One region that owns every node.
-    owners = np.zeros(len(layout.geometry()), np.int32)
-    regions = layout.gather(owners, [0, 0, 0, 0], [0], [1], [_core.Role.TEXT]).finish()
-    text = "\n".join(region[3] for region in regions if region[3])
-    boxes = displayed_boxes(regions)
-    if layout.inset:
-        inset_text, inset_boxes = read_words(layout.inset)
-        return "\n".join(filter(None, [text, inset_text])), np.concatenate([boxes, inset_boxes])
-    return text, boxes
 
 
 class SubWords(NamedTuple):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
-from edgelayout.models.candidates import FURNITURE, Candidate, Nodes
+from edgelayout.models.candidates import RUNNING_KINDS, Candidate, Nodes
 
 # A node is in a box if this part of it is. A shape that reaches far past a box is its backdrop.
 TEXT_INSIDE, SHAPE_INSIDE = 0.5, 0.85
@@ -55,7 +55,7 @@ def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[
     """One candidate for each detection."""
     is_text = nodes.glyphs > 0
     inside = nodes_inside(nodes, found.boxes)
-    chances = found.chances * [layout.has_margins or role not in FURNITURE for role in roles]
+    chances = found.chances * [layout.has_margins or role not in RUNNING_KINDS for role in roles]
     candidates = []
     for box, holds, label, score in zip(found.boxes, inside, chances.argmax(1), chances.max(1).tolist(), strict=True):
         is_drawn = roles[label] in DRAWN

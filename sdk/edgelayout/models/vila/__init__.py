@@ -1,29 +1,30 @@
 """VILA: a text encoder that is told of a page's lines or blocks gives each word a role."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout import _core
 from edgelayout.errors import MissingExtraError, ModelError
-from edgelayout.models.base import Finder, ParsedPage
+from edgelayout.models.base import ParsedPage
+from edgelayout.models.found import FoundPage
 from edgelayout.models.manifest import NETWORK_FILE, TOKENIZER_FILE, Manifest
 from edgelayout.models.vila.lexicon import Lexicon
 from edgelayout.models.vila.sequence import METHODS, Inputs, Scheme, encode, windows
 from edgelayout.models.vila.words import GROUPS, PageWords, page_words
-from edgelayout.results.text import BOX
-from edgelayout.runtime import Engine, Run
+from edgelayout.results import as_role
+from edgelayout.runtime import Engine, Forward
 
 # Pages, and windows, that go to a GPU at once. On a CPU one window fills the core, and a batch only adds padding.
 GPU_BATCH = 16
 
 
 class Vila:
-    def __init__(self, labels: Sequence[str], scheme: Scheme, lexicon: Lexicon, network: Run, batch: int = 1) -> None:
-        self.labels, self.scheme, self.lexicon, self.network = tuple(labels), scheme, lexicon, network
+    def __init__(
+        self, labels: Sequence[str], scheme: Scheme, lexicon: Lexicon, network: Forward, batch: int = 1
+    ) -> None:
+        self.labels, self.scheme, self.lexicon, self.network = tuple(map(as_role, labels)), scheme, lexicon, network
         self.batch_pages = batch
 
     @classmethod
@@ -43,16 +44,10 @@ class Vila:
             raise ModelError(f"The network in {folder} does not fit the labels in its manifest.")
         return cls(manifest.labels, scheme, lexicon, network, 1 if engine.device == "cpu" else GPU_BATCH)
 
-    def tag(
-        self, pages: Sequence[ParsedPage], found: "Sequence[Sequence[_core.RawRegion]]", finder: Finder
-    ) -> list[list[tuple[str, ...]]]:
-        """For each page and each of its regions, one role a word."""
-        words = [page_words(page, regions, finder) for page, regions in zip(pages, found, strict=True)]
-        tagged = []
-        for regions, indices in zip(found, self.predict(words), strict=True):
-            roles = map(self.labels.__getitem__, indices.tolist())
-            tagged.append([tuple(islice(roles, len(region[4]) // BOX.size)) for region in regions])
-        return tagged
+    def tag(self, pages: Sequence[ParsedPage], found: Sequence[FoundPage]) -> list[list[str]]:
+        """For each page, one role a word."""
+        words = [page_words(page, regions) for page, regions in zip(pages, found, strict=True)]
+        return [[*map(self.labels.__getitem__, indices.tolist())] for indices in self.predict(words)]
 
     def predict(self, pages: Sequence[PageWords]) -> list[NDArray[np.intp]]:
         """For each word of each page, the index of its role in `labels`."""

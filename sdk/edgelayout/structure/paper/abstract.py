@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
-from edgelayout.results import Label
-from edgelayout.results.page import HEADINGS
+from edgelayout.results import HEADINGS, Label, Role
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, is_below, joined, same_size, share_of
+from edgelayout.structure.paper.lines import TaggedLine, is_below, joined, same_size, share_of
 from edgelayout.structure.paper.paragraphs import LEAST_PROSE_BYTES, Paragraph, paragraphs_of
 
 # The white between the paragraphs of an abstract, or under its label, is at most this.
@@ -43,7 +42,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-def _familiarity(lines: Sequence[Line], vocabulary: Set[str]) -> float:
+def _familiarity(lines: Sequence[TaggedLine], vocabulary: Set[str]) -> float:
     """The part of their words that the body has too."""
     words = words_of(" ".join(line.text for line in lines))
     return (sum(word in vocabulary for word in words) + 1) / (len(words) + 1)
@@ -52,14 +51,16 @@ def _familiarity(lines: Sequence[Line], vocabulary: Set[str]) -> float:
 class _Candidate:
     """A text that may be the abstract, growing paragraph by paragraph."""
 
-    def __init__(self, weight: float, label: Line | None, start: Sequence[Line], vocabulary: Set[str]) -> None:
+    def __init__(
+        self, weight: float, label: TaggedLine | None, start: Sequence[TaggedLine], vocabulary: Set[str]
+    ) -> None:
         self.weight, self.label, self._vocabulary = weight, label, vocabulary
         self.paragraphs = [Paragraph(start)] if start else []
         self._last = start[-1] if start else label
         self._has_passed_body = False
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TaggedLine]:
         return [line for paragraph in self.paragraphs for line in paragraph.lines]
 
     @property
@@ -83,7 +84,7 @@ class _Candidate:
 
     def grow(self, rest: Sequence[Paragraph]) -> None:
         """Side columns, boxes and footnotes are passed over. Another label right under the text ends it."""
-        aside: Line | None = None  # the last line of a box or a side column with a label of its own
+        aside: TaggedLine | None = None  # the last line of a box or a side column with a label of its own
         for at, paragraph in enumerate(rest):
             first, is_under = paragraph.first, self._is_under(paragraph, 2 * MOST_GAP_EM)
             if self._last and first.page > self._last.page + 1:
@@ -138,7 +139,7 @@ class _Candidate:
             return False
         if paragraph.is_tagged or self.paragraphs[-1].is_heading or self._is_next_part(paragraph):
             return True
-        if first.region._runs.font != prose.first.region._runs.font or first.region.label == Label.LIST_ITEM:
+        if first.region.font != prose.first.region.font or first.region.label == Label.LIST_ITEM:
             return False
         if is_next:
             return self._is_open or leads_to_tagged or _is_full_line(self.paragraphs[-1], prose)
@@ -150,7 +151,7 @@ class _Candidate:
 
     def score(self, first_page: int) -> float:
         lines = self.lines
-        share = max(share_of(lines, "abstract"), LABEL_SHARE * (self.weight == LABEL_WEIGHT))
+        share = max(share_of(lines, Role.ABSTRACT), LABEL_SHARE * (self.weight == LABEL_WEIGHT))
         evidence = self.weight * (share + FIRST_PAGE_SHARE * (lines[0].page == first_page))
         length = min(sum(paragraph.length for paragraph in self.paragraphs) / USUAL_BYTES, 1)
         return evidence * length * _familiarity(lines, self._vocabulary) * PAGE_DECAY ** (lines[0].page - first_page)
@@ -182,7 +183,7 @@ def _is_full_line(paragraph: Paragraph, first: Paragraph) -> bool:
 
 
 def _start(
-    paragraph: Paragraph, rest: Sequence[Paragraph], body: Line | None, vocabulary: Set[str]
+    paragraph: Paragraph, rest: Sequence[Paragraph], body: TaggedLine | None, vocabulary: Set[str]
 ) -> _Candidate | None:
     """`body` is the introduction's heading, once it has been read. An abstract beside it or over it can come later."""
     first = paragraph.first
@@ -200,7 +201,7 @@ def _start(
 
 
 def _candidates(paragraphs: Sequence[Paragraph], vocabulary: Set[str]) -> Iterator[_Candidate]:
-    used: set[Line] = set()
+    used: set[TaggedLine] = set()
     body = None
     for at, paragraph in enumerate(paragraphs):
         if paragraph.first in used:
@@ -228,7 +229,9 @@ def _is_introduction(paragraph: Paragraph) -> bool:
     return paragraph.opens_body and paragraph.last.text.lower().endswith("introduction")
 
 
-def find_abstract(lines: Sequence[Line], vocabulary: Set[str], joiner: LineJoiner) -> tuple[str, list[Line]]:
+def find_abstract(
+    lines: Sequence[TaggedLine], vocabulary: Set[str], joiner: LineJoiner
+) -> tuple[str, list[TaggedLine]]:
     """Its text, and the lines that it and its label take. `vocabulary` holds the words of the body."""
     scored = [(found.score(lines[0].page), found) for found in _candidates(list(paragraphs_of(lines)), vocabulary)]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))

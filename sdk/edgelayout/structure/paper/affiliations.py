@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from edgelayout.results.text import SUPERSCRIPT
+from edgelayout.results import Role
+from edgelayout.results.styles import SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.labels import INSTITUTION
-from edgelayout.structure.paper.lines import Line, between, by_region, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.lines import TaggedLine, between, by_region, is_below, joined, role_of, same_size
 from edgelayout.structure.paper.names import address_start
 
 # Between the lines of one address.
@@ -31,9 +32,9 @@ _EDITORS = re.compile(r"(?:academic |handling )?editors?\b|edited by|reviewed by
 _EDGES = re.compile(r"^[\s,;.:)]+|(?:[\s,;:(]|\band$|(?<!Inc)(?<!Ltd)(?<!\.\w)\.)+$")
 
 
-def _passages(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _passages(lines: Sequence[TaggedLine]) -> Iterator[list[TaggedLine]]:
     """Runs of lines that one address, or one list of them, could fill."""
-    passage: list[Line] = []
+    passage: list[TaggedLine] = []
     for line in lines:
         if passage and not (line.region is passage[-1].region or is_below(line, passage[-1], MOST_GAP_EM)):
             yield passage
@@ -56,7 +57,7 @@ def _marks(text: str, styles: str, number: int) -> tuple[list[tuple[int, int]], 
     return sorted(spans), number
 
 
-def _unmarked(passage: Sequence[Line], joiner: LineJoiner) -> Iterator[str]:
+def _unmarked(passage: Sequence[TaggedLine], joiner: LineJoiner) -> Iterator[str]:
     """Without marks, an address ends with its region, or where the next line opens like the first."""
     regions = by_region(passage)
     for at in reversed(range(1, len(regions))):  # centred or double-spaced lines come one to a region
@@ -73,10 +74,10 @@ def _unmarked(passage: Sequence[Line], joiner: LineJoiner) -> Iterator[str]:
         yield joined(region[first:], joiner)[0]
 
 
-def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> list[Line]:
+def find_affiliation_lines(lines: Sequence[TaggedLine], byline: Sequence[TaggedLine]) -> list[TaggedLine]:
     """A line that the tagger missed goes with its region, or names an institution right under the authors."""
-    found: list[Line] = []
-    editors: Line | None = None  # the last line of a note that names editors or reviewers
+    found: list[TaggedLine] = []
+    editors: TaggedLine | None = None  # the last line of a note that names editors or reviewers
     for above, line in pairwise([*lines[:1], *lines]):
         if _EDITORS.match(line.text) or (above is editors and is_below(line, above, MOST_GAP_EM / 2)):
             editors = line
@@ -84,10 +85,10 @@ def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> lis
         is_inside = found[-1:] == [above] and above.region is line.region and same_size(above.size, line.size)
         is_placed = (above in byline or found[-1:] == [above]) and is_below(line, above, 2)
         is_named = INSTITUTION.search(line.text) and (
-            line.role == "author" or (is_placed and len(line.region.words) < MOST_WORDS)
+            line.role == Role.AUTHOR or (is_placed and len(line.region.words) < MOST_WORDS)
         )
-        goes_on = is_inside and (role_of(line.region) in ("affiliation", "author") or line.role == above.role)
-        if line not in byline and (line.role == "affiliation" or is_named or goes_on):
+        goes_on = is_inside and (role_of(line.region) in (Role.AFFILIATION, Role.AUTHOR) or line.role == above.role)
+        if line not in byline and (line.role == Role.AFFILIATION or is_named or goes_on):
             found.append(line)
     # Away from the authors, the tagger's word is not enough.
     return [
@@ -98,7 +99,9 @@ def find_affiliation_lines(lines: Sequence[Line], byline: Sequence[Line]) -> lis
     ]
 
 
-def split_affiliations(lines: Sequence[Line], byline: Sequence[Line], joiner: LineJoiner) -> tuple[str, ...]:
+def split_affiliations(
+    lines: Sequence[TaggedLine], byline: Sequence[TaggedLine], joiner: LineJoiner
+) -> tuple[str, ...]:
     pieces = [line.text[begin:] for line in byline if (begin := address_start(line))]
     number = 0
     for passage in _passages(lines):

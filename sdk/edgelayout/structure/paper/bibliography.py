@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from edgelayout.results import Label, Page, Region
-from edgelayout.results.page import HEADINGS
+from edgelayout.results import HEADINGS, Label, Region, Role, UprightPage
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import (
     FLOATS,
-    Line,
+    TaggedLine,
     by_region,
     is_below,
     lines_of,
@@ -49,13 +48,13 @@ _CLOSING = re.compile(
     r"|doi:\s?\S+ cite this"
     r"|this (?:work|article) is licensed|this is an open.access)|\W?[©Ⓒⓒ])"
 )
-_FLOAT_ROLES = frozenset({"table", "figure", "caption", "header", "footer"})
+_FLOAT_ROLES = frozenset({Role.TABLE, Role.FIGURE, Role.CAPTION, Role.HEADER, Role.FOOTER})
 
 
 @dataclass(slots=True)
 class Bibliography:
     heading: Region | None = None
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TaggedLine] = field(default_factory=list)
 
     @property
     def words(self) -> int:
@@ -70,7 +69,7 @@ def _is_dated(text: str) -> bool:
     return len(DATED.findall(text)) * MOST_WORDS_A_DATE > text.count(" ")
 
 
-def _text(lines: Sequence[Line]) -> str:
+def _text(lines: Sequence[TaggedLine]) -> str:
     return " ".join(line.text for line in lines)
 
 
@@ -78,9 +77,9 @@ def _reads_like_entry(region: Region) -> bool:
     return bool(_MARKER.match(region.text) or NAME.match(region.text)) and _is_dated(region.text)
 
 
-def _tagged_end(lines: list[Line]) -> list[Line]:
+def _tagged_end(lines: list[TaggedLine]) -> list[TaggedLine]:
     """Of a region in which other text runs into the list, or the list into other text."""
-    tagged = [at for at, line in enumerate(lines) if line.role == "reference"]
+    tagged = [at for at, line in enumerate(lines) if line.role == Role.REFERENCE]
     if len(tagged) < 2 or not (tagged[0] == 0 or tagged[-1] == len(lines) - 1):
         return []
     own = lines[tagged[0] : tagged[-1] + 1]
@@ -92,10 +91,10 @@ class _Reader:
 
     def __init__(self) -> None:
         self.lists = [Bibliography()]
-        self._strays: list[tuple[Page, Region]] = []  # the prose since the last entry
+        self._strays: list[tuple[UprightPage, Region]] = []  # the prose since the last entry
         self._note: Region | None = None  # the last part of a publisher's note that has come since then
 
-    def read(self, page: Page, region: Region) -> None:
+    def read(self, page: UprightPage, region: Region) -> None:
         if labels.opens_with(labels.REFERENCES, region.text) and region.label not in FLOATS:
             first, *rest = lines_of(page, region)
             is_whole = labels.is_heading(labels.REFERENCES, region.text)
@@ -120,17 +119,17 @@ class _Reader:
         self.lists.append(Bibliography(heading))
         self._strays, self._note = [], None
 
-    def _add(self, lines: list[Line]) -> None:
+    def _add(self, lines: list[TaggedLine]) -> None:
         self._strays, self._note = [], None
         for at, line in enumerate(lines):
-            is_apart = line.role != "reference" or not is_below(line, lines[at - 1], 0.5)
+            is_apart = line.role != Role.REFERENCE or not is_below(line, lines[at - 1], 0.5)
             if at and is_apart and _CLOSING.match(line.text):
                 lines, self._note = lines[:at], line.region
                 break
         self.lists[-1].lines += lines
 
-    def _entries(self, page: Page, region: Region) -> list[Line]:
-        own, share = self.lists[-1].lines, region.words.roles.count("reference") / len(region.words)
+    def _entries(self, page: UprightPage, region: Region) -> list[TaggedLine]:
+        own, share = self.lists[-1].lines, region.words.roles.count(Role.REFERENCE) / len(region.words)
         if note := self._note:
             # A note on how to cite the paper goes on with something that looks like an entry.
             gap = region.bbox.y0 - note.bbox.y1
@@ -156,7 +155,7 @@ class _Reader:
                 return lines
         return _tagged_end(lines_of(page, region)) if share else []
 
-    def _gap(self, following: Region) -> list[Line]:
+    def _gap(self, following: Region) -> list[TaggedLine]:
         """What lies between two entries, or between the heading and the first, and is set like them."""
         return [
             line
@@ -167,7 +166,7 @@ class _Reader:
         ]
 
 
-def _is_rest(lines: Sequence[Line], last: Line) -> bool:
+def _is_rest(lines: Sequence[TaggedLine], last: TaggedLine) -> bool:
     """The end of an entry, which has too few words to be told by them."""
     is_open = not last.text.endswith(".") or lines[0].box.x0 > last.region.bbox.x0 + 0.5 * last.size
     return is_open and len(lines) <= 3 and is_below(lines[0], last, 0.5)
@@ -192,7 +191,7 @@ def _rejoined(lists: Sequence[Bibliography]) -> list[Bibliography]:
     return whole
 
 
-def find_bibliographies(pages: Sequence[Page]) -> list[Bibliography]:
+def find_bibliographies(pages: Sequence[UprightPage]) -> list[Bibliography]:
     """Most papers have one. A supplement or a section on methods can have its own."""
     reader = _Reader()
     for page in pages:
@@ -204,5 +203,5 @@ def find_bibliographies(pages: Sequence[Page]) -> list[Bibliography]:
     lists = [found for found in lists if found.heading or found.lines[0].text[0] != "•"]  # such as a list of changes
     likely = [found for found in lists if found.heading or found.words >= LEAST_UNHEADED_WORDS]
     # What a first page has in the form of a reference is how to cite the paper itself.
-    others = [found for found in lists if found.lines[0].page > 0 and share_of(found.lines, "reference") > 0.5]
+    others = [found for found in lists if found.lines[0].page > 0 and share_of(found.lines, Role.REFERENCE) > 0.5]
     return likely or sorted(others, key=lambda found: found.words)[-1:]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from edgelayout.results import Role
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import Line, between, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.lines import TaggedLine, between, is_below, joined, role_of, same_size
 
 # Under the label, and between the lines of the list.
 LABEL_GAP_EM, LINE_GAP_EM = 2.0, 0.8
@@ -25,7 +26,7 @@ _INNER_LABEL = re.compile(rf"(?<=[.!?] ){labels.RUN_IN_KEYWORDS}\s*")
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
-def _list_from(lines: Sequence[Line], start: int, begin: int) -> list[Line]:
+def _list_from(lines: Sequence[TaggedLine], start: int, begin: int) -> list[TaggedLine]:
     found = [lines[start].cut(begin)]
     for line in lines[start + 1 :]:
         last = found[-1]
@@ -34,22 +35,22 @@ def _list_from(lines: Sequence[Line], start: int, begin: int) -> list[Line]:
             continue
         is_other = labels.is_note(line.text) or label_end(labels.ABSTRACT, line) or label_end(labels.KEYWORDS, line)
         is_open = line.region is last.region or last.text.endswith((",", ";", "-", "·"))
-        goes_on = same_size(line.size, last.size) and (is_open or line.role == "keywords")
-        is_ended = re.search(r"\w\.$", last.text) and not (line.region is last.region and line.role == "keywords")
+        goes_on = same_size(line.size, last.size) and (is_open or line.role == Role.KEYWORDS)
+        is_ended = re.search(r"\w\.$", last.text) and not (line.region is last.region and line.role == Role.KEYWORDS)
         if is_other or is_ended or len(found) > MAX_LINES or (last.text and not goes_on):
             break
         found.append(line)
     return found
 
 
-def _with_gaps(line: Line) -> str:
+def _with_gaps(line: TaggedLine) -> str:
     """A tab stands for each wide gap."""
     words = line.text.split(" ")
     wide = [right[0] - left[2] > LEAST_GAP_EM * line.size for left, right in pairwise(line.boxes[-len(words) :])]
     return words[0] + "".join(("\t" if is_wide else " ") + word for is_wide, word in zip(wide, words[1:], strict=False))
 
 
-def _split(lines: Sequence[Line], joiner: LineJoiner) -> list[str]:
+def _split(lines: Sequence[TaggedLine], joiner: LineJoiner) -> list[str]:
     text = joined(lines, joiner)[0].rstrip(" .;,。")
     masked = _BRACKETS.sub(lambda found: "x" * len(found[0]), text)
     for separator in _SEPARATORS:
@@ -67,7 +68,9 @@ def _split(lines: Sequence[Line], joiner: LineJoiner) -> list[str]:
     return pieces
 
 
-def find_keywords(lines: Sequence[Line], after: Line | None, joiner: LineJoiner) -> tuple[tuple[str, ...], list[Line]]:
+def find_keywords(
+    lines: Sequence[TaggedLine], after: TaggedLine | None, joiner: LineJoiner
+) -> tuple[tuple[str, ...], list[TaggedLine]]:
     """The keywords, and the lines that they take. Of two lists, the one nearer to the line `after` counts."""
     starts = [(at, end) for at, line in enumerate(lines) if (end := label_end(labels.KEYWORDS, line))]
     starts += [(at, found.end()) for at, line in enumerate(lines) if (found := _INNER_LABEL.search(line.text))]
@@ -76,7 +79,9 @@ def find_keywords(lines: Sequence[Line], after: Line | None, joiner: LineJoiner)
             key=lambda start: (abs(lines[start[0]].page - after.page), abs(lines[start[0]].box.y0 - after.box.y1))
         )
     if not starts and after:
-        tagged = (at for at, line in enumerate(lines) if line.page == after.page and role_of(line.region) == "keywords")
+        tagged = (
+            at for at, line in enumerate(lines) if line.page == after.page and role_of(line.region) == Role.KEYWORDS
+        )
         starts = [(at, 0) for at in tagged if not labels.is_note(lines[at].text)][:1]
         starts = [(at, 0) for at, _ in starts if any(mark in lines[at].text for mark in ",;·")]
     for start, begin in starts:

@@ -2,7 +2,8 @@
 
 import re
 
-from edgelayout.structure.paper.lines import Line
+from edgelayout.results import Role
+from edgelayout.structure.paper.lines import TaggedLine
 
 
 def _label(names: str) -> re.Pattern[str]:
@@ -60,7 +61,7 @@ _NOTE = re.compile(
 _NUMBER = re.compile(r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?")
 
 
-def label_end(label: re.Pattern[str], line: Line) -> int:
+def label_end(label: re.Pattern[str], line: TaggedLine) -> int:
     """Where the line goes on after the label, or 0. "Abstract art is" and "summary of" have no label."""
     found = label.match(line.text)
     if not found:
@@ -69,7 +70,7 @@ def label_end(label: re.Pattern[str], line: Line) -> int:
     if end == len(line.text):
         return end if not name.islower() or found["stop"] != "." else 0
     stands_out = line.styles[found.start("name")] != line.styles[end] or name.isupper() or not name.isascii()
-    stands_out = stands_out or (label is KEYWORDS and line.role == "keywords")
+    stands_out = stands_out or (label is KEYWORDS and line.role == Role.KEYWORDS)
     return end if not name[0].islower() and (found["stop"] or stands_out or line.text[end].isupper()) else 0
 
 

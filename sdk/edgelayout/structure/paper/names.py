@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from edgelayout.results import Role
 from edgelayout.structure.lines import HYPHENS
 from edgelayout.structure.paper.labels import INSTITUTION
-from edgelayout.structure.paper.lines import Line, is_below
+from edgelayout.structure.paper.lines import TaggedLine, is_below
 
 # Names that only white space divides are this far apart, and this many times as far as the words of a name.
 LEAST_GAP_EM, LEAST_GAP_RATIO = 0.7, 1.8
@@ -35,13 +36,13 @@ _PARTICLES = frozenset(
 )
 
 
-def address_start(line: Line) -> int:
+def address_start(line: TaggedLine) -> int:
     """Where "ADA SAMPLE, Valley College" goes on with the address, or 0."""
     found = _IN_CAPITALS.match(line.text)
     return found.end() if found and found[0].replace(" and ", "").isupper() and " " in found[0][:-2] else 0
 
 
-def _marked(line: Line) -> str:
+def _marked(line: TaggedLine) -> str:
     """The line with a tab for each raised mark, each wide gap and each word that is about something else."""
     words = line.text.split(" ")
     gaps = [right[0] - left[2] for left, right in pairwise(line.boxes)]
@@ -52,14 +53,14 @@ def _marked(line: Line) -> str:
         letters = (
             "\t" if line.is_raised(at + n) and word[: n + 1] != "Mc" else letter for n, letter in enumerate(word)
         )
-        text += ("\t" if gap > wide else " ") + ("\t" if role == "affiliation" != line.role else "".join(letters))
+        text += ("\t" if gap > wide else " ") + ("\t" if role == Role.AFFILIATION != line.role else "".join(letters))
         at += len(word) + 1
     if end := address_start(line):
         return f"{line.text[:end]}\t"
     return _NOISE.sub("\t", text[1:])
 
 
-def _is_broken(rest: str, first: str, above: Line, line: Line) -> bool:
+def _is_broken(rest: str, first: str, above: TaggedLine, line: TaggedLine) -> bool:
     """A name goes on in the next line where its list does, or where either half could not stand alone."""
     if not (rest and first and is_below(line, above, 1.5)) or (rest + first).upper() == (rest + first).lower():
         return False
@@ -67,7 +68,7 @@ def _is_broken(rest: str, first: str, above: Line, line: Line) -> bool:
     return is_list or " " not in rest or " " not in first or rest.endswith(".")
 
 
-def _pieces(lines: Sequence[Line]) -> list[str]:
+def _pieces(lines: Sequence[TaggedLine]) -> list[str]:
     pieces = [""]
     for above, line in pairwise([*lines[:1], *lines]):
         first, *others = (piece.strip() for piece in _SEPARATOR.split(_marked(line)))
@@ -104,7 +105,7 @@ def _name(piece: str) -> str | None:
     return name if len(words) > 1 or re.match(r"\w\.\w", name) else None
 
 
-def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
+def split_names(lines: Sequence[TaggedLine]) -> tuple[str, ...]:
     pieces: list[str] = []
     for piece in filter(None, _pieces(lines)):
         is_given = (
@@ -117,7 +118,7 @@ def split_names(lines: Sequence[Line]) -> tuple[str, ...]:
     return tuple(filter(None, map(_name, pieces)))
 
 
-def is_only_names(line: Line) -> bool:
+def is_only_names(line: TaggedLine) -> bool:
     names = split_names([line])
     is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
     is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, _DEGREE.sub("", _marked(line))))

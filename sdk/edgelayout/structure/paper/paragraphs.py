@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from edgelayout.results import Label
+from edgelayout.results import Label, Role
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
-from edgelayout.structure.paper.lines import FLOATS, Line, by_region, share_of
+from edgelayout.structure.paper.lines import FLOATS, TaggedLine, by_region, share_of
 
 # A shorter text is a sub-heading or a stray, and one that is three times as long is prose for certain.
 LEAST_PROSE_BYTES = 60
@@ -26,17 +26,17 @@ _PART = re.compile(
 # A part can have any name, as "Sample size: 120".
 _KEY = re.compile(r"[A-Z][^:.,]{2,45}: \S")
 _NUMBERED = re.compile(r"(?:1|I)(?:\.|\s*\|)?\s+[A-Z]")
-_BODY_ROLES = frozenset({"abstract", "paragraph", "list", "equation", "section"})
+_BODY_ROLES = frozenset({Role.ABSTRACT, Role.PARAGRAPH, Role.LIST, Role.EQUATION, Role.SECTION})
 
 
-def _is_label(line: Line) -> bool:
+def _is_label(line: TaggedLine) -> bool:
     return any(label_end(label, line) for label in (labels.ABSTRACT, labels.DIGEST, labels.KEYWORDS))
 
 
 class Paragraph:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[TaggedLine]) -> None:
         self.lines, self.first, self.last = lines, lines[0], lines[-1]
-        self.share = share_of(lines, "abstract")
+        self.share = share_of(lines, Role.ABSTRACT)
         # In bytes, since a Chinese character says as much as a few letters.
         self.length = sum(len(line.text.encode(errors="replace")) for line in lines)
         self.is_long = self.length > 3 * LEAST_PROSE_BYTES
@@ -65,11 +65,11 @@ class Paragraph:
 
     @property
     def opens_body(self) -> bool:
-        is_named = self.first.role == "section" or self.part == "introduction"
+        is_named = self.first.role == Role.SECTION or self.part == "introduction"
         return self.is_heading and (is_named or bool(_NUMBERED.match(self.first.text)))
 
 
-def paragraphs_of(lines: Sequence[Line]) -> Iterator[Paragraph]:
+def paragraphs_of(lines: Sequence[TaggedLine]) -> Iterator[Paragraph]:
     """Regions, cut where a label or a note begins, and where a byline runs into the text."""
     for region in by_region(lines):
         first = 0
@@ -78,8 +78,8 @@ def paragraphs_of(lines: Sequence[Line]) -> Iterator[Paragraph]:
             is_short = above.box.width < 0.8 * above.region.bbox.width
             may_begin = SENTENCE_END.search(above.text) or is_short or line.role not in _BODY_ROLES
             is_new = may_begin and (_is_label(line) or labels.is_note(line.text))
-            leaves_byline = line.role == "abstract" and above.role not in _BODY_ROLES and not line.text[0].islower()
-            if is_new or (leaves_byline and not share_of(region[first:at], "abstract")):
+            leaves_byline = line.role == Role.ABSTRACT and above.role not in _BODY_ROLES and not line.text[0].islower()
+            if is_new or (leaves_byline and not share_of(region[first:at], Role.ABSTRACT)):
                 yield Paragraph(region[first:at])
                 first = at
         yield Paragraph(region[first:])

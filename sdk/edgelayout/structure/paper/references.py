@@ -11,7 +11,7 @@ from statistics import median
 from edgelayout.results import Reference
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.bibliography import DATED, NAME
-from edgelayout.structure.paper.lines import Line, is_below, joined, places_of
+from edgelayout.structure.paper.lines import TaggedLine, is_below, joined, places_of
 
 # A numbered entry is seldom longer. A list with fewer numbers is not numbered.
 MOST_LINES_AN_ENTRY = 10
@@ -44,7 +44,7 @@ _GOES_ON = re.compile(r"[\W\da-z]|DOI|URL|ISBN|Available|Retrieved|Accessed|In:?
 Starts = dict[int, re.Match[str] | None]  # by line, with the marker
 
 
-def _numbered(lines: Sequence[Line]) -> Starts:
+def _numbered(lines: Sequence[TaggedLine]) -> Starts:
     """Numbers of one form that count up. A volume or a page can open a line too, but does not fit in."""
     forms: defaultdict[str, list[tuple[int, int, re.Match[str]]]] = defaultdict(list)
     for at, line in enumerate(lines):
@@ -59,7 +59,7 @@ def _numbered(lines: Sequence[Line]) -> Starts:
     return best
 
 
-def _chains(marks: Sequence[tuple[int, Line, str]]) -> list[int]:
+def _chains(marks: Sequence[tuple[int, TaggedLine, str]]) -> list[int]:
     """The longest rising run, and then those among the rest that bring other numbers, as a misplaced column does."""
     chosen: list[int] = []
     free = list(range(len(marks)))
@@ -88,7 +88,7 @@ def _chains(marks: Sequence[tuple[int, Line, str]]) -> list[int]:
     return chosen
 
 
-def _by_columns(lines: Sequence[Line]) -> list[Line]:
+def _by_columns(lines: Sequence[TaggedLine]) -> list[TaggedLine]:
     """Column by column, whatever the reading order was."""
     lefts = sorted({(line.page, line.box.x0) for line in lines})
     reach = 2 * MOST_INDENT_EM * lines[0].size
@@ -96,7 +96,7 @@ def _by_columns(lines: Sequence[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: (bisect(edges, (line.page, line.box.x0)), line.box.y0))
 
 
-def _with_loose_markers(lines: Sequence[Line]) -> list[Line]:
+def _with_loose_markers(lines: Sequence[TaggedLine]) -> list[TaggedLine]:
     """Markers that stand far from their entries can come as a region of their own. Each goes before its line."""
     loose = {line for line in lines if _NUMBER.fullmatch(line.text) and line.region.bbox.width < 4 * line.size}
     rest = [line for line in lines if line not in loose]
@@ -110,13 +110,13 @@ def _with_loose_markers(lines: Sequence[Line]) -> list[Line]:
     return rest
 
 
-def _keyed(lines: Sequence[Line]) -> Starts:
+def _keyed(lines: Sequence[TaggedLine]) -> Starts:
     return {
         at: found for at, line in enumerate(lines) if (found := _KEY.match(line.text)) and not _NOT_KEY.match(line.text)
     }
 
 
-def _columns(lines: Sequence[Line]) -> list[range]:
+def _columns(lines: Sequence[TaggedLine]) -> list[range]:
     """Runs of lines that share their margins."""
     ends = [
         at
@@ -131,7 +131,7 @@ def _columns(lines: Sequence[Line]) -> list[range]:
 class _Looks:
     """What tells an entry's first line in a list without markers."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[TaggedLine]) -> None:
         self._lines, self._columns = lines, _columns(lines)
         self._right = [max(lines[at].box.x1 for at in column) for column in self._columns for _ in column]
         steps = sorted(_step(above, line) for above, line in pairwise(lines) if is_below(line, above, 3))
@@ -167,12 +167,12 @@ class _Looks:
         }
 
 
-def _step(above: Line, line: Line) -> float:
+def _step(above: TaggedLine, line: TaggedLine) -> float:
     """From one line to the next, in ems. Most words of a line stand on its baseline."""
     return (median(box[3] for box in line.boxes) - median(box[3] for box in above.boxes)) / line.size
 
 
-def _insets(column: Sequence[Line]) -> list[bool | None]:
+def _insets(column: Sequence[TaggedLine]) -> list[bool | None]:
     """Whether each line is indented, or `None` if the column does not tell."""
     lefts = sorted(line.box.x0 for line in column)
     # In a long column, one line that sticks out does not make the margin.
@@ -183,7 +183,7 @@ def _insets(column: Sequence[Line]) -> list[bool | None]:
     return [inset > LEAST_INDENT_EM if inset < MOST_INDENT_EM else None for inset in insets]
 
 
-def _starts(lines: Sequence[Line]) -> Starts:
+def _starts(lines: Sequence[TaggedLine]) -> Starts:
     marked = max(_numbered(lines), _keyed(lines), key=len)
     by_looks = _Looks(lines).starts()
     if len(marked) * MOST_LINES_AN_ENTRY < len(lines) or 2 * len(marked) < min(len(by_looks), len(lines) / 2):
@@ -191,7 +191,7 @@ def _starts(lines: Sequence[Line]) -> Starts:
     return marked
 
 
-def split_references(lines: Sequence[Line]) -> list[Reference]:
+def split_references(lines: Sequence[TaggedLine]) -> list[Reference]:
     lines = _with_loose_markers(lines)
     if not lines:
         return []
@@ -211,7 +211,7 @@ def split_references(lines: Sequence[Line]) -> list[Reference]:
     return references
 
 
-def _without_tail(entry: list[Line]) -> list[Line]:
+def _without_tail(entry: list[TaggedLine]) -> list[TaggedLine]:
     """No marker ends the last entry, so white space has to."""
     for at, (above, line) in enumerate(pairwise(entry), 1):
         if (

@@ -5,16 +5,27 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import takewhile
 
-from edgelayout.results import Block, BlockKind, Label, Page, Region, Run, Section
-from edgelayout.results.page import HEADINGS
-from edgelayout.structure import runs
-from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, MAX_MISSED_CHARACTERS, Bookmark, find_outline
+from edgelayout.results import (
+    HEADINGS,
+    Block,
+    BlockKind,
+    Bookmark,
+    Label,
+    Region,
+    RegionId,
+    Role,
+    Run,
+    Section,
+    UprightPage,
+    runs,
+)
+from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, MAX_MISSED_CHARACTERS, find_headings
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import FLOATS, role_of
 from edgelayout.structure.reflow import reflow
 
-_FLOAT_ROLES = frozenset({"table", "figure", "caption", "footnote"})
-_BODY_ROLES = frozenset({"section", "paragraph", "list", "equation"})
+_FLOAT_ROLES = frozenset({Role.TABLE, Role.FIGURE, Role.CAPTION, Role.FOOTNOTE})
+_BODY_ROLES = frozenset({Role.SECTION, Role.PARAGRAPH, Role.LIST, Role.EQUATION})
 _TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
 # What is bold like a heading, and is none: "Proof.", or a word and a number, as "Lemma 2." and "Table S1."
 _STATEMENT = re.compile(r"\w+\.? \(?[A-Z]?\.?\d|(?:Proof|Theorem|Lemma|Definition|Remark|Example|Corollary|Note)")
@@ -26,9 +37,9 @@ def _is_heading(region: Region, role: str) -> bool:
     """Both models have a say: either can add a short heading that the other does not take for something else."""
     is_short = len(region.text) <= MAX_MISSED_CHARACTERS
     if region.label in HEADINGS:
-        return role == "section" or (role in _BODY_ROLES and is_short)
+        return role == Role.SECTION or (role in _BODY_ROLES and is_short)
     is_text = region.label in (Label.TEXT, Label.LIST_ITEM, Label.CAPTION)
-    return is_text and is_short and set(region.words.roles) == {"section"}
+    return is_text and is_short and set(region.words.roles) == {Role.SECTION}
 
 
 def _is_running_text(region: Region, role: str) -> bool:
@@ -43,7 +54,7 @@ def _in_body(region: Region) -> Region:
     if _is_heading(region, role):
         return replace(region, label=Label.SECTION_HEADER)
     if not _is_running_text(region, role):
-        return Region(Label.PICTURE, region.bbox, region.score, "")
+        return Region(Label.PICTURE, region.bbox, region.score, "", id=region.id)
     return replace(region, label=Label.TEXT) if region.label in (*HEADINGS, Label.FOOTNOTE) else region
 
 
@@ -53,7 +64,7 @@ def _run_in(block: Block, region: Region | None) -> str:
         return ""
     heading = "".join(run.text for run in takewhile(_stands_out, block.runs))
     is_bold = block.runs[0].bold and heading.rstrip().endswith(".") and heading != block.text and heading[0].isupper()
-    if not (region.words.roles[:1] == ("section",) or (is_bold and not _STATEMENT.match(heading))):
+    if not (region.words.roles[:1] == (Role.SECTION,) or (is_bold and not _STATEMENT.match(heading))):
         return ""
     is_whole = heading[-1:].isspace() or not block.text[len(heading) :][:1].isalnum()
     # A block that a numbered heading was cut from begins later than its region.
@@ -71,19 +82,21 @@ def _section(heading: Block | None, blocks: Sequence[Block]) -> Section:
     return Section(heading.text, max(heading.level, 1), text, places) if heading else Section("", 1, text, places)
 
 
-def find_sections(pages: Sequence[Page], taken: Set[int], bookmarks: Sequence[Bookmark]) -> tuple[Section, ...]:
-    """`taken` has the `id` of each region that belongs to the front matter or the references."""
+def find_sections(
+    pages: Sequence[UprightPage], taken: Set[RegionId], bookmarks: Sequence[Bookmark]
+) -> tuple[Section, ...]:
+    """`taken` has the regions that belong to the front matter or the references."""
     body = [
-        replace(page, regions=tuple(_in_body(region) for region in page.regions if id(region) not in taken))
+        replace(page, regions=tuple(_in_body(region) for region in page.regions if region.id not in taken))
         for page in pages
     ]
     parts: list[tuple[Block | None, list[Block]]] = [(None, [])]
-    regions, level = {(page.index, region.bbox): region for page in body for region in page.regions}, 0
-    for block in reflow(body, frozenset(), find_outline(body, frozenset(), bookmarks)):
+    level = 0
+    for block, region in reflow(body, (), find_headings(body, (), bookmarks)):
         if block.kind == BlockKind.HEADING:
             parts.append((block, []))
             level = max(block.level, 1)
-        elif heading := _run_in(block, regions.get(block.places[0])):
+        elif heading := _run_in(block, region):
             rest = block._replace(runs=runs.after(block.runs, len(heading)))
             parts.append((block._replace(runs=(Run(heading.strip()),), level=level + 1), [rest] if rest.runs else []))
         elif block.kind in _TEXTS and not labels.is_note(block.text):

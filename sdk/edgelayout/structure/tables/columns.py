@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
-from edgelayout.structure.tables.phrases import GRAZE_EM, Line, Phrase
+from edgelayout.structure.tables.phrases import GRAZE_EM, Phrase, PhraseLine
 from edgelayout.structure.tables.rules import Rules
 
 # These bound the work and the result on input that is no table.
@@ -46,7 +46,7 @@ def _dips(starts: list[float], ends: list[float]) -> list[Border]:
     return dips
 
 
-def _ruled(lines: list[Line], starts: list[float], ends: list[float], upright: Rules) -> list[Border]:
+def _ruled(lines: list[PhraseLine], starts: list[float], ends: list[float], upright: Rules) -> list[Border]:
     heights = [line[0].y for line in lines]
     shares: dict[float, float] = {}
     for x, begin, end in upright.all:
@@ -71,7 +71,7 @@ def _holds(border: Border, ending: int, starting: int, among_rules: bool) -> boo
     return width > NARROW_EM or both >= LEAST_ALIGNED or share > LEAST_NARROW_SHARE
 
 
-def _survivors(candidates: list[Border], lines: list[Line], among_rules: bool) -> list[Border]:
+def _survivors(candidates: list[Border], lines: list[PhraseLine], among_rules: bool) -> list[Border]:
     # Strip n lies left of candidate n. When a candidate goes, the strip on its right takes over both.
     count, positions = len(candidates), [border.x for border in candidates]
     starting, ending = [0] * (count + 1), [0] * (count + 1)
@@ -109,7 +109,7 @@ def _best(borders: list[Border], count: int) -> list[Border]:
     return sorted(borders, key=lambda border: border.x)
 
 
-def find_borders(lines: list[Line], upright: Rules) -> list[Border]:
+def find_borders(lines: list[PhraseLine], upright: Rules) -> list[Border]:
     starts = sorted([phrase.start for line in lines for phrase in line])
     ends = sorted([phrase.end for line in lines for phrase in line])
     ruled = _ruled(lines, starts, ends, upright)
@@ -145,7 +145,7 @@ def _locate(phrase: Phrase, positions: list[float]) -> Phrase:
     return phrase
 
 
-def place(lines: list[Line], borders: list[Border]) -> list[Line]:
+def place(lines: list[PhraseLine], borders: list[Border]) -> list[PhraseLine]:
     """The same lines, where each phrase knows its columns and no two in a line share one."""
     positions = [border.x for border in borders]
     # A heading that starts this far into a wide first column only leans into it.
@@ -174,8 +174,8 @@ def place(lines: list[Line], borders: list[Border]) -> list[Line]:
     return placed
 
 
-def _one_to_a_column(parts: Line) -> Line:
-    groups: list[Line] = []
+def _one_to_a_column(parts: PhraseLine) -> PhraseLine:
+    groups: list[PhraseLine] = []
     reach = -1
     for part in sorted(parts, key=lambda part: part.first):
         if part.first > reach:
@@ -192,7 +192,7 @@ def _one_to_a_column(parts: Line) -> Line:
     return [group[0] if len(group) == 1 else _merged(group) for group in groups]
 
 
-def _merged(group: Line) -> Phrase:
+def _merged(group: PhraseLine) -> Phrase:
     phrase = Phrase([word for part in group for word in part.words])
     phrase.first, phrase.last = group[0].first, max(part.last for part in group)
     return phrase

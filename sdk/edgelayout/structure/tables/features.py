@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout.structure.tables.columns import Border
-from edgelayout.structure.tables.phrases import BULLETS, Line, Phrase
+from edgelayout.structure.tables.phrases import BULLETS, Phrase, PhraseLine
 from edgelayout.structure.tables.rules import Rules
 
 # A rule under this part of the table's width runs across it.
@@ -68,7 +68,7 @@ def _is_ruled_off(upper: Phrase, lower: Phrase, level: Rules) -> bool:
     return False
 
 
-def _measures(lines: list[Line], column_count: int, level: Rules) -> NDArray[np.float64]:
+def _measures(lines: list[PhraseLine], column_count: int, level: Rules) -> NDArray[np.float64]:
     rows: list[tuple[float, ...]] = []
     phrases = [phrase for line in lines for phrase in line]
     lowest, open_end, has_rules = [-1] * column_count, _ENDS.index("open"), bool(level.all)
@@ -89,7 +89,7 @@ def _measures(lines: list[Line], column_count: int, level: Rules) -> NDArray[np.
     return np.array(rows, np.float64).T
 
 
-def ruled_shares(lines: list[Line], level: Rules) -> list[float]:
+def ruled_shares(lines: list[PhraseLine], level: Rules) -> list[float]:
     """For each line, the part of the table's width that has a rule between it and the line above."""
     left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
     shares = [0.0] * len(lines)
@@ -125,7 +125,7 @@ def _line_features(
     return features.T
 
 
-def describe(lines: list[Line], borders: list[Border], level: Rules, ruled: list[float]) -> Features:
+def describe(lines: list[PhraseLine], borders: list[Border], level: Rules, ruled: list[float]) -> Features:
     column_count = len(borders) + 1
     measures = _measures(lines, column_count, level)
     line_of, above, first, last, start, end = measures[:6].astype(np.intp)

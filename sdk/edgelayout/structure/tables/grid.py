@@ -1,4 +1,4 @@
-"""The grid: blocks of phrases, each on a rectangle of positions that no other block shares."""
+"""The grid: draft cells, each with its phrases, on a rectangle of positions that no other shares."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,7 +10,7 @@ import numpy as np
 from edgelayout.structure.tables.columns import MAX_POSITIONS
 from edgelayout.structure.tables.features import is_figure
 from edgelayout.structure.tables.network import predict
-from edgelayout.structure.tables.phrases import Line, Phrase
+from edgelayout.structure.tables.phrases import Phrase, PhraseLine
 from edgelayout.structure.tables.rules import SAME_RULE_EM
 from edgelayout.structure.tables.sheet import Sheet
 from edgelayout.structure.tables.statements import begins_entry
@@ -24,7 +24,7 @@ LEAST_ROW_EM = 1.0
 
 
 @dataclass(slots=True, eq=False)
-class Block:
+class DraftCell:
     """A cell in the making. Its last row and column are part of it."""
 
     phrases: list[Phrase]
@@ -43,7 +43,7 @@ class Block:
 
 
 class Row(NamedTuple):
-    lines: list[Line]
+    lines: list[PhraseLine]
     top: float  # the middles of its first and last line
     bottom: float
 
@@ -51,29 +51,29 @@ class Row(NamedTuple):
 class Grid:
     def __init__(self, rows: list[Row], column_count: int) -> None:
         self.width, self.height = column_count, len(rows)
-        self.at: list[list[Block | None]] = [[None] * column_count for _ in rows]
+        self.at: list[list[DraftCell | None]] = [[None] * column_count for _ in rows]
         self.tops, self.bottoms = [row.top for row in rows], [row.bottom for row in rows]
 
-    def starting_in(self, row: int) -> list[Block]:
+    def starting_in(self, row: int) -> list[DraftCell]:
         return [b for column, b in enumerate(self.at[row]) if b and b.first == column and b.top == row]
 
     def is_free(self, top: int, bottom: int, first: int, last: int) -> bool:
         is_inside = top >= 0 and first >= 0 and bottom < self.height and last < self.width
         return is_inside and not any(any(row[first : last + 1]) for row in self.at[top : bottom + 1])
 
-    def grow(self, block: Block, top: int, bottom: int, first: int, last: int) -> None:
-        """Makes the block take in these positions, which the caller knows to be free."""
-        top, bottom = min(top, block.top), max(bottom, block.bottom)
-        first, last = min(first, block.first), max(last, block.last)
-        is_wider = (first, last) != (block.first, block.last)
+    def grow(self, draft: DraftCell, top: int, bottom: int, first: int, last: int) -> None:
+        """Makes the draft take in these positions, which the caller knows to be free."""
+        top, bottom = min(top, draft.top), max(bottom, draft.bottom)
+        first, last = min(first, draft.first), max(last, draft.last)
+        is_wider = (first, last) != (draft.first, draft.last)
         for row in (
-            range(top, bottom + 1) if is_wider else (*range(top, block.top), *range(block.bottom + 1, bottom + 1))
+            range(top, bottom + 1) if is_wider else (*range(top, draft.top), *range(draft.bottom + 1, bottom + 1))
         ):
-            self.at[row][first : last + 1] = [block] * (last + 1 - first)
-        block.top, block.bottom, block.first, block.last = top, bottom, first, last
+            self.at[row][first : last + 1] = [draft] * (last + 1 - first)
+        draft.top, draft.bottom, draft.first, draft.last = top, bottom, first, last
 
 
-def _heads_several(upper: Line, lower: Line) -> bool:
+def _heads_several(upper: PhraseLine, lower: PhraseLine) -> bool:
     """Whether a phrase of `upper` lies over more than one of `lower`, so that the two cannot share a row."""
     if all(phrase.first == phrase.last for phrase in upper):
         return False
@@ -88,7 +88,7 @@ def _rows(sheet: Sheet, begins: list[float], has_continuation: list[bool]) -> tu
     ruled_off = np.full(len(begins), -1)
     np.maximum.at(ruled_off, features.line_of, np.where(features.is_ruled_off, features.line_of[features.above], -1))
     lines, starts = sheet.lines, [0]
-    spanning: Line = []
+    spanning: PhraseLine = []
     entries: set[float] = set()
     labels_end = max((line[0].x1 for line in lines if not line[0].last), default=0)
     for number, (line, odds, parted) in enumerate(zip(lines, begins, ruled_off.tolist(), strict=True)):
@@ -127,19 +127,19 @@ def _with_blank_rows(rows: list[Row], sheet: Sheet) -> list[Row]:
     return extended
 
 
-def _blocks(lines: list[Line], row: int) -> list[Block]:
+def _drafts(lines: list[PhraseLine], row: int) -> list[DraftCell]:
     if len(lines) == 1:
-        return [Block([phrase], row, row, phrase.first, phrase.last) for phrase in lines[0]]
-    blocks: list[Block] = []
+        return [DraftCell([phrase], row, row, phrase.first, phrase.last) for phrase in lines[0]]
+    drafts: list[DraftCell] = []
     for phrase in sorted((phrase for line in lines for phrase in line), key=lambda phrase: phrase.first):
-        if blocks and phrase.first <= blocks[-1].last:
-            blocks[-1].phrases.append(phrase)
-            blocks[-1].last = max(blocks[-1].last, phrase.last)
+        if drafts and phrase.first <= drafts[-1].last:
+            drafts[-1].phrases.append(phrase)
+            drafts[-1].last = max(drafts[-1].last, phrase.last)
         else:
-            blocks.append(Block([phrase], row, row, phrase.first, phrase.last))
-    for block in blocks:
-        block.phrases.sort(key=lambda phrase: phrase.y)
-    return blocks
+            drafts.append(DraftCell([phrase], row, row, phrase.first, phrase.last))
+    for draft in drafts:
+        draft.phrases.sort(key=lambda phrase: phrase.y)
+    return drafts
 
 
 def make_grid(sheet: Sheet) -> Grid:
@@ -152,17 +152,17 @@ def make_grid(sheet: Sheet) -> Grid:
     rows = _with_blank_rows(rows, sheet)
     grid = Grid(rows, len(sheet.borders) + 1)
     for row, (lines, top, _) in enumerate(rows):
-        for block in _blocks(lines, row):
-            first, last = block.first, block.last
-            is_own = top in entries and (not first or block.is_figure)
-            above = grid.at[row - 1][first] if row and block.phrases[0] in continuing and not is_own else None
+        for draft in _drafts(lines, row):
+            first, last = draft.first, draft.last
+            is_own = top in entries and (not first or draft.is_figure)
+            above = grid.at[row - 1][first] if row and draft.phrases[0] in continuing and not is_own else None
             if (
                 above
                 and (above.first, above.last) == (first, last)
-                and block.phrases[0].y - above.phrases[-1].y < MAX_LEADING_EM
+                and draft.phrases[0].y - above.phrases[-1].y < MAX_LEADING_EM
             ):
-                above.phrases += block.phrases
+                above.phrases += draft.phrases
                 grid.grow(above, row, row, first, last)
             else:
-                grid.at[row][first : last + 1] = [block] * (last + 1 - first)
+                grid.at[row][first : last + 1] = [draft] * (last + 1 - first)
     return grid

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from edgelayout.structure.tables.grid import Block, Grid
+from edgelayout.structure.tables.grid import DraftCell, Grid
 from edgelayout.structure.tables.sheet import Sheet
 
 # Deeper headers are rarer than bodies that look like one.
@@ -13,9 +13,9 @@ WHOLE_WIDTH_SHARE = 0.93
 MAX_HEADING_WORDS = 25
 
 
-def _holds_figures(blocks: list[Block]) -> bool:
-    values = [block for block in blocks if block.first]
-    return 2 * sum(block.is_figure for block in values) > len(values)
+def _holds_figures(drafts: list[DraftCell]) -> bool:
+    values = [draft for draft in drafts if draft.first]
+    return 2 * sum(draft.is_figure for draft in values) > len(values)
 
 
 def count_header_rows(grid: Grid, sheet: Sheet) -> int:
@@ -34,17 +34,17 @@ def count_header_rows(grid: Grid, sheet: Sheet) -> int:
     while count < len(rows) and _has_subheadings(rows[count - 1], rows[count], grid, count, count in under_rule):
         count += 1
     # No cell lies partly in the header and partly in the body.
-    while count and any(block and block.top < count for block in grid.at[count]):
+    while count and any(draft and draft.top < count for draft in grid.at[count]):
         count = count + 1 if count < len(rows) else 0
     return count
 
 
-def _has_subheadings(upper: list[Block], lower: list[Block], grid: Grid, row: int, is_ruled_off: bool) -> bool:
-    """Whether `lower`, the blocks that start in `row`, go on with the header."""
+def _has_subheadings(upper: list[DraftCell], lower: list[DraftCell], grid: Grid, row: int, is_ruled_off: bool) -> bool:
+    """Whether `lower`, the drafts that start in `row`, go on with the header."""
     if not lower or lower[-1].first == 0:
         return False
-    has_stub, has_figures = lower[0].first == 0, any(block.is_figure for block in lower)
-    if any(block.first < block.last and block.bottom < row for block in upper):
+    has_stub, has_figures = lower[0].first == 0, any(draft.is_figure for draft in lower)
+    if any(draft.first < draft.last and draft.bottom < row for draft in upper):
         return not has_stub or len(upper) == 1 or not (has_figures or is_ruled_off)
     if not has_stub and len(lower) > len(upper) + 1:
         return True

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from edgelayout import characters
 from edgelayout.structure.tables.rules import Rules
 
 # Phrases whose middles are this close in height are on one line, in ems. Centred cells are off by half a line, 0.6.
@@ -16,17 +17,16 @@ GRAZE_EM = 0.15
 # Longer phrases take no more signs, which keeps an endless chain of them from making the work quadratic.
 MAX_SIGNED_WORDS = 40
 
-BULLETS = frozenset("•▪◦●○■‣·➢►\uf0b7\uf0a7\uf0d8\uf0fc\ufffd")
+BULLETS = frozenset(characters.BULLETS + "\ufffd")  # a bullet often has no Unicode
 CURRENCIES = frozenset(["$", "€", "£", "¥", "₹", "US$", "R$", "A$", "C$"])
 _TRAILING_SIGNS = frozenset(["%", ")", ")%", "%)", "±"])
 _SIGNS = BULLETS | CURRENCIES | _TRAILING_SIGNS
 _AMOUNT = re.compile(r"[(\-−–—]*(?:[\d.]|$)")
 _MARKER = re.compile(r"\(?(?:\d\d?|[a-z]|[ivx]+)[.)]|[-–]")
 _LEADER = re.compile(r"(?:[.…·] ?){4,}|…{2,}")
-_BREAK = re.compile("[\t\n]")
 
 
-class Word(NamedTuple):
+class TableWord(NamedTuple):
     text: str
     x0: float
     y0: float
@@ -38,7 +38,7 @@ class Word(NamedTuple):
 class Phrase:
     __slots__ = ("end", "first", "last", "start", "text", "words", "x0", "x1", "y", "y0", "y1")
 
-    def __init__(self, words: list[Word]) -> None:
+    def __init__(self, words: list[TableWord]) -> None:
         self.words = words
         if len(words) == 1:
             self.text, self.x0, self.y0, self.x1, self.y1, _ = words[0]
@@ -56,11 +56,11 @@ class Phrase:
         return (self.x0 + self.x1) / 2
 
 
-Line = list[Phrase]
+PhraseLine = list[Phrase]
 
 
-def _parted_by_leaders(words: list[Word]) -> Iterator[list[Word]]:
-    part: list[Word] = []
+def _parted_by_leaders(words: list[TableWord]) -> Iterator[list[TableWord]]:
+    part: list[TableWord] = []
     for word in words:
         if not word.text.strip(".…·"):
             yield part
@@ -76,7 +76,7 @@ def _parted_by_leaders(words: list[Word]) -> Iterator[list[Word]]:
     yield part
 
 
-def _parted_by_rules(words: list[Word], upright: Rules) -> Iterator[list[Word]]:
+def _parted_by_rules(words: list[TableWord], upright: Rules) -> Iterator[list[TableWord]]:
     begin = 0
     if upright.between(words[0].x0, words[-1].x1):
         for at, (last, word) in enumerate(pairwise(words), 1):
@@ -86,7 +86,7 @@ def _parted_by_rules(words: list[Word], upright: Rules) -> Iterator[list[Word]]:
     yield words[begin:]
 
 
-def _with_signs_attached(line: Line, upright: Rules, margin: float) -> Line:
+def _with_signs_attached(line: PhraseLine, upright: Rules, margin: float) -> PhraseLine:
     """Currency signs, bullets and the like are often set apart from what they belong to.
 
     Numbers at the `margin`, the table's left side, are a column and not the markers of a list.
@@ -113,28 +113,31 @@ def _with_signs_attached(line: Line, upright: Rules, margin: float) -> Line:
     return joined
 
 
-def _trails_its_number(phrase: Phrase, line: Line) -> bool:
+def _trails_its_number(phrase: Phrase, line: PhraseLine) -> bool:
     """As in "12 €" or "Price in $", and unlike the sign of the next column, which may stand just as close."""
     return len(phrase.words) > 1 and (line[-1].text[-1] == phrase.text[-1] or not _AMOUNT.match(phrase.words[-2].text))
 
 
-def find_lines(text: str, boxes: Sequence[Sequence[float]], upright: Rules) -> list[Line]:
-    """Lines from the top down, each with its phrases from left to right. Words without a box are left out."""
+def find_lines(
+    texts: Sequence[str], boxes: Sequence[Sequence[float]], segments: Sequence[int], upright: Rules
+) -> list[PhraseLine]:
+    """Lines from the top down, each with its phrases from left to right."""
     phrases: list[Phrase] = []
-    count = 0
-    for segment in _BREAK.split(text):
-        words = [
-            Word(string, *boxes[number], number)  # type: ignore[call-arg, arg-type]
-            for number, string in zip(range(count, len(boxes)), segment.split(" "), strict=False)
-            if string
-        ]
-        count += segment.count(" ") + 1
-        for part in _parted_by_leaders(words) if _LEADER.search(segment) else (words,):
+    all_words = [
+        TableWord(text, x0, y0, x1, y1, number)
+        for number, (text, (x0, y0, x1, y1)) in enumerate(zip(texts, boxes, strict=True))
+        if text
+    ]
+    has_leaders = _LEADER.search(" ".join(texts))
+    for _, group in groupby(all_words, lambda word: segments[word.number]):
+        words = list(group)
+        is_led = has_leaders and _LEADER.search(" ".join([word.text for word in words]))
+        for part in _parted_by_leaders(words) if is_led else (words,):
             if len(part) > 1 and upright.all:
                 phrases += map(Phrase, _parted_by_rules(part, upright))
             elif part:
                 phrases.append(Phrase(part))
-    lines: list[Line] = []
+    lines: list[PhraseLine] = []
     for phrase in sorted(phrases, key=lambda phrase: phrase.y):
         if lines and phrase.y - lines[-1][len(lines[-1]) // 2].y < SAME_LINE_EM:
             lines[-1].append(phrase)

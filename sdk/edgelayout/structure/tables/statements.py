@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from edgelayout.structure.tables.features import OPEN_ENDS, is_figure
-from edgelayout.structure.tables.phrases import Line, Phrase
+from edgelayout.structure.tables.phrases import Phrase, PhraseLine
 
 # With the space before it and a ragged edge, a word needs this much more than its width, in ems.
 WORD_ROOM_EM = 1.0
@@ -11,7 +11,7 @@ WORD_ROOM_EM = 1.0
 _NIL = frozenset(["-", "–", "—", "$ -", "$ –", "$ —"])
 
 
-def _values(line: Line) -> dict[int, str]:
+def _values(line: PhraseLine) -> dict[int, str]:
     return {
         phrase.first: phrase.text for phrase in line if phrase.first and (phrase.text in _NIL or is_figure(phrase.text))
     }
@@ -27,7 +27,7 @@ def _qualifies(upper: str, lower: str) -> bool:
     return is_range or lower[0] in "([±" or lower.endswith("%") != upper.endswith("%")
 
 
-def begins_entry(line: Line, row: Sequence[Line], labels_end: float) -> bool:
+def begins_entry(line: PhraseLine, row: Sequence[PhraseLine], labels_end: float) -> bool:
     """Whether `line` has values of its own, and so cannot go on with the lines of `row`.
 
     No text of the first column reaches past `labels_end`.

@@ -3,27 +3,27 @@
 from pathlib import Path
 
 from edgelayout.errors import MissingExtraError, PdfError
+from edgelayout.formats.png import to_png
 from edgelayout.formats.svg import to_svg
 from edgelayout.pdf import POINTS_PER_INCH
-from edgelayout.pdf.source import Origin
-from edgelayout.reader import Pdf
-from edgelayout.results import Page
+from edgelayout.pdf.open_file import OpenFile
+from edgelayout.results import Origin, Page
 
 LONG_SIDE_PIXELS = 1600
 
 
-def reopen(page: Page) -> Pdf | None:
+def reopen(page: Page) -> OpenFile | None:
     """A result keeps neither the file's bytes nor its password, so this needs the file unchanged on disk."""
-    origin = page._origin
+    origin = page.origin
     try:
-        return Pdf(origin.path) if origin and Origin.of(Path(origin.path)) == origin else None
+        return OpenFile(origin.path) if origin and Origin.of(Path(origin.path)) == origin else None
     except (OSError, PdfError, MissingExtraError):
         return None
 
 
-def draw(page: Page, pdf: Pdf) -> str:
+def draw(page: Page, pdf: OpenFile) -> str:
     dpi = POINTS_PER_INCH * LONG_SIDE_PIXELS / max(page.width, page.height, 1)
-    return to_svg(page, None if page.error else pdf.render_png(page.index, dpi))
+    return to_svg(page, None if page.error else to_png(pdf.render(page.index, dpi)))
 
 
 def preview(page: Page) -> str:

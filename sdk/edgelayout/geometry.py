@@ -1,14 +1,32 @@
-"""Rectangles at an angle, and the motions that turn a page. A point is the complex number x + iy, with y going down."""
+"""Boxes, rectangles at an angle, and the motions that turn a page. A point is x + iy, with y going down."""
 
 import cmath
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from edgelayout.results import Box
-
 # Near 45 degrees, rectangles of very different shapes have the same bounding box. The cosine of twice the angle.
 LEAST_DETERMINANT = 0.2
+
+
+class Box(NamedTuple):
+    """In points from the top left of the page as a viewer shows it."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
 
 
 def direction(degrees: float) -> complex:
@@ -20,15 +38,6 @@ def direction(degrees: float) -> complex:
 def skew_of(degrees: float) -> float:
     """The way from the nearest quarter turn."""
     return (degrees + 45) % 90 - 45
-
-
-def weighted_median(values: Sequence[float], weights: Sequence[float]) -> float:
-    """0 if there are no values."""
-    rest = sum(weights) / 2
-    for value, weight in sorted(zip(values, weights, strict=True)):
-        if (rest := rest - weight) <= 0:
-            return value
-    return 0.0
 
 
 class Strip(NamedTuple):
@@ -74,14 +83,6 @@ class Strip(NamedTuple):
         """Between two distances from its start."""
         shift = (begin + end - self.length) / 2 * direction(self.angle)
         return Strip(self.centre + shift, end - begin, self.height, self.angle)
-
-
-class Piece(NamedTuple):
-    """Text that was read, and where."""
-
-    text: str
-    strip: Strip
-    score: float
 
 
 class Motion(NamedTuple):

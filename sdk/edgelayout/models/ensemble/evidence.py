@@ -1,4 +1,4 @@
-"""The ensemble's candidates, each with what both models say of it: the evidence that the judge hears."""
+"""The ensemble's candidates, each with what both models say of it: the inputs of the scorer."""
 
 from typing import Any, NamedTuple
 
@@ -16,9 +16,9 @@ from edgelayout.models.vgt.snap import DRAWN, Detections, snap
 SAME_IOU, CLOSE_IOU, ROUGH_IOU = 0.95, 0.75, 0.5
 
 
-class Hearing(NamedTuple):
+class Evidence(NamedTuple):
     members: list[NDArray[np.intp]]  # each candidate's nodes
-    inputs: dict[str, NDArray[Any]]  # for the judge
+    inputs: dict[str, NDArray[Any]]  # for the scorer
 
 
 def _members(draft: _core.Draft) -> list[NDArray[np.intp]]:
@@ -37,7 +37,7 @@ def _votes(overlap: Boxes, chances: NDArray[np.float32]) -> list[NDArray[np.floa
     return [chances[((overlap >= least) * chances.max(1)).argmax(1)] for least in (SAME_IOU, CLOSE_IOU, ROUGH_IOU)]
 
 
-def hear(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> Hearing:
+def gather_evidence(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> Evidence:
     """The groups that the fused answers decode to, then what VGT sees better: figures, formulas, textless ones."""
     graph, is_drawn = layout.inputs(), np.array([role in DRAWN for role in glam.roles])
     prediction = fuse(glam.predict(graph), graph["neighbours"], nodes, found, glam.roles)
@@ -46,8 +46,8 @@ def hear(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> H
     drafts = decoded, assessed = glam.decode(layout, prediction), as_draft(layout, seen, nodes, glam.roles)
     assessed.assess(*prediction)
     members, count = [*_members(decoded), *(candidate.nodes for candidate in seen)], len(decoded)
-    judged = {name: np.concatenate([draft.inputs()[name] for draft in drafts]) for name in ("labels", "evidence")}
-    labels, texts = judged["labels"], [nodes.text_among(own) for own in members]
+    of_glam = {name: np.concatenate([draft.inputs()[name] for draft in drafts]) for name in ("labels", "evidence")}
+    labels, texts = of_glam["labels"], [nodes.text_among(own) for own in members]
     glam_boxes = turned(np.concatenate([draft.boxes() for draft in drafts]), layout.turn)
     boxes = np.concatenate([glam_boxes[:count], _boxes(seen)])
 
@@ -67,8 +67,8 @@ def hear(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> H
         [len(text) > 0 for text in texts],
         np.concatenate([agreement.max(1, initial=0), agreement.max(0, initial=0)]),
         overlap.max(1, initial=0),
-        glam.rescorer(judged)[0] if glam.rescorer and members else np.zeros(len(members)),
-        judged["evidence"],
+        glam.rescorer(of_glam)[0] if glam.rescorer and members else np.zeros(len(members)),
+        of_glam["evidence"],
     ]
     inputs = {"evidence": np.column_stack(evidence), "boxes": np.stack([boxes, glam_boxes, vgt_boxes], 1)}
-    return Hearing(members, {"labels": labels} | {name: values.astype(np.float32) for name, values in inputs.items()})
+    return Evidence(members, {"labels": labels} | {name: values.astype(np.float32) for name, values in inputs.items()})

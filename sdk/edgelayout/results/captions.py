@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from edgelayout.results.page import Label, Region
+from edgelayout.results.region import Label, Region
 
 # A caption further from its figure than this belongs to something else, in multiples of its font size.
 MAX_GAP_EM = 6

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgelayout.results import Run
+from edgelayout.results.styles import Run
 
 Styled = tuple[Run, ...]
 
@@ -40,7 +40,7 @@ def split_lines(runs: Sequence[Run]) -> list[Styled]:
 def joined(first: Styled, cut: int, glue: str, second: Styled) -> Styled:
     """`cut` characters go from the end of `first`, and `glue` comes between the two."""
     last = first[-1]._replace(text=first[-1].text[: len(first[-1].text) - cut])
-    if last[1:] == second[0][1:]:
+    if last.style == second[0].style:
         return (*first[:-1], last._replace(text=last.text + glue + second[0].text), *second[1:])
     return (*first[:-1], *(run for run in (last, Run(glue)) if run.text), *second)
 

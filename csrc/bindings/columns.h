@@ -1,0 +1,14 @@
+// A page's words, lines and regions on their way to Python.
+#pragma once
+
+#include "bindings/convert.h"
+#include "graph/layout.h"
+
+namespace edgelayout::bindings {
+
+py::dict to_columns(const std::vector<Region>& regions);
+
+// The text of each word, and an array of their boxes.
+py::tuple to_words(const std::vector<Text>& texts);
+
+}  // namespace edgelayout::bindings

@@ -1,0 +1,90 @@
+"""The structure that reaches across a document's pages."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from edgelayout.geometry import Box
+from edgelayout.results.region import Place
+from edgelayout.results.styles import Run
+from edgelayout.results.table import Table
+
+
+class Bookmark(NamedTuple):
+    """A heading as the file's own bookmarks or tags give it."""
+
+    text: str
+    level: int  # from 1
+    page: int
+
+
+class Heading(NamedTuple):
+    """The document's title has level 0, and its top sections have level 1."""
+
+    text: str
+    level: int
+    page: int
+    bbox: Box
+
+
+class BlockKind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    LIST_ITEM = "list-item"
+    CODE = "code"
+    FORMULA = "formula"
+    TABLE = "table"
+    PICTURE = "picture"
+    CAPTION = "caption"
+    FOOTNOTE = "footnote"
+    NOTICE = "notice"  # stands for a page whose text is missing
+    RUNNING_LINE = "running-line"  # only where a format was asked to keep what is left out
+
+
+class Block(NamedTuple):
+    """A piece of the reflowed body. A paragraph that runs over columns or pages is one block with several places."""
+
+    kind: BlockKind
+    runs: tuple[Run, ...]
+    places: tuple[Place, ...]
+    level: int = 0  # of a heading, as in the outline; of a list item, from 0
+    marker: str = ""  # of a list item or a footnote, as printed; it is not in `runs`
+    note: str | None = None  # of a footnote that a mark in the text refers to: a name, unique in the document
+    table: Table | None = None
+    figure: Place | None = None  # of a caption: its picture or table, which is the block before or after it
+    starts: tuple[int, ...] = ()  # for each place after the first, where in `text` its part begins
+
+    @property
+    def text(self) -> str:
+        return "".join([run.text for run in self.runs])
+
+
+class Reason(StrEnum):
+    """The evidence on which a region is left out of the body."""
+
+    RECURS = "recurs"
+    PAGE_NUMBER = "page-number"
+    ARTIFACT = "artifact"
+    IN_MARGIN = "in-margin"
+    WATERMARK = "watermark"
+    LINE_NUMBERS = "line-numbers"
+
+
+class LeftOut(NamedTuple):
+    """A region that is in no block. A logo has no text."""
+
+    text: str
+    reason: Reason
+    page: int
+    bbox: Box
+
+
+class Chunk(NamedTuple):
+    """Text from one section, for search and retrieval."""
+
+    text: str
+    headings: tuple[str, ...]  # from the outermost section to the innermost
+    places: tuple[Place, ...]
+
+    @property
+    def pages(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(place.page for place in self.places))

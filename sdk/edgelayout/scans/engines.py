@@ -1,0 +1,37 @@
+"""Which OCR a page without text gets, with whatever is installed."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from edgelayout.errors import ModelError
+from edgelayout.runtime import Engine
+from edgelayout.scans import Ocr
+
+if TYPE_CHECKING:
+    from edgelayout.scans.upright import ReadImage
+
+INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
+INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."
+OCR_IS_OFF = "The text needs OCR, which is turned off."
+
+
+class ChosenOcr(NamedTuple):
+    read: "ReadImage | None"
+    notice: str | None = None  # why there is none
+
+
+def choose_ocr(wanted: Ocr | bool, engine: Engine) -> ChosenOcr:
+    """`wanted` is the caller's argument `ocr`."""
+    if wanted is False:
+        return ChosenOcr(None, OCR_IS_OFF)
+    try:
+        if wanted is True:
+            from edgelayout.scans.rapid import load_rapid_ocr
+
+            return ChosenOcr(load_rapid_ocr(engine))
+        from edgelayout.scans.own_engine import OwnEngine
+
+        return ChosenOcr(OwnEngine(wanted))
+    except ImportError:
+        return ChosenOcr(None, INSTALL_OCR if wanted is True else INSTALL_VGT)
+    except ModelError as error:
+        return ChosenOcr(None, f"{error} {INSTALL_OCR}")
