@@ -6,6 +6,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update", action="store_true", help="rewrite the files in tests/reference")
+
+
 @pytest.fixture(params=BACKENDS)
 def backend(request):
     return request.param

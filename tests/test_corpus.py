@@ -30,7 +30,7 @@ import dataclasses, os, sys, time
 from pathlib import Path
 from edgelayout import Document, Pdf
 from edgelayout.cli import main
-from edgelayout.scans.scanner import INSTALL_OCR
+from edgelayout.scans.engines import INSTALL_OCR
 
 real_analyze, real_replace = Pdf.analyze, Path.replace
 

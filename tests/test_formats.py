@@ -89,6 +89,19 @@ def test_json_follows_the_schema_and_loads_back_equal(path):
     assert Document.from_json(document.to_json()) == document
 
 
+def test_documents_that_differ_in_styles_lines_or_outline_are_not_equal():
+    plain = region(Label.SECTION_HEADER, "Soil and clay")
+    others = [
+        document_of([], [region(Label.SECTION_HEADER, [Run("Soil "), Run("and clay", italic=True)])]),
+        document_of([], [region(Label.SECTION_HEADER, [Run("Soil and clay", link="https://example.org")])]),
+        document_of([], [replace(plain, words=replace(plain.words, line_starts=(2,)))]),
+        document_of([], [plain], bookmarks=[("Soil and clay", 2, 1)]),
+    ]
+    assert document_of([], [plain]) == document_of([], [plain])
+    assert document_of([], [plain]) not in others
+    assert [Document.from_json(other.to_json()) for other in others] == others
+
+
 def test_a_result_stored_in_schema_version_1_opens_whole():
     stored = (Path(__file__).parent / "stored" / "result-1.json").read_bytes()
     document = Document.from_json(stored)

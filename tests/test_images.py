@@ -131,7 +131,7 @@ def test_a_picture_is_exported_and_previewed_from_an_image_file(tmp_path):
     (path := tmp_path / "photo.png").write_bytes(saved(marked()))
     picture = edgelayout.Region(edgelayout.Label.PICTURE, edgelayout.Box(2, 2, 18, 8), 1.0, "")
     page = edgelayout.analyze(path, ocr=False).pages[0]
-    document = edgelayout.Document((edgelayout.Page(0, 100, 50, (picture,), _origin=page._origin),))
+    document = edgelayout.Document((edgelayout.Page(0, 100, 50, (picture,), origin=page.origin),))
     assert "](out/page-1-" in document.to_markdown(tmp_path / "out", base=tmp_path)
     assert shows(np.asarray(Image.open(next((tmp_path / "out").iterdir()))), Image.new("L", (40, 20)))
     assert "data:image/png" in page._repr_svg_()

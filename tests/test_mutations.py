@@ -102,6 +102,6 @@ def test_any_numbers_from_a_parser_give_finite_features_and_boxes(path):
         damaged.drop_unseen()
         layout = _core.Layout(damaged)
         assert all(np.isfinite(values).all() for values in layout.inputs().values())
-        for _, _, box, text, boxes, *_ in load_model().finder.find_regions(layout):
-            assert np.isfinite(box).all()
-            assert len(text.split()) == len(boxes) // 32
+        for region in load_model().finder.find_regions(layout).regions:
+            assert np.isfinite(region.box).all()
+            assert len(region.text.split()) == region.words.stop - region.words.start

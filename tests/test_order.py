@@ -126,8 +126,8 @@ def test_every_word_is_in_one_region_whatever_the_model_says(page, answer):
 
     operators, words = page
     content = open_parser(read_source(one_page("".join(operators))), None).read(0)
-    regions = Glam(list(Label), network).find_regions(_core.Layout(content))
-    assert Counter(word for region in regions for word in region[3].split()) == Counter(words)
-    assert all(
-        0 <= score <= 1 and 0 <= x0 <= x1 <= 612 and 0 <= y0 <= y1 <= 792 for _, score, (x0, y0, x1, y1), *_ in regions
-    )
+    found = Glam(list(Label), network).find_regions(_core.Layout(content))
+    assert Counter(found.word_texts()) == Counter(words)
+    for region in found.regions:
+        x0, y0, x1, y1 = region.box
+        assert 0 <= region.score <= 1 and 0 <= x0 <= x1 <= 612 and 0 <= y0 <= y1 <= 792

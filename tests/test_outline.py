@@ -102,6 +102,7 @@ def test_a_heading_keeps_its_level_when_its_page_is_asked_for_alone(backend):
         soil.children.append(pikepdf.OutlineItem("Clay", 1))
     whole = edgelayout.analyze(maker.save(), backend=backend).outline
     assert [(heading.text, heading.level, heading.page) for heading in whole] == [("Soil", 1, 0), ("Clay", 2, 1)]
+    assert edgelayout.open(maker.save(), backend=backend).bookmarks == (("Soil", 1, 0), ("Clay", 2, 1))
     assert edgelayout.analyze(maker.save(), pages=[1], backend=backend).outline == whole[1:]
 
 

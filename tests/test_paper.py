@@ -6,6 +6,7 @@ import re
 import textwrap
 from dataclasses import replace
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 
 import jsonschema
@@ -16,10 +17,10 @@ from pdfs import PROSE, SAMPLE
 
 import edgelayout
 from edgelayout import Box, Document, Label, Page, Paper, Region, Word
-from edgelayout.results import Runs, Words
-from edgelayout.results.text import BOLD, SUPERSCRIPT
-from edgelayout.scans.geometry import Motion
-from edgelayout.scans.turning import displayed
+from edgelayout.geometry import Motion
+from edgelayout.results import Styles, Words
+from edgelayout.results.styles import BOLD, SUPERSCRIPT
+from edgelayout.results.turning import to_displayed
 from edgelayout.structure.lines import LineJoiner
 
 SCHEMA = json.loads((files("edgelayout") / "schema.json").read_bytes())
@@ -38,7 +39,7 @@ ENTRIES = [
 def put(role, text, y, x=72, size=10, label=Label.TEXT, columns=90, hang=0):
     """A region in type half an em wide. {Braces} are raised and <angles> bold. `role` can be one for each line."""
     lines = [wrapped for line in text.split("\n") for wrapped in textwrap.wrap(line, columns, break_on_hyphens=False)]
-    words, plain, styles, style = [], "", "", 0
+    words, line_starts, plain, styles, style = [], [], "", "", 0
     for row, line in enumerate(lines):
         start = len(plain) + bool(row)
         for character in "\n" * bool(row) + line:
@@ -46,6 +47,7 @@ def put(role, text, y, x=72, size=10, label=Label.TEXT, columns=90, hang=0):
                 style ^= SUPERSCRIPT if character in "{}" else BOLD
             else:
                 plain, styles = plain + character, styles + chr(style)
+        line_starts.append(len(words))
         left, top = x + hang * bool(row), y + 1.2 * size * row
         for word in re.finditer(r"\S+", plain[start:]):
             box = Box(left + word.start() * size / 2, top, left + word.end() * size / 2, top + size)
@@ -53,7 +55,7 @@ def put(role, text, y, x=72, size=10, label=Label.TEXT, columns=90, hang=0):
     x0, y0, x1, y1 = zip(*(word.bbox for word in words), strict=True)
     text, styles = LineJoiner([plain]).join(plain, styles)
     box = Box(min(x0), min(y0), max(x1), max(y1))
-    return Region(label, box, 1.0, text, Words.pack(words), size, None, Runs(styles))
+    return Region(label, box, 1.0, text, Words.pack(words, line_starts[1:]), size, None, Styles(styles))
 
 
 def heading(text, y, role="section", **place):
@@ -87,8 +89,9 @@ def column(entries, y=100, x=72, role="reference", gap=0, **style):
 def merged(regions):
     """As one region, which is what a tight list becomes."""
     box = Box(*regions[0].bbox[:2], max(region.bbox.x1 for region in regions), regions[-1].bbox.y1)
-    words = Words.pack(word for region in regions for word in region.words)
-    return replace(regions[0], bbox=box, text=" ".join(region.text for region in regions), words=words, _runs=Runs())
+    lines = [region.words[line] for region in regions for line in region.words.lines()]
+    words = Words.pack((word for line in lines for word in line), accumulate(map(len, lines[:-1])))
+    return replace(regions[0], bbox=box, text=" ".join(region.text for region in regions), words=words, styles=Styles())
 
 
 def references_of(*pages):
@@ -164,7 +167,7 @@ def test_a_stored_paper_opens_as_it_was_found():
 
 def test_a_scan_that_lies_sideways_gives_the_same_paper_at_its_displayed_places():
     level, motion = whole_paper(), Motion.between(306 + 396j, 396 + 306j, 1, 90)
-    turned = [[displayed(region, motion, 792, 612) for region in page.regions] for page in level.pages]
+    turned = [to_displayed(page.regions, motion, 792, 612) for page in level.pages]
     paper = Document(tuple(Page(n, 792, 612, tuple(regions), angle=90.0) for n, regions in enumerate(turned))).paper
     assert (paper[:5], len(paper.sections)) == (level.paper[:5], 2)
     assert [reference.places for reference in paper.references] == [((1, region.bbox),) for region in turned[1][-2:]]

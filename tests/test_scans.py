@@ -15,11 +15,11 @@ from scanning import DPI, Copyist, drawn, saved, scanned_pdf, turned, unmappable
 
 import edgelayout
 from edgelayout import Box, Document
+from edgelayout.geometry import Motion, Strip
 from edgelayout.models import WEIGHTS
+from edgelayout.results.turning import to_displayed
 from edgelayout.scans import Reading
-from edgelayout.scans.geometry import Motion, Strip
 from edgelayout.scans.skew import find_skew
-from edgelayout.scans.turning import displayed
 
 LETTER = one_page(text(72, 90, "The Orchard", 20, "B") + "".join(paragraph(72, y) for y in (130, 190)))
 ANGLES = [90, 180, 270, 3, 357.5, 184]
@@ -87,7 +87,7 @@ def test_lists_and_captions_are_judged_with_the_print_level(angle):
         original = edgelayout.analyze(source)
         page = original.pages[0]
         size = (page.height, page.width) if angle in (90, 270) else (page.width, page.height)
-        regions = tuple(displayed(region, to_turned(page, angle, *size), *size) for region in page.regions)
+        regions = to_displayed(page.regions, to_turned(page, angle, *size), *size)
         scan = replace(page, width=size[0], height=size[1], regions=regions, angle=angle)
         blocks = [b for b in Document((scan,)).blocks if b.kind != "heading"]
         assert [(b.kind, b.text, b.level) for b in blocks] == [
@@ -256,7 +256,7 @@ def test_a_turned_page_has_the_markdown_of_the_upright_one(angle):
     original = edgelayout.analyze(SAMPLE)
     page = original.pages[0]
     size = (page.height, page.width) if angle in (90, 270) else (page.width, page.height)
-    regions = tuple(displayed(region, to_turned(page, angle, *size), *size) for region in page.regions)
+    regions = to_displayed(page.regions, to_turned(page, angle, *size), *size)
     scan = Document((replace(page, width=size[0], height=size[1], regions=regions, needs_ocr=True, angle=angle),))
     assert scan.to_markdown() == Document.from_json(scan.to_json()).to_markdown() == Document((page,)).to_markdown()
 

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,8 +13,8 @@ from pdfs import CASES
 
 import edgelayout
 from edgelayout.results import Table
-from edgelayout.results.text import BOX
 from edgelayout.structure.tables import find_cells
+from edgelayout.structure.tables.sheet import PrintedTable
 
 SIZE, LETTER, SPACE = 10, 5, 2.5
 HARBOUR = [
@@ -45,19 +46,19 @@ def rectangle(x0, y0, x1, y1):
 
 def pack(boxes, move=lambda x, y: (x, y)):
     corners = ((move(x0, y0), move(x1, y1)) for x0, y0, x1, y1 in boxes)
-    return b"".join(BOX.pack(*map(min, a, b), *map(max, a, b)) for a, b in corners)
+    return np.array([[*map(min, a, b), *map(max, a, b)] for a, b in corners], float).reshape(-1, 4)
 
 
 def table_of(phrases, rules=(), angle=0, move=lambda x, y: (x, y)):
     """Each phrase is its left side, its middle height and its text."""
-    lines, boxes = {}, []
-    for x, y, text in sorted(phrases, key=lambda phrase: phrase[1::-1]):
-        lines.setdefault(y, []).append(text)
+    words, boxes, segments = [], [], []
+    for segment, (x, y, text) in enumerate(sorted(phrases, key=lambda phrase: phrase[1::-1])):
         for word in text.split():
+            words.append(word)
             boxes.append((x, y - 5.5, x + LETTER * len(word), y + 5.5))
+            segments.append(segment)
             x += LETTER * len(word) + SPACE
-    text = "\n".join(map("\t".join, lines.values()))
-    return Table(find_cells(text, pack(boxes, move), pack(rules, move), angle, SIZE))
+    return Table(find_cells(PrintedTable(words, pack(boxes, move), segments, pack(rules, move), angle, SIZE)))
 
 
 def spans_of(table):
@@ -205,10 +206,12 @@ BOXES = st.lists(st.tuples(*[st.floats() | st.floats(0, 50)] * 4), max_size=12)
 
 @settings(deadline=None)
 @pytest.mark.filterwarnings("error")
-@given(st.text("a1.$-( \t\n", max_size=30), BOXES, BOXES, st.integers(), st.floats())
-def test_nonsense_gives_a_grid_and_no_error(text, words, rules, angle, size):
-    packed = (b"".join(BOX.pack(*box) for box in boxes) for boxes in (words, rules))
-    assert_is_a_grid(Table(find_cells(text, *packed, angle, size)))
+@given(st.data(), BOXES, BOXES, st.integers(), st.floats())
+def test_nonsense_gives_a_grid_and_no_error(data, boxes, rules, angle, size):
+    words = [data.draw(st.text("a1.$-(", max_size=6)) for _ in boxes]
+    segments = sorted(data.draw(st.integers(0, 5)) for _ in boxes)
+    boxes, rules = (np.array(sides, float).reshape(-1, 4) for sides in (boxes, rules))
+    assert_is_a_grid(Table(find_cells(PrintedTable(words, boxes, segments, rules, angle, size))))
 
 
 def test_a_diagonal_of_words_gives_a_bounded_grid_quickly():

@@ -46,7 +46,7 @@ def opening_page():
 def words_on(source):
     content = read_content(open_parser(read_source(source), None), 0)
     page, finder = ParsedPage(0, content, _core.Layout(content)), load_model("glam").finder
-    return page_words(page, finder.find([page])[0], finder)
+    return page_words(page, finder.find([page])[0])
 
 
 @pytest.fixture(params=["h-vila", "i-vila"])

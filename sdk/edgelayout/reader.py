@@ -46,6 +46,11 @@ class Pdf(OpenFile):
         engine = Engine(runtime, device, threads)
         self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr)
 
+    @property
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        """The file's own, in their order. No page is analysed for them."""
+        return tuple(Bookmark(*entry) for entry in self._parser.bookmarks())
+
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
         return next(self._pipeline.run([self._position(index)])).page
@@ -63,7 +68,7 @@ class Pdf(OpenFile):
     ) -> Document:
         """As `edgelayout.analyze`, which describes the arguments."""
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
-        bookmarks = [Bookmark(*entry) for entry in self._parser.bookmarks()]
+        bookmarks = self.bookmarks
         found, errors, tags = [], [], []
         for page, cause in self._pipeline.run(indices, before_page=partial(self._check, cancel)):
             found.append(page)
