@@ -11,7 +11,7 @@ import edgelayout
 from bench.record import changed, record, run_name
 from edgelayout import Page
 from export.data.pageset import LabelledPage, read_pages
-from export.metrics import FoundRegion, evaluate, found_on, matches
+from export.metrics import ScoredRegion, evaluate, found_on, matches
 
 # Where floats and running lines are read is a matter of taste.
 FLOW_LABELS = ("text", "section-header", "list-item", "formula")
@@ -28,7 +28,7 @@ def analysed(folder: Path, pages: list[LabelledPage], **options: Any) -> Iterato
             yield from (Page(index, width=0, height=0, regions=()) for index in indices)
 
 
-def in_order(page: LabelledPage, found: list[FoundRegion]) -> bool | None:
+def in_order(page: LabelledPage, found: list[ScoredRegion]) -> bool | None:
     """Whether at least half of the running text is found, with any label, and in order. None if there is no order."""
     flow = [region | {"label": ""} for region in page["regions"] if region["label"] in FLOW_LABELS]
     order = [true for _, true in sorted(matches(flow, [region | {"label": ""} for region in found]).items())]

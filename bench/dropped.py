@@ -5,15 +5,16 @@ from collections import Counter
 from pathlib import Path
 
 import edgelayout
+from bench.record import record, run_name
 from edgelayout import Box, Document
-from edgelayout.results.page import FURNITURE
+from edgelayout.results import RUNNING_LABELS
 from export.data.pageset import LabelledPage, read_pages
 
 
 def count_words(truth: LabelledPage, document: Document) -> Counter[tuple[bool, bool]]:
     """By whether a word is labelled as body text, and whether it is in a block. Unlabelled words are not counted."""
     (page,), counts = document.pages, Counter[tuple[bool, bool]]()
-    labelled = [(Box(*region["bbox"]), region["label"] not in FURNITURE) for region in truth["regions"]]
+    labelled = [(Box(*region["bbox"]), region["label"] not in RUNNING_LABELS) for region in truth["regions"]]
     for region in page.regions:
         is_kept = document.block_index(page.index, region.bbox) is not None
         for _, (x0, y0, x1, y1) in region.words.pairs():
@@ -29,8 +30,8 @@ def main() -> None:
     for truth in read_pages(folder):
         counts += count_words(truth, edgelayout.analyze(folder / truth["pdf"], pages=[truth["page"]]))
     body, running = (counts[is_body, True] + counts[is_body, False] for is_body in (True, False))
-    print(f"Body words in no block: {counts[True, False]} of {body}, {1e4 * counts[True, False] / body:.1f} in 10,000")
-    print(f"Words of running lines in a block: {counts[False, True]} of {running}")
+    figures = {"body_words": body, "body_dropped": counts[True, False], "running_words": running}
+    record("dropped", run_name(folder), figures | {"running_kept": counts[False, True]})
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def against_bookmarks(folder: Path, model: str) -> dict[str, float]:
     counts = Counter[str]()
     for path in sorted(folder.glob("*.pdf")):
         with edgelayout.open(path, model=model) as pdf:
-            bookmarks = pdf._parser.bookmarks()
+            bookmarks = pdf.bookmarks
             if len(bookmarks) < LEAST_BOOKMARKS:
                 continue
             outline = unaided_outline(pdf.analyze())

@@ -118,6 +118,16 @@ def structure() -> Rows:
 
 
 @table
+def dropped() -> Rows:
+    yield ["set", "body words", "in no block", "in 10,000", "words of running lines", "in a block"]
+    for data in ("doclaynet-dev", "doclaynet-train"):
+        words = run("dropped", data)
+        share = f"{1e4 * words['body_dropped'] / words['body_words']:.1f}"
+        body = f"{words['body_words']:,}", words["body_dropped"], share
+        yield [f"`{data}`", *body, f"{words['running_words']:,}", words["running_kept"]]
+
+
+@table
 def latency() -> Rows:
     yield ["set", "tool", "median", "p95", "mean", "× floor", "peak MB"]
     for data in ("docbank-dev", "doclaynet-dev"):

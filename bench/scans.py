@@ -13,9 +13,9 @@ from PIL import Image
 
 import edgelayout
 from bench.record import changed, record, run_name
-from edgelayout.scans.geometry import Motion, Strip
+from edgelayout.geometry import Motion, Strip
 from export.data.pageset import LabelledPage, read_pages
-from export.metrics import FoundRegion, evaluate, found_on
+from export.metrics import ScoredRegion, evaluate, found_on
 
 # An angle that is found within this many degrees is right.
 ANGLE_TOLERANCE = 0.5
@@ -24,7 +24,7 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")
 
 class Trial(NamedTuple):
     truth: LabelledPage  # turned as the image is
-    found: list[FoundRegion]
+    found: list[ScoredRegion]
     words: int
     words_read: int
     angle_error: float

@@ -40,8 +40,8 @@ def time_stages(pages: dict[Path, int]) -> dict[str, list[float]]:
             inputs = timed("features", layout.inputs)
             outputs = timed("network", model.predict, inputs)
             draft = timed("decoding", model.decode, layout, outputs)
-            found = timed("order and words", timed("rescoring", model.rescore, draft).finish)
-            regions = timed("results", make_regions, found, model.label, content.links)
+            found = timed("order and words", model.finish, timed("rescoring", model.rescore, draft))
+            regions = timed("results", make_regions, index, found, content.links)
             timed("Markdown", Document((Page(index, content.width, content.height, regions),)).to_markdown)
         timed("close (a file)", parser.close)
     return times

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from edgelayout.models.manifest import FEATURE_VERSIONS
-from edgelayout.runtime import Inputs, Outputs, Run
+from edgelayout.runtime import Forward, Inputs, Outputs
 
 CHECKPOINT_FILE = "checkpoint.pt"
 VERSIONS = FEATURE_VERSIONS | {"rescorer": FEATURE_VERSIONS["glam"]}  # of the features that each network takes
@@ -47,7 +47,7 @@ def save(state: Mapping[str, Any], path: Path) -> None:
     path.with_suffix(".part").replace(path)
 
 
-def as_run(module: nn.Module) -> Run:
+def as_forward(module: nn.Module) -> Forward:
     """PyTorch in the place of the runtime, so that the SDK can run a network that has not been exported."""
     device = next(module.parameters()).device
 

@@ -10,24 +10,24 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from edgelayout import Page, _core
+from edgelayout import Page
 from edgelayout.boxes import Boxes, ious
-from edgelayout.models.base import Finder
+from edgelayout.models.found import FoundPage
 from export.data.pageset import LabelledPage, LabelledRegion
 
 MATCH_IOU = 0.5
 SCORE_BINS = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95, 1.01)
 
 
-class FoundRegion(LabelledRegion):
+class ScoredRegion(LabelledRegion):
     score: float
 
 
-def found_regions(finder: Finder, regions: "Sequence[_core.RawRegion]") -> list[FoundRegion]:
-    return [{"label": str(finder.label(label)), "bbox": box, "score": score} for label, score, box, *_ in regions]
+def found_regions(page: FoundPage) -> list[ScoredRegion]:
+    return [{"label": str(region.label), "bbox": region.box, "score": region.score} for region in page.regions]
 
 
-def found_on(page: Page) -> list[FoundRegion]:
+def found_on(page: Page) -> list[ScoredRegion]:
     return [{"label": str(region.label), "bbox": list(region.bbox), "score": region.score} for region in page.regions]
 
 
@@ -35,7 +35,7 @@ def boxes_of(regions: Sequence[LabelledRegion]) -> Boxes:
     return np.array([region["bbox"] for region in regions], np.float32).reshape(-1, 4)
 
 
-def scorable(page: LabelledPage, found: Sequence[FoundRegion]) -> list[FoundRegion]:
+def scorable(page: LabelledPage, found: Sequence[ScoredRegion]) -> list[ScoredRegion]:
     """Leaves out what this page's labels say nothing about."""
     if page.get("title_is_heading"):
         found = [{**r, "label": "section-header"} if r["label"] == "title" else r for r in found]
@@ -82,7 +82,7 @@ def _percent(value: Any) -> float:
     return round(100 * float(value), 1)
 
 
-def evaluate(pages: Sequence[LabelledPage], predictions: Sequence[Sequence[FoundRegion]]) -> dict[str, Any]:
+def evaluate(pages: Sequence[LabelledPage], predictions: Sequence[Sequence[ScoredRegion]]) -> dict[str, Any]:
     """All figures are in percent. `calibration` has, for each range of scores: regions, mean score, share right."""
     scored = [scorable(page, found) for page, found in zip(pages, predictions, strict=True)]
     hits, totals = Counter[str](), Counter[str]()

@@ -37,5 +37,5 @@ def measure(finders: Iterable[Finder], folders: Iterable[Path]) -> dict[str, Any
     for finder, folder in zip(finders, folders, strict=True):
         for page, parsed in parse_pages(folder, pixels=finder.pixels):
             pages.append(page)
-            found.append(found_regions(finder, finder.find([parsed])[0]))
+            found.append(found_regions(finder.find([parsed])[0]))
     return evaluate(pages, found)

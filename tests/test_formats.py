@@ -55,7 +55,7 @@ def test_text_from_a_pdf_stays_text_in_headings_and_lists(line):
     assert rendered(document_of([region(Label.LIST_ITEM, f"• {line}")])) == (["ul", "li"], line)
 
 
-def test_markdown_has_headings_and_lists_and_no_page_furniture():
+def test_markdown_has_headings_and_lists_and_no_running_lines():
     parts = (
         (Label.PAGE_HEADER, "Almanac"),
         (Label.TITLE, "Orchards"),

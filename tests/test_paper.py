@@ -392,10 +392,10 @@ def test_numbered_columns_that_were_read_out_of_turn_are_put_in_order():
 
 
 ROLES = SCHEMA["$defs"]["word"]["properties"]["role"]["examples"]
-SCRAPS = [*"Abstract Keywords: References 1. [2] - , * {1} <Methods:> and Ada A. 2020 © 张 a@b".split(), "\n", SUMMARY]
-scraps = st.lists(st.sampled_from(SCRAPS), min_size=1, max_size=6).map(" ".join).filter(str.strip)
+PIECES = [*"Abstract Keywords: References 1. [2] - , * {1} <Methods:> and Ada A. 2020 © 张 a@b".split(), "\n", SUMMARY]
+texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(" ".join).filter(str.strip)
 pieces = st.tuples(
-    st.sampled_from(ROLES[:7] + ["reference"] * 3), scraps, st.sampled_from([9, 18]), st.sampled_from(Label)
+    st.sampled_from(ROLES[:7] + ["reference"] * 3), texts, st.sampled_from([9, 18]), st.sampled_from(Label)
 )
 
 

@@ -72,15 +72,18 @@ py::tuple to_words(const std::vector<Text>& texts) {
   py::list words;
   Array<double> boxes = box_table(count);
   double* box = boxes.mutable_data();
+  std::vector<int32_t> segments;
+  int32_t segment = -1;
   for (const Text& text : texts) {
     size_t begin = 0;
     for (const Word& word : text.words) {
       const size_t end = text.characters.find_first_of(U" \n", begin);
       words.append(to_str(text.characters.substr(begin, end - begin)));
       box = put(word.box, box), begin = end + 1;
+      segments.push_back(segment += word.before >= Break::kSegment);
     }
   }
-  return py::make_tuple(words, boxes);
+  return py::make_tuple(words, boxes, to_array(segments));
 }
 
 }  // namespace edgelayout::bindings

@@ -8,7 +8,7 @@ namespace edgelayout::bindings {
 
 py::dict to_columns(const std::vector<Region>& regions);
 
-// The text of each word, and an array of their boxes.
+// The text of each word, and arrays of their boxes and of the ids of their segments.
 py::tuple to_words(const std::vector<Text>& texts);
 
 }  // namespace edgelayout::bindings

@@ -45,7 +45,7 @@ bool drop_likely_unseen(Content& content) {
   const auto may_be_plain = [&](const Shape& image) {
     return image.box.area() < kMostPlainArea * content.page().area();
   };
-  const std::vector<Sight> sights = judge_sight(content, may_be_plain).of_glyph;
+  const std::vector<Sight> sights = find_sights(content, may_be_plain).of_glyph;
   drop_unseen(content, sights);
   return std::ranges::count(sights, Sight::kLikelySeen) > 0;
 }

@@ -37,7 +37,7 @@ py::dict network_inputs(const Graph& graph) {
 // The groups that the first stage found, between the two stages.
 struct Draft {
   const Layout& layout;
-  std::vector<Role> roles;
+  std::vector<LabelKind> kinds;
   std::vector<Group> groups;
 };
 
@@ -50,18 +50,18 @@ Prediction to_prediction(const Graph& graph, size_t labels, const Array<float>& 
 
 // `owners` has each node's group, or -1.
 Draft gather(const Layout& layout, const Array<int>& owners, const Array<float>& boxes, const Array<int>& labels,
-             const Array<float>& scores, const std::vector<Role>& roles) {
+             const Array<float>& scores, const std::vector<LabelKind>& kinds) {
   const size_t count = labels.size();
   const float *box = checked(boxes, 4 * count).data(), *score = checked(scores, count).data();
   if (static_cast<size_t>(owners.size()) != layout.graph.nodes.size())
     throw py::value_error("the owners do not fit the graph");
-  Draft draft{layout, roles, std::vector<Group>(count)};
+  Draft draft{layout, kinds, std::vector<Group>(count)};
   for (size_t i = 0; i < count; ++i, box += 4) {
     Group& group = draft.groups[i];
     group.box = {box[0], box[1], box[2], box[3]}, group.label = labels.data()[i], group.score = score[i];
-    if (static_cast<size_t>(group.label) >= roles.size() || !group.box.valid())
+    if (static_cast<size_t>(group.label) >= kinds.size() || !group.box.valid())
       throw py::value_error("a group has no label or no box");
-    group.shares.assign(roles.size() + 1, 0);
+    group.shares.assign(kinds.size() + 1, 0);
   }
   for (int node = 0; node < owners.size(); ++node)
     if (owners.data()[node] >= 0) draft.groups.at(owners.data()[node]).nodes.push_back(node);
@@ -86,8 +86,8 @@ py::dict rescorer_inputs(const Draft& draft) {
 
 py::dict finish(const Draft& draft, const Draft* inset) {
   return to_columns(released([&] {
-    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.roles);
-    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->roles), draft.roles);
+    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.kinds);
+    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->kinds), draft.kinds);
     return regions;
   }));
 }
@@ -95,14 +95,14 @@ py::dict finish(const Draft& draft, const Draft* inset) {
 }  // namespace
 
 void bind_layout(py::module_& m) {
-  py::native_enum<Role>(m, "Role", "enum.Enum")
-      .value("TEXT", Role::kText)
-      .value("HEADING", Role::kHeading)
-      .value("LIST_ITEM", Role::kListItem)
-      .value("FORMULA", Role::kFormula)
-      .value("FIGURE", Role::kFigure)
-      .value("HEADER", Role::kHeader)
-      .value("FOOTER", Role::kFooter)
+  py::native_enum<LabelKind>(m, "LabelKind", "enum.Enum")
+      .value("TEXT", LabelKind::kText)
+      .value("HEADING", LabelKind::kHeading)
+      .value("LIST_ITEM", LabelKind::kListItem)
+      .value("FORMULA", LabelKind::kFormula)
+      .value("FIGURE", LabelKind::kFigure)
+      .value("HEADER", LabelKind::kHeader)
+      .value("FOOTER", LabelKind::kFooter)
       .finalize();
   m.attr("FEATURE_VERSION") = static_cast<int>(kFeatureVersion);
   m.attr("NODE_FEATURES") = static_cast<int>(kNodeFeatures);
@@ -142,10 +142,10 @@ void bind_layout(py::module_& m) {
       .def(
           "decode",
           [](const Layout& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
-             const Array<float>& extents, const std::vector<Role>& roles) {
-            if (roles.empty()) throw py::value_error("a model needs at least one label");
-            const Prediction prediction = to_prediction(self.graph, roles.size(), classes, links, margins, extents);
-            return released([&] { return Draft{self, roles, decode(self.graph, prediction, roles)}; });
+             const Array<float>& extents, const std::vector<LabelKind>& kinds) {
+            if (kinds.empty()) throw py::value_error("a model needs at least one label");
+            const Prediction prediction = to_prediction(self.graph, kinds.size(), classes, links, margins, extents);
+            return released([&] { return Draft{self, kinds, decode(self.graph, prediction, kinds)}; });
           },
           py::keep_alive<0, 1>())
       .def_property_readonly("has_margins", [](const Layout& self) { return self.graph.has_margins; })
@@ -155,8 +155,8 @@ void bind_layout(py::module_& m) {
            [](Draft& self, const Array<float>& classes, const Array<float>& links, const Array<float>& margins,
               const Array<float>& extents) {
              const Graph& graph = self.layout.graph;
-             assess(self.groups, graph, to_prediction(graph, self.roles.size(), classes, links, margins, extents),
-                    self.roles);
+             assess(self.groups, graph, to_prediction(graph, self.kinds.size(), classes, links, margins, extents),
+                    self.kinds);
            })
       .def("owners",
            [](const Draft& self) {
@@ -167,7 +167,7 @@ void bind_layout(py::module_& m) {
            })
       .def("shares",
            [](const Draft& self) {
-             return table_of(self.groups, self.roles.size() + 1, [](const Group& group) { return group.shares; });
+             return table_of(self.groups, self.kinds.size() + 1, [](const Group& group) { return group.shares; });
            })
       .def("__len__", [](const Draft& self) { return self.groups.size(); })
       .def("inputs", &rescorer_inputs)

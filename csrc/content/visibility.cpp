@@ -87,7 +87,7 @@ class Surfaces {
 };
 
 // Text without ink stands for what an image or outlines show, unless real text is in that place too.
-void judge_inkless(const Content& content, const Surfaces& surfaces, std::vector<Sight>& sights) {
+void check_inkless(const Content& content, const Surfaces& surfaces, std::vector<Sight>& sights) {
   const Grid grid(content.page(), kInkCells);
   std::vector<bool> inked(grid.size());
   for (size_t i = 0; i < sights.size(); ++i) {
@@ -157,7 +157,7 @@ void find_patches(const Content& content, const Surfaces& surfaces,
 
 }  // namespace
 
-Sights judge_sight(const Content& content, const std::function<bool(const Shape&)>& may_be_plain) {
+Sights find_sights(const Content& content, const std::function<bool(const Shape&)>& may_be_plain) {
   const Surfaces surfaces(content);
   const size_t count = content.glyphs.size();
   Sights all{std::vector<Sight>(count, Sight::kSeen), std::vector<bool>(count), {}};
@@ -191,7 +191,7 @@ Sights judge_sight(const Content& content, const std::function<bool(const Shape&
   for (const auto& [i, image] : under_images)
     if (under_images.size() >= kScanGlyphs * count || image->box.area() >= kScanArea * content.page().area())
       sights[i] = Sight::kSeen, all.is_pictured[i] = true;
-  if (has_inkless) judge_inkless(content, surfaces, sights);
+  if (has_inkless) check_inkless(content, surfaces, sights);
   if (has_inkless || !under_images.empty()) find_patches(content, surfaces, may_be_plain, all);
   return all;
 }

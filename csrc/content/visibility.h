@@ -31,7 +31,7 @@ struct Sights {
 };
 
 // A back end that can render may settle the doubts. `may_be_plain` says whether an image could be all one colour.
-Sights judge_sight(const Content& content, const std::function<bool(const Shape&)>& may_be_plain);
+Sights find_sights(const Content& content, const std::function<bool(const Shape&)>& may_be_plain);
 
 // Removes the glyphs that are hidden or likely so.
 void drop_unseen(Content& content, const std::vector<Sight>& sights);

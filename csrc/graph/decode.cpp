@@ -31,12 +31,12 @@ Box with_margins(const Box& box, const float* margins, Point unit) {
 }
 
 // The label with the most votes among those that such a group can have.
-void choose_label(Group& group, const Graph& graph, const std::vector<Role>& roles) {
+void choose_label(Group& group, const Graph& graph, const std::vector<LabelKind>& kinds) {
   const bool has_text = graph.nodes[group.nodes[0]].is_text();
   float best = -1;
-  for (int label = 0; label < static_cast<int>(roles.size()); ++label) {
-    const bool fits = has_text ? graph.has_margins || !is_furniture(roles[label])
-                               : roles[label] == Role::kFigure || roles[label] == Role::kFormula;
+  for (int label = 0; label < static_cast<int>(kinds.size()); ++label) {
+    const bool fits = has_text ? graph.has_margins || !is_running(kinds[label])
+                               : kinds[label] == LabelKind::kFigure || kinds[label] == LabelKind::kFormula;
     if (const float score = fits ? group.shares[label] : -0.5f; score > best) best = score, group.label = label;
   }
   group.score = probability(best);
@@ -44,8 +44,8 @@ void choose_label(Group& group, const Graph& graph, const std::vector<Role>& rol
 
 class Decoder {
  public:
-  Decoder(const Graph& graph, const Prediction& prediction, const std::vector<Role>& roles)
-      : graph_(graph), prediction_(prediction), roles_(roles), labels_(static_cast<int>(roles.size())) {
+  Decoder(const Graph& graph, const Prediction& prediction, const std::vector<LabelKind>& kinds)
+      : graph_(graph), prediction_(prediction), kinds_(kinds), labels_(static_cast<int>(kinds.size())) {
     for (int i = 0; i < static_cast<int>(graph.nodes.size()); ++i)
       for (int slot = 0; slot < kSlots; ++slot)
         if (const int j = graph.neighbours[i][slot]; j != kNoNode && is_kept(i) && is_kept(j))
@@ -88,7 +88,7 @@ class Decoder {
     const float same = probability(prediction_.links[i * kSlots + slot]);
     const bool in_row = slot == kLeft || slot == kRight || slot == kPrevious || slot == kNext;
     for (int label = 0; label < labels_ && in_row && graph_.nodes[i].is_text() && graph_.nodes[j].is_text(); ++label)
-      if (roles_[label] == Role::kFigure && std::min(share(i, label), share(j, label)) > 0.5f)
+      if (kinds_[label] == LabelKind::kFigure && std::min(share(i, label), share(j, label)) > 0.5f)
         return kRowOdds * same / (kRowOdds * same + 1 - same);
     return same;
   }
@@ -120,15 +120,15 @@ class Decoder {
       weights += weight;
     }
     for (float& sum : group.shares) sum /= weights;
-    choose_label(group, graph_, roles_);
+    choose_label(group, graph_, kinds_);
   }
 
   bool absorbs(const Group& outer, const Group& inner) const {
     const float inside = inner.box.share_in(outer.box);
-    const Role role = roles_[outer.label];
-    if (is_furniture(role)) return outer.label == inner.label && inside >= kInside;
-    if (role != Role::kFigure)
-      return inside >= kInside && roles_[inner.label] != Role::kFigure && inner.nodes.size() < 3;
+    const LabelKind kind = kinds_[outer.label];
+    if (is_running(kind)) return outer.label == inner.label && inside >= kInside;
+    if (kind != LabelKind::kFigure)
+      return inside >= kInside && kinds_[inner.label] != LabelKind::kFigure && inner.nodes.size() < 3;
     if (outer.label == inner.label) return inside >= 0.5f;
     return inside >= kInside && inner.shares[outer.label] >= kLeastFigureShare;
   }
@@ -213,7 +213,7 @@ class Decoder {
 
   const Graph& graph_;
   const Prediction& prediction_;
-  const std::vector<Role>& roles_;
+  const std::vector<LabelKind>& kinds_;
   int labels_;
   std::vector<Link> links_;
 };
@@ -227,8 +227,8 @@ Point margin_units(const Node& node) {
 }
 
 void assess(std::vector<Group>& groups, const Graph& graph, const Prediction& prediction,
-            const std::vector<Role>& roles) {
-  Decoder(graph, prediction, roles).assess(groups);
+            const std::vector<LabelKind>& kinds) {
+  Decoder(graph, prediction, kinds).assess(groups);
 }
 
 void rescore(std::vector<Group>& groups, std::span<const float> scores, const Graph& graph) {
@@ -238,8 +238,8 @@ void rescore(std::vector<Group>& groups, std::span<const float> scores, const Gr
   });
 }
 
-std::vector<Group> decode(const Graph& graph, const Prediction& prediction, const std::vector<Role>& roles) {
-  return Decoder(graph, prediction, roles).run();
+std::vector<Group> decode(const Graph& graph, const Prediction& prediction, const std::vector<LabelKind>& kinds) {
+  return Decoder(graph, prediction, kinds).run();
 }
 
 }  // namespace edgelayout

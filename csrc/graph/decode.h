@@ -46,12 +46,12 @@ struct Group {
 // The lengths in which a node's margins are given, across and down.
 Point margin_units(const Node& node);
 
-// Every text node is in exactly one group, whatever the prediction. `roles` has one entry for each label.
-std::vector<Group> decode(const Graph& graph, const Prediction& prediction, const std::vector<Role>& roles);
+// Every text node is in exactly one group, whatever the prediction. `kinds` has one entry for each label.
+std::vector<Group> decode(const Graph& graph, const Prediction& prediction, const std::vector<LabelKind>& kinds);
 
 // What the prediction says of groups that another model made: their boxes, votes and evidence. Labels stay.
 void assess(std::vector<Group>& groups, const Graph& graph, const Prediction& prediction,
-            const std::vector<Role>& roles);
+            const std::vector<LabelKind>& kinds);
 
 // Replaces the scores. Drops pictures without text that then score too low.
 void rescore(std::vector<Group>& groups, std::span<const float> scores, const Graph& graph);

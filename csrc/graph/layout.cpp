@@ -5,8 +5,8 @@
 #include "content/inset.h"
 #include "content/repair.h"
 #include "graph/shapes.h"
-#include "text/asides.h"
 #include "text/bullets.h"
+#include "text/overprints.h"
 #include "text/strikes.h"
 #include "text/styles.h"
 
@@ -54,7 +54,7 @@ Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
   read_drawn_bullets(content, segments);
   mark_strikes(content, segments);
   mark_styles(content, segments);
-  asides = take_asides(content, segments, body_size);
+  overprints = take_overprints(content, segments, body_size);
   Drawing drawing = merge_shapes(content, body_size);
   needs_ocr = lacks_text_layer(content, segments, drawing.nodes);
 
@@ -73,30 +73,30 @@ Box Layout::turn_back(const Box& box) const {
   return Matrix{turn.a, turn.c, turn.b, turn.d}(shifted).within(displayed);
 }
 
-std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<Role>& roles) const {
+std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds) const {
   std::vector<Region> found;
-  std::vector<Block> blocks;
+  std::vector<Area> areas;
   std::vector<const Segment*> all;
-  for (const auto& aside : asides) {
+  for (const auto& overprint : overprints) {
     std::vector<const Segment*> members;
     Box box = Box::none();
-    for (const Segment& segment : aside.segments) members.push_back(&segment), box |= segment.box;
-    found.push_back({aside.label, 0.5f, box, read_text(members), {}});
-    blocks.push_back({box, Role::kHeader});
+    for (const Segment& segment : overprint.segments) members.push_back(&segment), box |= segment.box;
+    found.push_back({overprint.label, 0.5f, box, read_text(members), {}});
+    areas.push_back({box, LabelKind::kHeader});
   }
   for (const Group& group : groups) {
     std::vector<const Segment*> members;
     for (const size_t node : group.nodes)
       if (node < segments.size()) members.push_back(&segments[node]), all.push_back(&segments[node]);
     found.push_back(
-        {group.label, group.score, group.box, read_text(members, roles.at(group.label) == Role::kFigure), {}});
-    blocks.push_back({group.box, roles.at(group.label)});
+        {group.label, group.score, group.box, read_text(members, kinds.at(group.label) == LabelKind::kFigure), {}});
+    areas.push_back({group.box, kinds.at(group.label)});
   }
 
   std::vector<Region> ordered;
-  for (const int i : reading_order(std::move(blocks), graph.body_size, is_mostly_right_to_left(all))) {
+  for (const int i : reading_order(std::move(areas), graph.body_size, is_mostly_right_to_left(all))) {
     Region& region = ordered.emplace_back(std::move(found[i]));
-    if (region.text.words.size() > 1 && region.label >= 0 && roles[region.label] == Role::kFigure)
+    if (region.text.words.size() > 1 && region.label >= 0 && kinds[region.label] == LabelKind::kFigure)
       for (const Box& rule : rules)
         if ((rule & region.box.grown(graph.body_size, graph.body_size)).valid())
           region.rules.push_back(turn_back(rule));
@@ -115,18 +115,19 @@ std::vector<Text> Layout::read_all() const {
     for (const Segment& segment : part) members.push_back(&segment);
     for (Word& word : texts.emplace_back(read_text(members)).words) word.box = turn_back(word.box);
   };
-  for (const Aside& aside : asides) read(aside.segments);
+  for (const Overprint& overprint : overprints) read(overprint.segments);
   read(segments);
   if (inset) std::ranges::move(inset->read_all(), std::back_inserter(texts));
   return texts;
 }
 
-void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<Role>& roles) {
+void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<LabelKind>& kinds) {
   Box area = Box::none();
   for (const Region& region : inset) area |= region.box;
   const auto follows = [&](const Region& region) {
-    const Role role = region.label < 0 ? Role::kHeader : roles[region.label];
-    return role == Role::kFooter || (role != Role::kHeader && region.box.y0 >= area.y0 && region.box.x1 > area.x0);
+    const LabelKind kind = region.label < 0 ? LabelKind::kHeader : kinds[region.label];
+    return kind == LabelKind::kFooter ||
+           (kind != LabelKind::kHeader && region.box.y0 >= area.y0 && region.box.x1 > area.x0);
   };
   regions.insert(std::ranges::find_if(regions, follows), std::move_iterator(inset.begin()),
                  std::move_iterator(inset.end()));

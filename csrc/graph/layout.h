@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "graph/decode.h"
-#include "text/asides.h"
+#include "text/overprints.h"
 #include "text/text.h"
 
 namespace edgelayout {
@@ -21,8 +21,8 @@ struct Region {
 struct Layout {
   explicit Layout(Content content, bool is_inset = false);
 
-  // Regions in reading order, on the page as it is displayed. `roles` has one entry for each label.
-  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<Role>& roles) const;
+  // Regions in reading order, on the page as it is displayed. `kinds` has one entry for each label.
+  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds) const;
 
   // All words, on the page as it is displayed, before any model has grouped them.
   std::vector<Text> read_all() const;
@@ -33,7 +33,7 @@ struct Layout {
   Box displayed;
   Matrix turn;
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
-  std::vector<Aside> asides;
+  std::vector<Overprint> overprints;
   std::vector<Box> rules;
   Graph graph;
   bool needs_ocr;
@@ -41,6 +41,6 @@ struct Layout {
 };
 
 // A sideways part of a page is read before the first region that begins under its top, and not to its left.
-void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<Role>& roles);
+void insert_inset(std::vector<Region>& regions, std::vector<Region> inset, const std::vector<LabelKind>& kinds);
 
 }  // namespace edgelayout

@@ -5,7 +5,7 @@
 namespace edgelayout {
 namespace {
 
-// Boxes of neighbouring blocks may overlap by this much and still have a cut between them.
+// Boxes of neighbouring areas may overlap by this much and still have a cut between them.
 constexpr float kSlackEm = 0.3f;
 // White space of this height across all columns ends a band, where a heading or a figure follows it.
 constexpr float kBandGapEm = 0.9f;
@@ -17,7 +17,7 @@ constexpr int kMaxDepth = 40;
 
 using Group = std::vector<int>;
 
-// The stretches of x that blocks cover. Gutters lie between them.
+// The stretches of x that areas cover. Gutters lie between them.
 class Cover {
  public:
   void add(float x0, float x1) {
@@ -36,7 +36,7 @@ class Cover {
 
 class Reader {
  public:
-  Reader(const std::vector<Block>& blocks, float em) : blocks_(blocks), em_(em) {}
+  Reader(const std::vector<Area>& areas, float em) : areas_(areas), em_(em) {}
 
   void read(Group group, int depth) {
     sort_by(group, [&](int i) { return std::pair(box(i).y0, box(i).x0); });
@@ -55,7 +55,7 @@ class Reader {
   Group order;
 
  private:
-  const Box& box(int i) const { return blocks_[i].box; }
+  const Box& box(int i) const { return areas_[i].box; }
   Box extent(const Group& group) const {
     Box all = Box::none();
     for (const int i : group) all |= box(i);
@@ -83,7 +83,8 @@ class Reader {
 
   // A heading with white space beside it, under columns that have all ended and over columns that all begin anew.
   bool opens_band(const std::vector<Group>& strips, size_t at, const Box& band) const {
-    if (strips[at].size() > 1 || blocks_[strips[at][0]].role != Role::kHeading || at + 1 == strips.size()) return false;
+    if (strips[at].size() > 1 || areas_[strips[at][0]].kind != LabelKind::kHeading || at + 1 == strips.size())
+      return false;
     const Box& heading = box(strips[at][0]);
     if (heading.y0 - band.y1 < (kBandGapEm + 2 * kSlackEm) * em_ || heading.x0 > band.x0 + em_) return false;
     const std::vector<Group> below = cut(strips[at + 1], true);
@@ -92,7 +93,7 @@ class Reader {
                                            [&](const Group& column) { return extent(column).y0 - top < 0.5f * em_; });
   }
 
-  // Several lines with the very measure of a block below are the top of that column, however far above it.
+  // Several lines with the very measure of an area below are the top of that column, however far above it.
   bool heads_column(const Box& band, const Group& strip) const {
     return band.height() > 3 * em_ && std::any_of(strip.begin(), strip.end(), [&](int i) {
              return std::abs(box(i).x0 - band.x0) + std::abs(box(i).x1 - band.x1) < 2 * em_;
@@ -110,7 +111,7 @@ class Reader {
       const Box strip_box = extent(strip);
       bool joins =
           at > 0 && joined.columns() >= std::max<size_t>(current.columns(), 2) && !opens_band(strips, at, band);
-      // A lone block to the right, such as a date or a centred title, comes before what starts to the left under it.
+      // A lone area to the right, such as a date or a centred title, comes before what starts to the left under it.
       if (joins && current.columns() == 1)
         joins = own.columns() > 1 && joined.columns() == own.columns() &&
                 (band.x0 < strip_box.x0 + 2 * em_ || strip_box.y0 - band.y1 < 2 * em_ || heads_column(band, strip));
@@ -129,7 +130,7 @@ class Reader {
       if (side.size() * main.size() > 10'000) return false;
       size_t paired = 0, short_pairs = 0;
       for (const int i : side) {
-        if (box(i).height() > 4 * em_ || blocks_[i].role == Role::kListItem) return false;
+        if (box(i).height() > 4 * em_ || areas_[i].kind == LabelKind::kListItem) return false;
         const auto partner = std::find_if(main.begin(), main.end(), [&](int j) {
           return std::abs(box(i).y0 - box(j).y0) < 0.6f * em_ ||
                  std::abs(box(i).center().y - box(j).center().y) < 0.6f * em_;
@@ -156,11 +157,11 @@ class Reader {
     });
   }
 
-  // What most likely keeps any line from separating the blocks.
+  // What most likely keeps any line from separating the areas.
   Group::iterator widest_obstacle(Group& group) const {
     return std::max_element(group.begin(), group.end(), [&](int a, int b) {
-      return std::pair(blocks_[a].role == Role::kFigure, box(a).width()) <
-             std::pair(blocks_[b].role == Role::kFigure, box(b).width());
+      return std::pair(areas_[a].kind == LabelKind::kFigure, box(a).width()) <
+             std::pair(areas_[b].kind == LabelKind::kFigure, box(b).width());
     });
   }
 
@@ -174,33 +175,33 @@ class Reader {
     order.insert(std::find_if(order.begin() + begin, order.end(), follows), taken);
   }
 
-  const std::vector<Block>& blocks_;
+  const std::vector<Area>& areas_;
   float em_;
 };
 
 }  // namespace
 
-std::vector<int> reading_order(std::vector<Block> blocks, float body_size, bool right_to_left) {
+std::vector<int> reading_order(std::vector<Area> areas, float body_size, bool right_to_left) {
   Group headers, body, footers;
-  for (int i = 0; i < static_cast<int>(blocks.size()); ++i) {
-    auto& [box, role] = blocks[i];
+  for (int i = 0; i < static_cast<int>(areas.size()); ++i) {
+    auto& [box, kind] = areas[i];
     const float slack = kSlackEm * body_size;
     box = box.grown(-std::max(std::min(slack, box.width() / 4), kSlackShare * box.width()),
                     -std::min(slack, box.height() / 3));
     if (right_to_left) box = Matrix{-1, 0, 0, 1}(box);
-    (role == Role::kHeader ? headers : role == Role::kFooter ? footers : body).push_back(i);
+    (kind == LabelKind::kHeader ? headers : kind == LabelKind::kFooter ? footers : body).push_back(i);
   }
   // What the model took for a header may be kept as text. Under some of the body, it is read where it stands.
   float body_top = kInfinity;
   for (const int i : body)
-    if (blocks[i].role != Role::kFigure) body_top = std::min(body_top, blocks[i].box.y1);
+    if (areas[i].kind != LabelKind::kFigure) body_top = std::min(body_top, areas[i].box.y1);
   std::erase_if(headers, [&](int i) {
-    const Box& box = blocks[i].box;
+    const Box& box = areas[i].box;
     const bool is_under_body = box.y0 > body_top && box.width() > box.height() && box.height() < 4 * body_size;
     if (is_under_body) body.push_back(i);
     return is_under_body;
   });
-  Reader reader(blocks, body_size);
+  Reader reader(areas, body_size);
   for (const Group& group : {headers, body, footers}) reader.read(group, 0);
   return std::move(reader.order);
 }

@@ -1,4 +1,4 @@
-// Reading order: columns, bands of columns, and the blocks that span them.
+// Reading order: columns, bands of columns, and the areas that span them.
 #pragma once
 
 #include <vector>
@@ -7,16 +7,16 @@
 
 namespace edgelayout {
 
-enum class Role { kText, kHeading, kListItem, kFormula, kFigure, kHeader, kFooter };
+enum class LabelKind { kText, kHeading, kListItem, kFormula, kFigure, kHeader, kFooter };
 
-inline bool is_furniture(Role role) { return role == Role::kHeader || role == Role::kFooter; }
+inline bool is_running(LabelKind kind) { return kind == LabelKind::kHeader || kind == LabelKind::kFooter; }
 
-struct Block {
+struct Area {
   Box box;
-  Role role;
+  LabelKind kind;
 };
 
-// Positions in `blocks`, in the order in which they are read. Headers come first and footers last.
-std::vector<int> reading_order(std::vector<Block> blocks, float body_size, bool right_to_left);
+// Positions in `areas`, in the order in which they are read. Headers come first and footers last.
+std::vector<int> reading_order(std::vector<Area> areas, float body_size, bool right_to_left);
 
 }  // namespace edgelayout

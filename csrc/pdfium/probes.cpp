@@ -237,7 +237,7 @@ void drop_hidden_layers(const Page& page, const std::vector<Object>& objects, Co
 
 std::vector<Sight> find_sights(const Scene& scene, const Content& content) {
   std::vector<std::optional<bool>> plain(scene.objects.size());
-  Sights sights = judge_sight(content, [&](const Shape& image) {
+  Sights sights = find_sights(content, [&](const Shape& image) {
     if (!plain[image.order]) plain[image.order] = may_be_plain(scene.objects[image.order]);
     return *plain[image.order];
   });

@@ -18,7 +18,7 @@ struct Scene {
 // Removes the shapes, and empties the clip of the spans, that lie on a layer which is switched off.
 void drop_hidden_layers(const Page& page, const std::vector<Object>& objects, Content& content);
 
-// What `judge_sight` finds, with the annotations taken into account and every doubt settled.
+// What `find_sights` finds, with the annotations taken into account and every doubt settled.
 std::vector<Sight> find_sights(const Scene& scene, const Content& content);
 
 // Removes the words that annotations after the one at `index` hide. Its own glyphs are those from `first_glyph` on.

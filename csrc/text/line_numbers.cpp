@@ -9,10 +9,10 @@ namespace {
 constexpr size_t kLeastProseGlyphs = 20;
 constexpr float kRoomEm = 2;
 constexpr float kMaxGapShare = 0.12f;  // of the page's width, between the numbers and their text
-// A table of numbers starts runs everywhere; only the latest few can go on, and only the first few are examined.
-constexpr size_t kMaxOpenRuns = 16, kMaxRuns = 64;
+// A table of numbers starts a series everywhere; only the latest few can go on, and only the first few are examined.
+constexpr size_t kMaxOpenSeries = 16, kMaxSeries = 64;
 
-struct Run {
+struct Series {
   std::vector<int> members;
   int first, value, step;
 };
@@ -28,14 +28,14 @@ int number_of(const Segment& segment) {
   return value;
 }
 
-std::vector<Run> find_runs(const std::vector<Segment>& segments) {
-  std::vector<Run> runs;
+std::vector<Series> find_series(const std::vector<Segment>& segments) {
+  std::vector<Series> all_series;
   for (int i = 0; i < static_cast<int>(segments.size()); ++i) {
     const int value = number_of(segments[i]);
     if (!value) continue;
     const Box& box = segments[i].box;
-    const auto oldest = runs.rbegin() + std::min(runs.size(), kMaxOpenRuns);
-    const auto run = std::find_if(runs.rbegin(), oldest, [&](const Run& r) {
+    const auto oldest = all_series.rbegin() + std::min(all_series.size(), kMaxOpenSeries);
+    const auto series = std::find_if(all_series.rbegin(), oldest, [&](const Series& r) {
       const Box& last = segments[r.members.back()].box;
       const int step = value - r.value;
       // A number may be missing where OCR overlooked it.
@@ -43,32 +43,33 @@ std::vector<Run> find_runs(const std::vector<Segment>& segments) {
                                   : step == 1 || ((step == 5 || step == 10) && value % 5 == 0);
       return follows && last.x0 < box.x1 && box.x0 < last.x1;
     });
-    if (run == oldest) {
-      runs.push_back({{i}, value, value, 0});
+    if (series == oldest) {
+      all_series.push_back({{i}, value, value, 0});
     } else {
-      run->members.push_back(i), run->step = std::gcd(run->step, value - run->value), run->value = value;
+      series->members.push_back(i), series->step = std::gcd(series->step, value - series->value), series->value = value;
     }
   }
-  std::erase_if(runs, [](const Run& run) { return !run.step; });
-  runs.resize(std::min(runs.size(), kMaxRuns));
-  return runs;
+  std::erase_if(all_series, [](const Series& series) { return !series.step; });
+  all_series.resize(std::min(all_series.size(), kMaxSeries));
+  return all_series;
 }
 
 // Whether evenly rising numbers count the lines of running text, and not the rows of a table or the items of a list.
-bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Box& page) {
-  const int count = static_cast<int>(run.members.size()), numbered = run.value - run.first + 1;
-  const float em = segments[run.members[0]].size;
+bool counts_lines(const Series& series, const std::vector<Segment>& segments, const Box& page) {
+  const int count = static_cast<int>(series.members.size()), numbered = series.value - series.first + 1;
+  const float em = segments[series.members[0]].size;
   Box column = Box::none();
-  for (const int i : run.members) column |= segments[i].box;
+  for (const int i : series.members) column |= segments[i].box;
   // Every fifth line of a patent is numbered, also beside its drawings. No table or axis is so tall and so sparse.
   const float leading = column.height() / (numbered * em);
-  if (run.step == 5 && numbered > 35 && leading > 0.9f && leading < 2.6f) return true;
+  if (series.step == 5 && numbered > 35 && leading > 0.9f && leading < 2.6f) return true;
 
   // A manuscript seldom gets as far as the years, and misses no number.
-  if (run.step == 1 && (count < numbered - 1 || (run.first >= 1900 && run.first <= 2100 && count < 20))) return false;
+  if (series.step == 1 && (count < numbered - 1 || (series.first >= 1900 && series.first <= 2100 && count < 20)))
+    return false;
 
   // The page numbers of a short table of contents rise too, but they skip.
-  if (run.step == 1 && count < numbered && count < 10) return false;
+  if (series.step == 1 && count < numbered && count < 10) return false;
 
   // The text that they number is the nearest column of prose.
   std::vector<const Segment*> beside;
@@ -94,11 +95,11 @@ bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Bo
     ++lines, prose += is_prose, continued += is_prose && (first == Category::kLower || first == Category::kLetter);
   }
   // Items and references with a number each run over more lines than they have numbers.
-  if (!prose || 10 * crossing > lines || (run.step == 1 && 4 * prose > 5 * count)) return false;
+  if (!prose || 10 * crossing > lines || (series.step == 1 && 4 * prose > 5 * count)) return false;
   // A court's paper numbers every line of the sheet, written on or not.
-  if (run.step == 1 && count >= 20 && column.height() > 0.7f * page.height() && lines < 0.9f * count) return true;
+  if (series.step == 1 && count >= 20 && column.height() > 0.7f * page.height() && lines < 0.9f * count) return true;
   if (2 * prose < lines || 2 * prose < numbered || 2 * lines > 3 * numbered) return false;
-  // The shorter the run, the more of its lines have to go on from the line before.
+  // The shorter the series, the more of its lines have to go on from the line before.
   return numbered >= 6 ? 4 * continued >= prose : count >= 3 && 2 * continued >= prose && continued < prose;
 }
 
@@ -106,8 +107,8 @@ bool counts_lines(const Run& run, const std::vector<Segment>& segments, const Bo
 
 std::vector<std::vector<int>> find_line_numbers(const std::vector<Segment>& segments, const Box& page) {
   std::vector<std::vector<int>> found;
-  for (const Run& run : find_runs(segments))
-    if (counts_lines(run, segments, page)) found.push_back(run.members);
+  for (const Series& series : find_series(segments))
+    if (counts_lines(series, segments, page)) found.push_back(series.members);
   return found;
 }
 

@@ -38,7 +38,7 @@ bool continues(const Placed& last, const Placed& next) {
          next.start - last.start > kOverstrikeEm * last.size && std::abs(next.start - last.end) < 0.1f * last.size;
 }
 
-bool is_repeat(const Line& line, const Placed& glyph, size_t count) {
+bool is_repeat(const GlyphChain& line, const Placed& glyph, size_t count) {
   const float near = kOverstrikeEm * glyph.size;
   for (size_t i = count; i > 0 && count - i < kLookBack; --i) {
     const Placed& other = line.glyphs[i - 1];
@@ -50,7 +50,7 @@ bool is_repeat(const Line& line, const Placed& glyph, size_t count) {
 }
 
 // Letter-spacing widens a space on both sides. It shows as a gap between all of the line's last glyphs.
-float letter_spacing(const Line& line) {
+float letter_spacing(const GlyphChain& line) {
   constexpr size_t kPairs = 6;
   const std::vector<Placed>& glyphs = line.glyphs;
   if (glyphs.size() < 3 || !is_letter(glyphs[0].code) || !is_letter(glyphs[1].code)) return 0;
@@ -62,7 +62,7 @@ float letter_spacing(const Line& line) {
 
 class LineFinder {
  public:
-  LineFinder(const Content& content, int angle, float row_height, std::vector<Line>& lines)
+  LineFinder(const Content& content, int angle, float row_height, std::vector<GlyphChain>& lines)
       : content_(content), angle_(angle), row_height_(row_height), lines_(lines) {}
 
   void sweep(std::vector<Piece>& pieces) {
@@ -80,7 +80,7 @@ class LineFinder {
  private:
   int row(float baseline) const { return bin_of((baseline - top_) / row_height_, static_cast<int>(rows_.size())); }
 
-  bool accepts(const Line& line, const Piece& piece) const {
+  bool accepts(const GlyphChain& line, const Piece& piece) const {
     const Placed &first = piece[0], &last = line.glyphs.back();
     const float small = std::min(line.size, first.size), large = std::max(line.size, first.size);
     const float shared = std::min(line.baseline + 0.2f * line.size, first.baseline + 0.2f * first.size) -
@@ -105,11 +105,11 @@ class LineFinder {
     for (int r = row(first.baseline - first.size), last = row(first.baseline + first.size); r <= last; ++r) {
       std::vector<int>& open = rows_[r];
       std::erase_if(open, [&](int id) {
-        const Line& line = lines_[id];
+        const GlyphChain& line = lines_[id];
         return row(line.baseline) != r || first.start - line.end > kMaxBulletGapEm * kMaxSizeRatio * line.size;
       });
       for (size_t i = open.size() - std::min(open.size(), kMaxOpenLines); i < open.size(); ++i) {
-        const Line& line = lines_[open[i]];
+        const GlyphChain& line = lines_[open[i]];
         const float distance = std::abs(line.baseline - first.baseline) + 0.1f * std::abs(first.start - line.end);
         if (distance < best_distance && accepts(line, piece)) best = open[i], best_distance = distance;
       }
@@ -119,7 +119,7 @@ class LineFinder {
       lines_.push_back({{}, angle_, first.end, first.baseline, first.size});
       rows_[row(first.baseline)].push_back(best);
     }
-    Line& line = lines_[best];
+    GlyphChain& line = lines_[best];
     const size_t before = line.glyphs.size();
     if (before >= kLeastProseGlyphs || !before) line.glyphs.reserve(before ? kUsualLineGlyphs : piece.size());
     for (const Placed& glyph : piece) {
@@ -135,7 +135,7 @@ class LineFinder {
   const Content& content_;
   int angle_;
   float row_height_, top_ = 0;
-  std::vector<Line>& lines_;
+  std::vector<GlyphChain>& lines_;
   std::vector<std::vector<int>> rows_;  // lines that can still grow, by baseline
 };
 
@@ -175,7 +175,7 @@ void attach_accents(std::vector<Placed>& glyphs) {
 
 }  // namespace
 
-std::vector<Line> find_lines(const Content& content, float body_size) {
+std::vector<GlyphChain> find_lines(const Content& content, float body_size) {
   std::map<int, std::vector<Placed>> by_angle;
   by_angle[0].reserve(content.glyphs.size());
   std::vector<Placed>* placed = nullptr;
@@ -193,7 +193,7 @@ std::vector<Line> find_lines(const Content& content, float body_size) {
     has_accents |= edgelayout::is_accent(glyph.code);
   }
 
-  std::vector<Line> lines;
+  std::vector<GlyphChain> lines;
   for (const auto& [direction, glyphs] : by_angle) {
     std::vector<Piece> pieces;
     for (size_t begin = 0, end; begin < glyphs.size(); begin = end) {
@@ -203,7 +203,7 @@ std::vector<Line> find_lines(const Content& content, float body_size) {
     if (!pieces.empty()) LineFinder(content, direction, body_size, lines).sweep(pieces);
   }
   if (has_accents)
-    for (Line& line : lines) attach_accents(line.glyphs);
+    for (GlyphChain& line : lines) attach_accents(line.glyphs);
   return lines;
 }
 

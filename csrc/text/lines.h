@@ -14,13 +14,13 @@ struct Placed : Glyph {
 };
 
 // Glyphs side by side with no more than a word gap between them, from left to right as seen.
-struct Line {
+struct GlyphChain {
   std::vector<Placed> glyphs;
   int angle;
   float end, baseline, size;  // of the main text, not of its superscripts
 };
 
 // Drops glyphs that are printed twice, and puts each accent behind its letter as a combining mark.
-std::vector<Line> find_lines(const Content& content, float body_size);
+std::vector<GlyphChain> find_lines(const Content& content, float body_size);
 
 }  // namespace edgelayout

@@ -18,7 +18,7 @@ constexpr float kLeastDropCapRatio = 1.8f;
 // Each candidate is compared with every segment, and no real page has more.
 constexpr int kMaxDropCaps = 64;
 
-bool is_wide_gap(const Content& content, const Line& line, size_t i) {
+bool is_wide_gap(const Content& content, const GlyphChain& line, size_t i) {
   const Placed &last = line.glyphs[i - 1], &next = line.glyphs[i];
   return next.flags & kWordStart && next.start - last.end > kNarrowGutterEm * line.size &&
          !(content.span(next).flags & kMonospace) && !(i == 1 && is_bullet(last.code)) && !is_cjk(next.code);
@@ -69,11 +69,11 @@ Segment make_segment(std::vector<Placed> glyphs, int angle) {
   return segment;
 }
 
-std::vector<Segment> split_at_gutters(const Content& content, std::vector<Line>& lines, float body_size) {
+std::vector<Segment> split_at_gutters(const Content& content, std::vector<GlyphChain>& lines, float body_size) {
   Edges starts, ends;
   std::vector<std::vector<size_t>> gaps(lines.size());
   for (size_t n = 0; n < lines.size(); ++n) {
-    const Line& line = lines[n];
+    const GlyphChain& line = lines[n];
     if (line.angle) continue;
     starts.add(line.glyphs[0].start, line.baseline), ends.add(line.end, line.baseline);
     for (size_t i = 1; i < line.glyphs.size(); ++i) {
@@ -87,7 +87,7 @@ std::vector<Segment> split_at_gutters(const Content& content, std::vector<Line>&
   std::vector<Segment> segments;
   segments.reserve(lines.size());
   for (size_t n = 0; n < lines.size(); ++n) {
-    Line& line = lines[n];
+    GlyphChain& line = lines[n];
     for (auto at = gaps[n].rbegin(); at != gaps[n].rend(); ++at) {
       const auto next = line.glyphs.begin() + *at;
       if (!starts.is_shared(next->start, line.baseline) && !ends.is_shared(next[-1].end, line.baseline) &&
@@ -155,8 +155,8 @@ float find_body_size(const Content& content) {
 }
 
 std::vector<Segment> find_segments(const Content& content, float body_size) {
-  std::vector<Line> lines = find_lines(content, body_size);
-  for (Line& line : lines) mark_words(content, line);
+  std::vector<GlyphChain> lines = find_lines(content, body_size);
+  for (GlyphChain& line : lines) mark_words(content, line);
   std::vector<Segment> segments = split_at_gutters(content, lines, body_size);
   sort_by(segments, [](const Segment& s) { return std::pair(s.angle ? s.box.y1 : s.baseline, s.box.x0); });
   join_drop_caps(segments, body_size);

@@ -55,7 +55,7 @@ void join_spaced_letters(const Content& content, std::vector<Placed>& glyphs, co
 
 }  // namespace
 
-void mark_words(const Content& content, Line& line) {
+void mark_words(const Content& content, GlyphChain& line) {
   std::vector<Placed>& glyphs = line.glyphs;
   std::vector<float> gaps(glyphs.size());
   float reach = glyphs[0].end;

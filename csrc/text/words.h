@@ -6,6 +6,6 @@
 namespace edgelayout {
 
 // Sets kWordStart.
-void mark_words(const Content& content, Line& line);
+void mark_words(const Content& content, GlyphChain& line);
 
 }  // namespace edgelayout

@@ -13,10 +13,10 @@ from export.data.command import run
 from export.data.content import PageContent, Word, read_content
 from export.data.docbank_rows import MARGIN_TOLERANCE, MIN_PROSE_WORDS, UNKNOWN, Body, join_rows, role_of, word_roles
 from export.data.floats import with_pictures, with_ruling
-from export.data.furniture import split_furniture
 from export.data.lines import MARKER, MAX_ROW_GAP, TIGHT_LINE_GAP, Line, box_of, column_pieces, is_cut, join_words
 from export.data.pageset import LabelledPage, read_pages
 from export.data.regions import Region, labelled_pages
+from export.data.running_lines import split_running_lines
 
 CAPTION_LABEL = re.compile(r"(fig(ure|\.)?|table)\s*[\dIVX]+(\.\d+)*\s*([.:]|$)", re.IGNORECASE)
 EQUATION_NUMBER = re.compile(r"\([A-Z]?[\d.]+[a-z]?\)")
@@ -43,7 +43,7 @@ def convert(folder: Path) -> Iterator[LabelledPage]:
 
 
 def find_regions(contents: Sequence[PageContent], roles: dict[Word, str]) -> list[Region]:
-    regions, lines = split_furniture(contents, [line for page in contents for line in join_words(page.words)])
+    regions, lines = split_running_lines(contents, [line for page in contents for line in join_words(page.words)])
     rows = join_rows(lines)
     body = Body.of(rows)
     role = _row_roles(rows, roles)
@@ -69,7 +69,7 @@ def find_regions(contents: Sequence[PageContent], roles: dict[Word, str]) -> lis
 
 
 def _row_roles(rows: Sequence[Line], roles: dict[Word, str]) -> dict[Line, str]:
-    """Each row's role, mended where DocBank has no rule for what LaTeX adds: labels, numbers and headings."""
+    """Each row's role, corrected where DocBank has no rule for what LaTeX adds: labels, numbers and headings."""
     role = {row: role_of(row, roles) for row in rows}
     for row in rows:
         if REFERENCES_HEADING.fullmatch(row.letters):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from export.data.boxes import Box
 from export.data.content import Graphic, PageContent
-from export.data.furniture import MIN_SHARE_OF_PAGES
 from export.data.regions import Region
+from export.data.running_lines import MIN_SHARE_OF_PAGES
 
 # A figure with white margins, or centred beside its caption, can be this far from it.
 MAX_CAPTION_GAP = 60.0

@@ -13,12 +13,12 @@ from export.data.boxes import Box
 from export.data.command import run
 from export.data.content import PageContent, read_content
 from export.data.floats import with_pictures, with_ruling
-from export.data.furniture import split_furniture
 from export.data.jats_align import HEADINGS, MIN_WORD_SHARE, Owners, align, word_share
 from export.data.jats_blocks import NOTE_MARK, Block, read_blocks
 from export.data.lines import MAX_ROW_GAP, Line, box_of, column_pieces, is_cut, join_words
 from export.data.pageset import LabelledPage
 from export.data.regions import Region, labelled_pages
+from export.data.running_lines import split_running_lines
 
 # Printed letters over the XML's. Below, part of the block was missed; above, something else was taken for it.
 PROSE_COVERAGE = (0.85, 1.3)
@@ -45,13 +45,13 @@ def convert(folder: Path) -> Iterator[LabelledPage]:
 
 
 def find_regions(blocks: Sequence[Block], contents: Sequence[PageContent]) -> list[Region]:
-    furniture, lines = split_furniture(contents, [line for page in contents for line in join_words(page.words)])
+    running, lines = split_running_lines(contents, [line for page in contents for line in join_words(page.words)])
     owners = align_with_tables(blocks, lines)
     lines_of = defaultdict(list)
     for line in lines:
         lines_of[owners.get(line)].append(line)
     regions_of = {block: _block_regions(block, n, lines_of[block], lines_of[None]) for n, block in enumerate(blocks)}
-    regions = furniture + [region for found in regions_of.values() for region in found]
+    regions = running + [region for found in regions_of.values() for region in found]
     body = [region for block in blocks if not block.is_note for region in regions_of[block]]
     for block, found in regions_of.items():
         for region in found:

@@ -14,7 +14,6 @@ from lxml import etree
 from export.data.command import run
 from export.data.content import PageContent, Word, read_content
 from export.data.floats import with_pictures
-from export.data.furniture import split_furniture
 from export.data.jats import align_with_tables, articles
 from export.data.jats_align import Owners
 from export.data.jats_blocks import NOTE_MARK, Block, read_blocks
@@ -23,6 +22,7 @@ from export.data.lines import Line, box_of, column_pieces, join_words, letters
 from export.data.pageset import LabelledPage
 from export.data.publishers import publisher_of
 from export.data.regions import Region
+from export.data.running_lines import split_running_lines
 
 # Share of the page's width. Sideways text this near an edge is a download notice, not a turned table.
 SIDE_MARGIN = 0.06
@@ -54,7 +54,7 @@ def convert(folder: Path) -> Iterator[LabelledPage]:
 def find_roles(blocks: Sequence[Block], contents: Sequence[PageContent]) -> dict[Word, str]:
     """The role of each word that has a known one."""
     every_line = [line for page in contents for line in join_words(page.words)]
-    furniture, lines = split_furniture(contents, every_line)
+    running, lines = split_running_lines(contents, every_line)
     owners = align_with_tables(blocks, lines)
     role_of = {block: _role(block) for block in blocks}
     roles: Roles = {line: role_of[block] for line, block in owners.items()}
@@ -72,7 +72,7 @@ def find_roles(blocks: Sequence[Block], contents: Sequence[PageContent]) -> dict
     for line in lines:
         if line not in roles or line in first_lines or roles[line] == "abstract":
             found.update(dict.fromkeys(_lead(line, roles.get(line, "caption")), "paragraph"))
-    pictures = _pictures(contents, furniture, lines, owners)
+    pictures = _pictures(contents, running, lines, owners)
     for number, content in enumerate(contents):
         for word in content.words:
             side = min(word.box.x1, content.box.width - word.box.x0)
@@ -151,13 +151,13 @@ def _fill_gaps(lines: Sequence[Line], roles: Roles) -> None:
 
 
 def _pictures(
-    contents: Sequence[PageContent], furniture: list[Region], lines: Sequence[Line], owners: Owners
+    contents: Sequence[PageContent], running: list[Region], lines: Sequence[Line], owners: Owners
 ) -> list[Region]:
     lines_of = defaultdict(list)
     for line in lines:
         if line in owners:
             lines_of[owners[line]].append(line)
-    regions, captions = list(furniture), []
+    regions, captions = list(running), []
     for block, own in lines_of.items():
         pieces = [Region(block.label, piece[0].page, box_of(piece)) for piece in column_pieces(own)]
         regions += pieces

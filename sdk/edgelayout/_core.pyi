@@ -60,7 +60,7 @@ class Damaged(Exception): ...
 class Locked(Exception): ...
 class OverLimit(Exception): ...
 
-class Role(Enum):
+class LabelKind(Enum):
     TEXT = 0
     HEADING = 1
     LIST_ITEM = 2
@@ -162,7 +162,8 @@ class Layout:
     @property
     def turn(self) -> tuple[float, float, float, float, float, float]: ...  # from the displayed page to the graph's
     def inputs(self) -> dict[str, NDArray[Any]]: ...
-    def words(self) -> tuple[list[str], NDArray[np.float64]]: ...  # all of them, with their boxes as displayed
+    # All of them: their texts, their boxes as displayed, and the ids of their segments.
+    def words(self) -> tuple[list[str], NDArray[np.float64], NDArray[np.int32]]: ...
     def geometry(self) -> NDArray[np.float32]: ...  # for each node: box, margin units across and down, glyphs
     def image_boxes(self) -> NDArray[np.float32]: ...  # for each node, in parts of the displayed page
     def decode(
@@ -171,14 +172,14 @@ class Layout:
         links: NDArray[np.float32],
         margins: NDArray[np.float32],
         extents: NDArray[np.float32],
-        roles: Sequence[Role],
+        kinds: Sequence[LabelKind],
         /,
     ) -> Draft: ...
     @property
     def has_margins(self) -> bool: ...  # false for an inset, which has no headers or footers
     # Groups that were made elsewhere. `owners` has each node's group or -1; boxes are in the graph's coordinates.
     def gather(
-        self, owners: ArrayLike, boxes: ArrayLike, labels: ArrayLike, scores: ArrayLike, roles: Sequence[Role], /
+        self, owners: ArrayLike, boxes: ArrayLike, labels: ArrayLike, scores: ArrayLike, kinds: Sequence[LabelKind], /
     ) -> Draft: ...
 
 class Draft:

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 PHOTOGRAPH_SCORE = 0.5
 
 
-class Outcome(NamedTuple):
+class PageOutcome(NamedTuple):
     page: Page
     cause: _core.Damaged | _core.OverLimit | None = None  # of the page's `error`
 
 
-class _Sheet(NamedTuple):
+class _Prepared(NamedTuple):
     """A page that is ready for the model, with what its result needs besides the regions."""
 
     parsed: ParsedPage  # of a scan that was read, upright
@@ -44,8 +44,10 @@ def _joined(*notices: str | None) -> str | None:
     return " ".join(filter(None, notices)) or None
 
 
-def _failure(index: int, cause: _core.Damaged | _core.OverLimit) -> Outcome:
-    return Outcome(Page(index, width=0.0, height=0.0, regions=(), error=str(cause), drawer=draw_for_notebook), cause)
+def _failure(index: int, cause: _core.Damaged | _core.OverLimit) -> PageOutcome:
+    return PageOutcome(
+        Page(index, width=0.0, height=0.0, regions=(), error=str(cause), drawer=draw_for_notebook), cause
+    )
 
 
 def draw_for_notebook(page: Page) -> str:
@@ -58,42 +60,42 @@ class Pipeline:
     def __init__(self, parser: Parser, origin: Origin | None, model: Model, engine: Engine, ocr: "Ocr | bool") -> None:
         self._parser, self._origin, self._model, self._engine, self._wanted_ocr = parser, origin, model, engine, ocr
 
-    def run(self, indices: Sequence[int], before_page: Callable[[], None] = lambda: None) -> Iterator[Outcome]:
+    def run(self, indices: Sequence[int], before_page: Callable[[], None] = lambda: None) -> Iterator[PageOutcome]:
         """`before_page` may raise to stop the work."""
         size = max(part.batch_pages for part in self._model if part)
         for first in range(0, len(indices), size):
             yield from self._run_batch(indices[first : first + size], before_page)
 
-    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> Iterator[Outcome]:
+    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> Iterator[PageOutcome]:
         """Pages with text go through the model together. A scan takes seconds, so it waits for its turn."""
-        outcomes: dict[int, Outcome] = {}
-        sheets: list[_Sheet] = []
-        scans: dict[int, _Sheet] = {}
+        outcomes: dict[int, PageOutcome] = {}
+        batch: list[_Prepared] = []
+        scans: dict[int, _Prepared] = {}
         for index in indices:
             before_page()
             try:
-                sheet = self._parse(index)
-                if sheet.needs_ocr and self._reads_scans:
-                    scans[index] = sheet
+                prepared = self._parse(index)
+                if prepared.needs_ocr and self._reads_scans:
+                    scans[index] = prepared
                 else:
-                    sheets.append(self._with_image(sheet))
+                    batch.append(self._with_image(prepared))
             except (_core.Damaged, _core.OverLimit) as cause:
                 outcomes[index] = _failure(index, cause)
-        outcomes |= {page.index: Outcome(page) for page in self._find(sheets, self._model.finder)}
+        outcomes |= {page.index: PageOutcome(page) for page in self._find(batch, self._model.finder)}
         for index in indices:
             before_page()
             yield outcomes.get(index) or self._run_scan(scans[index])
 
-    def _run_scan(self, sheet: _Sheet) -> Outcome:
+    def _run_scan(self, prepared: _Prepared) -> PageOutcome:
         try:
-            return Outcome(self._find([self._recognised(sheet)], self._scan_finder)[0])
+            return PageOutcome(self._find([self._recognised(prepared)], self._scan_finder)[0])
         except (_core.Damaged, _core.OverLimit) as cause:
-            return _failure(sheet.parsed.number, cause)
+            return _failure(prepared.parsed.number, cause)
 
-    def _parse(self, index: int) -> _Sheet:
+    def _parse(self, index: int) -> _Prepared:
         content = read_content(self._parser, index)
         layout = _core.Layout(content)
-        return _Sheet(
+        return _Prepared(
             ParsedPage(index, content, layout),
             width=round(content.width, 2),
             height=round(content.height, 2),
@@ -101,47 +103,49 @@ class Pipeline:
             notice=_joined(self._parser.notice(index, content), self._ocr.notice if layout.needs_ocr else None),
         )
 
-    def _with_image(self, sheet: _Sheet) -> _Sheet:
+    def _with_image(self, prepared: _Prepared) -> _Prepared:
         if not (pixels := self._model.finder.pixels):
-            return sheet
-        image = render_page(self._parser, sheet.parsed.number, sheet.parsed.content, pixels)
-        return sheet._replace(parsed=sheet.parsed._replace(image=image))
+            return prepared
+        image = render_page(self._parser, prepared.parsed.number, prepared.parsed.content, pixels)
+        return prepared._replace(parsed=prepared.parsed._replace(image=image))
 
-    def _recognised(self, sheet: _Sheet) -> _Sheet:
+    def _recognised(self, prepared: _Prepared) -> _Prepared:
         """The same page, upright and with glyphs from OCR."""
         from edgelayout.scans.upright import make_upright  # needs the extra
 
-        index = sheet.parsed.number
-        scan = make_upright(self._parser, index, sheet.parsed.content, self._ocr.read, self._scan_finder.pixels)
-        return sheet._replace(
+        index = prepared.parsed.number
+        scan = make_upright(self._parser, index, prepared.parsed.content, self._ocr.read, self._scan_finder.pixels)
+        return prepared._replace(
             parsed=ParsedPage(index, scan.content, _core.Layout(scan.content), scan.image),
-            notice=_joined(sheet.notice, None if self._ocr.notice else scan.notice),
+            notice=_joined(prepared.notice, None if self._ocr.notice else scan.notice),
             motion=scan.to_displayed,
             is_blank=scan.is_blank,
         )
 
-    def _find(self, sheets: Sequence[_Sheet], finder: Finder) -> list[Page]:
-        if not sheets:
+    def _find(self, batch: Sequence[_Prepared], finder: Finder) -> list[Page]:
+        if not batch:
             return []
-        parsed, tagger = [sheet.parsed for sheet in sheets], self._model.tagger
+        parsed, tagger = [prepared.parsed for prepared in batch], self._model.tagger
         found = finder.find(parsed)
-        roles = tagger.tag(parsed, found) if tagger else [()] * len(sheets)
-        return [self._page(*parts, finder) for parts in zip(sheets, found, roles, strict=True)]
+        roles = tagger.tag(parsed, found) if tagger else [()] * len(batch)
+        return [self._page(*parts, finder) for parts in zip(batch, found, roles, strict=True)]
 
-    def _page(self, sheet: _Sheet, found: FoundPage, roles: Sequence[str], finder: Finder) -> Page:
-        regions = make_regions(sheet.parsed.number, found, sheet.parsed.content.links, roles)
-        if sheet.motion:
-            regions = to_displayed(regions, sheet.motion, sheet.width, sheet.height)
-        if not (regions or sheet.is_blank) and Label.PICTURE in finder.labels:
-            regions = (Region(Label.PICTURE, Box(0.0, 0.0, sheet.width, sheet.height), PHOTOGRAPH_SCORE, text=""),)
+    def _page(self, prepared: _Prepared, found: FoundPage, roles: Sequence[str], finder: Finder) -> Page:
+        regions = make_regions(prepared.parsed.number, found, prepared.parsed.content.links, roles)
+        if prepared.motion:
+            regions = to_displayed(regions, prepared.motion, prepared.width, prepared.height)
+        if not (regions or prepared.is_blank) and Label.PICTURE in finder.labels:
+            regions = (
+                Region(Label.PICTURE, Box(0.0, 0.0, prepared.width, prepared.height), PHOTOGRAPH_SCORE, text=""),
+            )
         return Page(
-            index=sheet.parsed.number,
-            width=sheet.width,
-            height=sheet.height,
+            index=prepared.parsed.number,
+            width=prepared.width,
+            height=prepared.height,
             regions=regions,
-            needs_ocr=sheet.needs_ocr,
-            notice=sheet.notice,
-            angle=float(sheet.motion.angle) if sheet.motion else 0.0,
+            needs_ocr=prepared.needs_ocr,
+            notice=prepared.notice,
+            angle=float(prepared.motion.angle) if prepared.motion else 0.0,
             origin=self._origin,
             drawer=draw_for_notebook,
         )

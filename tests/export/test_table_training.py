@@ -28,7 +28,7 @@ def test_a_trained_network_tells_a_wrapped_cell_from_a_new_row(pages, tmp_path, 
     assert json.loads((tmp_path / "figures.json").read_bytes()) == {str(pages): {"lines": 0, "phrases": 0}}
     to_onnx.main([str(tmp_path), str(tmp_path / "model")])
     monkeypatch.setattr(tables.network, "FOLDER", tmp_path / "model")
-    cells = tables.find_cells(*next(read_tables(pages)).printed)
+    cells = tables.find_cells(next(read_tables(pages)).printed)
     assert [cell.text for cell in cells] == [text.replace("\n", " ") for row in ROWS for text in row]
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from edgelayout.boxes import ious, turned
 from edgelayout.models.candidates import Nodes
 from edgelayout.models.ensemble import Ensemble
-from edgelayout.models.ensemble.hearing import hear
+from edgelayout.models.ensemble.evidence import gather_evidence
 from edgelayout.models.glam import Glam
 from edgelayout.models.vgt import Vgt
 from export import trainer
-from export.checkpoint import as_run
+from export.checkpoint import as_forward
 from export.metrics import MATCH_IOU, boxes_of
 from export.models.ensemble.scorer import Scorer
 from export.models.glam import checkpoint as glam_runs
@@ -26,7 +26,7 @@ def make_rows(glam: Glam, vgt: Vgt, fold: Path) -> Iterator[Rows]:
     """The scorer's inputs for each candidate, whether it is right, and the nearest true box."""
     for page, parsed in parse_pages(fold, pixels=vgt.pixels):
         for layout, own in vgt.detector([parsed])[0].split(parsed.layout) if page["regions"] else ():
-            inputs = hear(glam, layout, Nodes.of(layout), own).inputs
+            inputs = gather_evidence(glam, layout, Nodes.of(layout), own).inputs
             true = turned(boxes_of(page["regions"]), layout.turn)
             labels = np.array([glam.labels.index(region["label"]) for region in page["regions"]])
             overlap = ious(inputs["boxes"].mean(1), true)
@@ -48,10 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     vgts = [vgt_runs.as_model(vgt_runs.load_network(run)) for run in options.vgt]
     for number, glam in enumerate(glams, 1):
         # The final rescorer has seen this fold's mistakes, which would flatter GLAM and mislead the scorer.
-        glam.rescorer = as_run(Rescorer.load(options.rescorer / FOLD_RUN.format(number)))
+        glam.rescorer = as_forward(Rescorer.load(options.rescorer / FOLD_RUN.format(number)))
     rows = [list(of_fold) for of_fold in map(make_rows, glams, vgts, folds)]
     scorers = Scorer.cross_validate(glams[0].labels, rows, options)
-    ensembles = map(Ensemble, glams, (vgt.detector for vgt in vgts), map(as_run, scorers))
+    ensembles = map(Ensemble, glams, (vgt.detector for vgt in vgts), map(as_forward, scorers))
     figures = {"glam": measure(glams, folds), "vgt": measure(vgts, folds), "ensemble": measure(ensembles, folds)}
     trainer.report(options.out, figures)
 

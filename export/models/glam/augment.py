@@ -12,7 +12,7 @@ from export.models.glam.draft import Draft, contents
 from export.models.glam.examples import Example
 
 BLACK, GREY = 0xFF000000, 0xFF808080
-FURNITURE = ("page-header", "page-footer")
+RUNNING = ("page-header", "page-footer")
 
 
 def _turn_region(draft: Draft, chosen: int, angle: int, left: float, top: float) -> None:
@@ -29,15 +29,15 @@ def _turn_region(draft: Draft, chosen: int, angle: int, left: float, top: float)
     draft.spans["angle"][spans] += angle
 
 
-def _turn_furniture(draft: Draft, rng: np.random.Generator) -> None:
+def _turn_running_lines(draft: Draft, rng: np.random.Generator) -> None:
     """A page with a sideways table keeps its running lines, which the upright table then has at its sides."""
     angle = int(rng.choice([90, 270]))
     draft.transform(0, 1, 40)
     draft.size[0] += 80
     for chosen, label in enumerate(draft.labels):
         x0, y0, x1, y1 = draft.boxes[chosen]
-        if label in FURNITURE and y1 - y0 < 30 and x1 - x0 < draft.size[1]:
-            at_right = (label == FURNITURE[0]) == (angle == 90)
+        if label in RUNNING and y1 - y0 < 30 and x1 - x0 < draft.size[1]:
+            at_right = (label == RUNNING[0]) == (angle == 90)
             left = rng.uniform(8, 12) + at_right * (draft.size[0] - 50)
             _turn_region(draft, chosen, angle, left, x0 / draft.size[0] * (draft.size[1] - (x1 - x0)))
 
@@ -94,7 +94,7 @@ def _shift_bands(draft: Draft, rng: np.random.Generator) -> None:
     ]
     if len(free) >= 3 and rng.random() < 0.5:
         a, b, c = np.sort(rng.choice(free, 3, replace=False))
-        if first_labels[b] not in ("footnote", *FURNITURE) and last_labels[b] not in FURNITURE:
+        if first_labels[b] not in ("footnote", *RUNNING) and last_labels[b] not in RUNNING:
             shifts[:] = 0
             shifts[a + 1 : b + 1] = cuts[c] - cuts[b]
             shifts[b + 1 : c + 1] = cuts[a] - cuts[b]
@@ -175,8 +175,8 @@ def augment(example: Example, rng: np.random.Generator) -> Example:
     if len(draft.labels) > 2 and rng.random() < 0.3:
         _drop_region(draft, int(rng.integers(len(draft.labels))))
     # Without this, the outermost line of nearly every page would be a running one.
-    if rng.random() < 0.12 and not set(draft.labels) <= set(FURNITURE):
-        for chosen in reversed([at for at, label in enumerate(draft.labels) if label in FURNITURE]):
+    if rng.random() < 0.12 and not set(draft.labels) <= set(RUNNING):
+        for chosen in reversed([at for at, label in enumerate(draft.labels) if label in RUNNING]):
             _drop_region(draft, chosen)
     is_whole = not (example.page.get("partial") or "only" in example.page)
     if is_whole and rng.random() < 0.6:
@@ -184,7 +184,7 @@ def augment(example: Example, rng: np.random.Generator) -> Example:
     # The rest would need the page drawn anew for the visual branch.
     if draft.image is None:
         if is_whole and "table" in draft.labels and (chance := rng.random()) < 0.16:
-            (_turn_table if chance < 0.08 else _turn_furniture)(draft, rng)
+            (_turn_table if chance < 0.08 else _turn_running_lines)(draft, rng)
         elif "formula" in draft.labels and rng.random() < 0.2:
             _draw_formulas(draft, rng)
         elif is_whole and not {"formula", "picture", "table"} & set(draft.labels) and rng.random() < 0.1:

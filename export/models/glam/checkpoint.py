@@ -6,7 +6,7 @@ import numpy as np
 
 from edgelayout.models.glam import Glam
 from edgelayout.runtime import Inputs, Outputs
-from export.checkpoint import Checkpoint, as_run
+from export.checkpoint import Checkpoint, as_forward
 from export.models.glam.network import Config, Inference, Network
 
 
@@ -19,7 +19,7 @@ def load_network(run: Path) -> Network:
 
 def as_model(*networks: Network) -> Glam:
     """The SDK's model. Several networks answer with their mean, which works because all get the same graph."""
-    runs = [as_run(Inference(network)) for network in networks]
+    runs = [as_forward(Inference(network)) for network in networks]
 
     def run(inputs: Inputs) -> Outputs:
         return [np.mean(answers, axis=0) for answers in zip(*(run(inputs) for run in runs), strict=True)]

@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     finder = as_model(*map(load_network, options.teachers)) if options.teachers else load_model(options.model).finder
     pages = []
     for page, parsed in parse_pages(options.pdfs, choose_pages(options.pdfs, options.pages), finder.pixels):
-        found = found_regions(finder, finder.find([parsed])[0])
+        found = found_regions(finder.find([parsed])[0])
         sure = [region for region in found if region["score"] >= options.least_score]
         if 2 * len(sure) > len(found):
             page["width"], page["height"] = parsed.content.width, parsed.content.height

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.boxes import Boxes, areas, grown, intersections, ious, turned
-from edgelayout.models.base import ROLES
+from edgelayout.models.base import LABEL_KINDS
 from edgelayout.models.glam import network_inputs
 from export.models.glam.examples import Example
 
@@ -63,7 +63,7 @@ def make_sample(example: Example, labels: Sequence[str]) -> Sample:
     nodes, units, is_text = geometry[:, :4], np.tile(geometry[:, 4:6], 2), geometry[:, 6] > 0
     regions = turned(example.boxes, layout.turn)
     is_figure = np.array(
-        [ROLES.get(label) in (_core.Role.FIGURE, _core.Role.FORMULA) for label in example.labels], bool
+        [LABEL_KINDS.get(label) in (_core.LabelKind.FIGURE, _core.LabelKind.FORMULA) for label in example.labels], bool
     )
     region = assign(nodes, is_text, regions, is_figure)
     inside = region >= 0

@@ -9,7 +9,7 @@ from edgelayout import _core
 from edgelayout.boxes import ious
 from edgelayout.models.glam import Glam, network_inputs
 from export import trainer
-from export.checkpoint import as_run
+from export.checkpoint import as_forward
 from export.metrics import MATCH_IOU
 from export.models.glam.augment import augment
 from export.models.glam.checkpoint import as_model, load_network
@@ -44,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     folds, rng = [data.path for data in options.data], np.random.default_rng(options.seed)
     rows = [list(make_rows(model, fold, options.variations, rng)) for model, fold in zip(models, folds, strict=True)]
     for model, rescorer in zip(models, Rescorer.cross_validate(models[0].labels, rows, options), strict=True):
-        model.rescorer = as_run(rescorer)
+        model.rescorer = as_forward(rescorer)
     trainer.report(options.out, {"glam": measure(models, folds)})
 
 

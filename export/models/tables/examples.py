@@ -8,27 +8,19 @@ import numpy as np
 
 from edgelayout import _core
 from edgelayout.boxes import turned
+from edgelayout.models.found import FoundPage
+from edgelayout.structure.tables.sheet import PrintedTable
 from export.data.pageset import LabelledCell, read_pages
 from export.models.glam.examples import Example, read_examples
 from export.models.glam.targets import assign
 
 
-class Printed(NamedTuple):
-    """The arguments of `find_cells`."""
-
-    lines: str
-    word_boxes: bytes
-    rules: bytes
-    angle: int
-    font_size: float
-
-
 class TrueTable(NamedTuple):
-    printed: Printed
+    printed: PrintedTable
     cells: list[LabelledCell]
 
 
-def printed_table(example: Example, index: int) -> Printed | None:
+def printed_table(example: Example, index: int) -> PrintedTable | None:
     """What the page has in the box of one of its labelled regions."""
     layout = _core.Layout(example.content)
     geometry, others = layout.geometry(), layout.inputs()["neighbours"]
@@ -36,13 +28,10 @@ def printed_table(example: Example, index: int) -> Printed | None:
     inside = assign(geometry[:, :4], geometry[:, 6] > 0, box, np.ones(1, bool)) == 0
     classes = np.eye(3, dtype=np.float32)[np.where(inside, 0, 1)]
     links, nothing = (inside[:, None] & inside[others]).astype(np.float32), np.zeros((len(inside), 4), np.float32)
-    regions = layout.decode(classes, links, nothing, nothing, [_core.Role.FIGURE, _core.Role.TEXT]).finish()
-    tables = [
-        Printed(lines, boxes, rules, angle, size)
-        for label, _, _, lines, boxes, _, size, angle, rules, *_ in regions
-        if label == 0 and lines
-    ]
-    return max(tables, key=lambda table: len(table.lines), default=None)
+    draft = layout.decode(classes, links, nothing, nothing, [_core.LabelKind.FIGURE, _core.LabelKind.TEXT])
+    page = FoundPage.of(draft.finish(), ["table", "text"])
+    table = max((r for r in page.regions if r.label == "table" and r.text), key=lambda r: len(r.text), default=None)
+    return table and PrintedTable.of(page, table)
 
 
 def read_tables(folder: Path) -> Iterator[TrueTable]:

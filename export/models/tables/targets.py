@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout.structure.tables.features import ACROSS_SHARE, Features
-from edgelayout.structure.tables.frame import unpack
 from edgelayout.structure.tables.sheet import read_sheet
 from export.models.tables.examples import TrueTable
 
@@ -48,8 +47,7 @@ def _align(matches: NDArray[np.float64]) -> NDArray[np.intp]:
 
 
 def make_sample(table: TrueTable) -> Sample | None:
-    text, words, rules, angle, size = table.printed
-    if not (sheet := read_sheet(text, unpack(words), unpack(rules), angle, size)):
+    if not (sheet := read_sheet(table.printed)):
         return None
     rows: list[list[str]] = [[] for _ in range(max(cell["last_row"] for cell in table.cells) + 1)]
     for cell in table.cells:

@@ -3,13 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate, groupby, product
+from itertools import accumulate, product
 
 import numpy as np
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
+from edgelayout.structure.tables.sheet import PrintedTable
 from export.data.pageset import LabelledCell
-from export.models.tables.examples import Printed, TrueTable
+from export.models.tables.examples import TrueTable
 
 # Everything here is in ems.
 SPACE = 0.27
@@ -225,6 +226,12 @@ def typeset(cells: list[LabelledCell], rng: random.Random) -> TrueTable:
         for word in words:
             boxes.append((x, y - height / 2, x + _width(word), y + height / 2))
             x += _width(word) + SPACE
-    text = "\n".join("\t".join(" ".join(p[2]) for p in line) for _, line in groupby(placed, lambda p: p[0]))
-    rules = np.array(_rules(cells, xs, ys, ruling, rng), np.float64)
-    return TrueTable(Printed(text, np.array(boxes).tobytes(), rules.tobytes(), 0, 1.0), cells)
+    printed = PrintedTable(
+        words=[word for _, _, words in placed for word in words],
+        boxes=np.array(boxes).reshape(-1, 4),
+        segments=[segment for segment, (_, _, words) in enumerate(placed) for _ in words],
+        rules=np.array(_rules(cells, xs, ys, ruling, rng), np.float64).reshape(-1, 4),
+        angle=0,
+        font_size=1.0,
+    )
+    return TrueTable(printed, cells)

@@ -7,7 +7,7 @@ from edgelayout.models.manifest import TOKENIZER_FILE
 from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.inputs import Splitter
-from export.checkpoint import Checkpoint, as_run
+from export.checkpoint import Checkpoint, as_forward
 from export.models.vgt.inference import Body, Refiner
 from export.models.vgt.network import Config, Network
 
@@ -23,5 +23,7 @@ def load_network(run: Path) -> Network:
 
 def as_model(network: Network) -> Vgt:
     """The SDK's model, with PyTorch in the place of the runtime."""
-    stages = [as_run(Refiner(network, number)) for number in range(network.config.stages)]
-    return Vgt(network.config.labels, Detector(network.config.size, Splitter(TOKENIZER), as_run(Body(network)), stages))
+    stages = [as_forward(Refiner(network, number)) for number in range(network.config.stages)]
+    return Vgt(
+        network.config.labels, Detector(network.config.size, Splitter(TOKENIZER), as_forward(Body(network)), stages)
+    )

@@ -1,6 +1,5 @@
 """A labelled page as VGT trains on it, computed with the SDK's own code."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from edgelayout.boxes import areas, intersections
-from edgelayout.models.base import ParsedPage, split_words
-from edgelayout.models.vgt.inputs import Frame, Splitter, read_words
+from edgelayout.models.base import ParsedPage
+from edgelayout.models.vgt.inputs import Frame, Splitter
 from export.data.pageset import LabelledPage
 from export.metrics import boxes_of
 from export.models.vgt.checkpoint import TOKENIZER
@@ -71,12 +70,12 @@ def _make_sheet(
         pixels = np.asarray(damage(Image.fromarray(pixels).convert("L"), scanner))
     # The labels of a page image may be in its pixels.
     scale = np.tile([content.width / page["width"], content.height / page["height"]], 2)
-    text, boxes = read_words(layout)
-    if not text and (given := page.get("words")):
-        text = "\t".join("".join(word[0].split()) for word in given)
+    words, boxes, word_segments = layout.words()
+    if not words and (given := page.get("words")):
+        words, word_segments = ["".join(word[0].split()) for word in given], np.arange(len(given), dtype=np.int32)
         boxes = np.array([word[1:5] for word in given]) * scale
-    ids, parts, owners = splitter(split_words(text), frame.parts(boxes))
-    segments = np.cumsum([0, *(gap != " " for gap in re.findall("[ \t\n]", text))])[owners]
+    ids, parts, owners = splitter(words, frame.parts(boxes))
+    segments = word_segments[owners].astype(np.intp)
     regions = frame.parts(boxes_of(page["regions"]) * scale).clip(0, 1)
     return Sheet(page, frame.image(pixels, size).copy(), ids, parts, segments, regions)
 

@@ -13,7 +13,7 @@ from edgelayout.models.manifest import MANIFEST_FILE, NETWORK_FILE, TOKENIZER_FI
 from edgelayout.models.vila import Vila
 from edgelayout.models.vila.lexicon import Lexicon
 from edgelayout.models.vila.sequence import Scheme
-from export.checkpoint import CHECKPOINT_FILE, Checkpoint, as_run
+from export.checkpoint import CHECKPOINT_FILE, Checkpoint, as_forward
 from export.models.vila.network import Network, Shape
 from export.models.vila.roles import ROLES
 
@@ -43,7 +43,7 @@ class TrainedTagger(NamedTuple):
 
     def as_model(self, batch: int = 1) -> Vila:
         """The SDK's model, with PyTorch in the place of the runtime."""
-        return Vila(ROLES, self.network.scheme, Lexicon(self.tokenizer_json), as_run(self.network), batch)
+        return Vila(ROLES, self.network.scheme, Lexicon(self.tokenizer_json), as_forward(self.network), batch)
 
 
 def _network(settings: Mapping[str, Any], dropout: float) -> Network:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from edgelayout.boxes import intersections
 from edgelayout.models import load_model
-from edgelayout.models.base import ParsedPage, displayed_boxes
+from edgelayout.models.base import ParsedPage
 from edgelayout.models.vila.words import BLOCK, BLOCK_FIELDS, LINE, PageWords, page_words
 from export.data.pageset import LabelledPage, read_pages
 from export.models.vila.roles import NO_ROLE, ROLES
@@ -64,9 +64,9 @@ def make_examples(folder: Path, pages: Iterable[LabelledPage]) -> Iterator[Examp
 def _from_pdf(page: LabelledPage, parsed: ParsedPage) -> Example:
     finder = load_model("glam").finder
     [found] = finder.find([parsed])
-    covering = most_covering(displayed_boxes(found), labelled_boxes(page))
+    covering = most_covering(found.words.box, labelled_boxes(page))
     roles = np.append(labelled_roles(page), np.uint8(NO_ROLE))[covering]
-    return Example(page_words(parsed, found, finder), roles, page["document"], page.get("coarse", False))
+    return Example(page_words(parsed, found), roles, page["document"], page.get("coarse", False))
 
 
 def _from_labels(page: LabelledPage) -> Example:

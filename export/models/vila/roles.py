@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-ROLES = tuple(
-    "title author affiliation abstract keywords date section paragraph list equation figure table caption header "
-    "footer footnote reference".split()
-)
+from edgelayout import Role
+
+ROLES = tuple(role.value for role in Role)
 NO_ROLE = len(ROLES)
 # DocBank has no class for these.
 COARSE_NAMES = dict.fromkeys(("figure", "header", "footer", "keywords"), "paragraph") | {"affiliation": "author"}

@@ -11,16 +11,16 @@ from edgelayout.models.found import FoundPage
 from edgelayout.results import Label, as_label
 
 # What decoding and reading order need to know of a label. Any other label is running text to them.
-ROLES: dict[str, _core.Role] = {
-    Label.TITLE: _core.Role.HEADING,
-    Label.SECTION_HEADER: _core.Role.HEADING,
-    Label.LIST_ITEM: _core.Role.LIST_ITEM,
-    Label.FORMULA: _core.Role.FORMULA,
-    Label.TABLE: _core.Role.FIGURE,
-    Label.PICTURE: _core.Role.FIGURE,
-    "figure": _core.Role.FIGURE,  # PubLayNet's name for a picture
-    Label.PAGE_HEADER: _core.Role.HEADER,
-    Label.PAGE_FOOTER: _core.Role.FOOTER,
+LABEL_KINDS: dict[str, _core.LabelKind] = {
+    Label.TITLE: _core.LabelKind.HEADING,
+    Label.SECTION_HEADER: _core.LabelKind.HEADING,
+    Label.LIST_ITEM: _core.LabelKind.LIST_ITEM,
+    Label.FORMULA: _core.LabelKind.FORMULA,
+    Label.TABLE: _core.LabelKind.FIGURE,
+    Label.PICTURE: _core.LabelKind.FIGURE,
+    "figure": _core.LabelKind.FIGURE,  # PubLayNet's name for a picture
+    Label.PAGE_HEADER: _core.LabelKind.HEADER,
+    Label.PAGE_FOOTER: _core.LabelKind.FOOTER,
 }
 
 
@@ -39,7 +39,7 @@ class Finder:
 
     def __init__(self, labels: Sequence[str]) -> None:
         self.labels = tuple(map(as_label, labels))
-        self.roles = [ROLES.get(label, _core.Role.TEXT) for label in labels]
+        self.kinds = [LABEL_KINDS.get(label, _core.LabelKind.TEXT) for label in labels]
 
     def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
         raise NotImplementedError

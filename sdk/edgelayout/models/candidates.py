@@ -18,7 +18,7 @@ REPEAT_SHARE = 0.5
 STRAY_SCORE = 0.01
 # A fragment has less than this score, and touches what is this near, in points. A page is searched for this many.
 FRAGMENT_SCORE, FRAGMENT_REACH, MAX_FRAGMENTS = 0.1, 6.0, 500
-RUNNING_KINDS = _core.Role.HEADER, _core.Role.FOOTER
+RUNNING_KINDS = _core.LabelKind.HEADER, _core.LabelKind.FOOTER
 
 
 class Candidate(NamedTuple):
@@ -47,18 +47,18 @@ class Nodes(NamedTuple):
         return np.concatenate([boxes[:, :2].min(0), boxes[:, 2:].max(0)])
 
 
-def _repeats(candidate: Candidate, chosen: Sequence[Candidate], roles: Sequence[_core.Role]) -> bool:
+def _repeats(candidate: Candidate, chosen: Sequence[Candidate], kinds: Sequence[_core.LabelKind]) -> bool:
     """Text may lie on a picture, so a picture repeats only what it lies in, or the pictures and tables in it."""
     if not chosen:
         return False
     boxes = np.array([other.box for other in chosen])
     shared = intersections(boxes, candidate.box[None])[:, 0]
-    is_figure = np.array([roles[other.label] == _core.Role.FIGURE for other in chosen])
-    holds = (shared > REPEAT_SHARE * areas(boxes)) & (is_figure | (roles[candidate.label] != _core.Role.FIGURE))
+    is_figure = np.array([kinds[other.label] == _core.LabelKind.FIGURE for other in chosen])
+    holds = (shared > REPEAT_SHARE * areas(boxes)) & (is_figure | (kinds[candidate.label] != _core.LabelKind.FIGURE))
     return bool(holds.any() or shared.sum() > REPEAT_SHARE * areas(candidate.box[None])[0])
 
 
-def choose(candidates: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]) -> list[Candidate]:
+def choose(candidates: Sequence[Candidate], nodes: Nodes, kinds: Sequence[_core.LabelKind]) -> list[Candidate]:
     """The best candidates take their nodes first. One that has lost some goes on with the rest, and a lower score."""
     queue = [(-candidate.score, number, candidate) for number, candidate in enumerate(candidates)]
     heapq.heapify(queue)
@@ -70,21 +70,23 @@ def choose(candidates: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.
         if free_glyphs < glyphs:
             if free_glyphs:
                 share = float(free_glyphs / glyphs)
-                keeps_box = roles[candidate.label] == _core.Role.FIGURE and share > REPEAT_SHARE
+                keeps_box = kinds[candidate.label] == _core.LabelKind.FIGURE and share > REPEAT_SHARE
                 box = candidate.box if keeps_box else nodes.hull(nodes.text_among(free))
                 rest = Candidate(free, box, candidate.label, candidate.score * share**2)
                 heapq.heappush(queue, (-rest.score, number, rest))
-        elif glyphs or (candidate.score >= LEAST_TEXTLESS_SCORE and not _repeats(candidate, chosen, roles)):
+        elif glyphs or (candidate.score >= LEAST_TEXTLESS_SCORE and not _repeats(candidate, chosen, kinds)):
             is_free[free] = False
             chosen.append(candidate._replace(nodes=free))
     return chosen
 
 
-def with_fragments_joined(chosen: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]) -> list[Candidate]:
+def with_fragments_joined(
+    chosen: Sequence[Candidate], nodes: Nodes, kinds: Sequence[_core.LabelKind]
+) -> list[Candidate]:
     """A doubtful fragment that touches a better region is a line that its box fell short of, and joins it."""
     kept = list(chosen)
     boxes, scores = np.reshape([c.box for c in kept], (-1, 4)), np.array([c.score for c in kept])
-    is_open = np.array([roles[c.label] not in RUNNING_KINDS and len(c.nodes) > 0 for c in kept], bool)
+    is_open = np.array([kinds[c.label] not in RUNNING_KINDS and len(c.nodes) > 0 for c in kept], bool)
     joined = set()
     for at in np.flatnonzero(scores < FRAGMENT_SCORE)[:MAX_FRAGMENTS]:
         fragment = kept[at]
@@ -108,9 +110,9 @@ def with_strays(chosen: Sequence[Candidate], nodes: Nodes, label: int) -> list[C
 
 
 def as_draft(
-    layout: _core.Layout, chosen: Sequence[Candidate], nodes: Nodes, roles: Sequence[_core.Role]
+    layout: _core.Layout, chosen: Sequence[Candidate], nodes: Nodes, kinds: Sequence[_core.LabelKind]
 ) -> _core.Draft:
     owners = np.full(len(nodes.boxes), -1, np.int32)
     for number, candidate in enumerate(chosen):
         owners[candidate.nodes] = number
-    return layout.gather(owners, [c.box for c in chosen], [c.label for c in chosen], [c.score for c in chosen], roles)
+    return layout.gather(owners, [c.box for c in chosen], [c.label for c in chosen], [c.score for c in chosen], kinds)

@@ -82,7 +82,7 @@ class Glam(Finder):
 
     def decode(self, layout: _core.Layout, outputs: Outputs) -> _core.Draft:
         classes, links, margins, extents = outputs
-        return layout.decode(classes, links, margins, extents, self.roles)
+        return layout.decode(classes, links, margins, extents, self.kinds)
 
     def rescore(self, draft: _core.Draft) -> _core.Draft:
         if self.rescorer and len(draft):

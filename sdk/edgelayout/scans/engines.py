@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 INSTALL_OCR = "The text needs OCR: install edgelayout[ocr], which includes edgelayout[vgt]."
 INSTALL_VGT = "The text needs OCR: install edgelayout[vgt] to use the engine that was given."
+CANNOT_LOAD = "The networks of the built-in OCR are missing, or this runtime cannot load them."
 OCR_IS_OFF = "The text needs OCR, which is turned off."
 
 
@@ -33,5 +34,6 @@ def choose_ocr(wanted: Ocr | bool, engine: Engine) -> ChosenOcr:
         return ChosenOcr(OwnEngine(wanted))
     except ImportError:
         return ChosenOcr(None, INSTALL_OCR if wanted is True else INSTALL_VGT)
-    except ModelError as error:
-        return ChosenOcr(None, f"{error} {INSTALL_OCR}")
+    except ModelError:
+        # The runtime's own words name paths on this machine, and a notice goes into every output.
+        return ChosenOcr(None, f"{CANNOT_LOAD} {INSTALL_OCR}")

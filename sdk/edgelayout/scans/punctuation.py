@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from edgelayout.scans.geometry import Strip
+from edgelayout.geometry import Strip
 from edgelayout.scans.pixels import cut_out
 
 ROWS = 48

@@ -146,7 +146,7 @@ class Pool:
         try:
             message = worker.channel.recv()
         except (EOFError, OSError):
-            return self._mourn(worker, self._remove(worker, TICK_SECONDS))
+            return self._handle_loss(worker, self._remove(worker, TICK_SECONDS))
         worker.silent_seconds = 0.0
         if isinstance(message, Refusal):
             # Where others run, the fault is of this worker alone, such as a GPU that is full.
@@ -166,7 +166,7 @@ class Pool:
         worker.silent_seconds += waited
         if not worker.is_ready and worker.silent_seconds > max(self._timeout, TIMEOUT_SECONDS):
             self._remove(worker)
-            return self._mourn(worker, "it hung")
+            return self._handle_loss(worker, "it hung")
         if worker.task and worker.silent_seconds > self._timeout:
             self._remove(worker)
             fault = f"{worker.task.source} was given up: a page took more than {self._timeout:g} s. See --timeout."
@@ -177,7 +177,7 @@ class Pool:
         self._workers.remove(worker)
         return worker.end(grace_seconds)
 
-    def _mourn(self, worker: _Worker, cause: str) -> Outcome | None:
+    def _handle_loss(self, worker: _Worker, cause: str) -> Outcome | None:
         """A file gets a second try, since its worker may have been killed for the memory that another one took."""
         if not worker.is_ready:
             self._failed_starts += 1

@@ -39,11 +39,11 @@ def _votes(overlap: Boxes, chances: NDArray[np.float32]) -> list[NDArray[np.floa
 
 def gather_evidence(glam: Glam, layout: _core.Layout, nodes: Nodes, found: Detections) -> Evidence:
     """The groups that the fused answers decode to, then what VGT sees better: figures, formulas, textless ones."""
-    graph, is_drawn = layout.inputs(), np.array([role in DRAWN for role in glam.roles])
-    prediction = fuse(glam.predict(graph), graph["neighbours"], nodes, found, glam.roles)
-    detected = snap(layout, nodes, found, glam.roles)
-    seen = [c for c in choose(detected, nodes, glam.roles) if is_drawn[c.label] or not len(c.nodes)]
-    drafts = decoded, assessed = glam.decode(layout, prediction), as_draft(layout, seen, nodes, glam.roles)
+    graph, is_drawn = layout.inputs(), np.array([kind in DRAWN for kind in glam.kinds])
+    prediction = fuse(glam.predict(graph), graph["neighbours"], nodes, found, glam.kinds)
+    detected = snap(layout, nodes, found, glam.kinds)
+    seen = [c for c in choose(detected, nodes, glam.kinds) if is_drawn[c.label] or not len(c.nodes)]
+    drafts = decoded, assessed = glam.decode(layout, prediction), as_draft(layout, seen, nodes, glam.kinds)
     assessed.assess(*prediction)
     members, count = [*_members(decoded), *(candidate.nodes for candidate in seen)], len(decoded)
     of_glam = {name: np.concatenate([draft.inputs()[name] for draft in drafts]) for name in ("labels", "evidence")}

@@ -28,13 +28,17 @@ def _odds(chances: NDArray[np.float32], doubt: float) -> NDArray[np.float32]:
 
 
 def fuse(
-    prediction: Outputs, neighbours: NDArray[np.int64], nodes: Nodes, found: Detections, roles: Sequence[_core.Role]
+    prediction: Outputs,
+    neighbours: NDArray[np.int64],
+    nodes: Nodes,
+    found: Detections,
+    kinds: Sequence[_core.LabelKind],
 ) -> Outputs:
     classes, links, *sides = prediction
     if not (len(nodes.boxes) and len(found.boxes)):
         return prediction
     is_text, totals = nodes.glyphs > 0, found.chances.sum(1)
-    is_drawn = np.array([role in DRAWN for role in roles])[found.chances.argmax(1)]
+    is_drawn = np.array([kind in DRAWN for kind in kinds])[found.chances.argmax(1)]
     inside = nodes_inside(nodes, found.boxes) & (is_text | is_drawn[:, None])
     scores = inside * totals.clip(max=1)[:, None]
     weights, sureness = scores**2, scores.max(0)

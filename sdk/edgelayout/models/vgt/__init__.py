@@ -18,7 +18,7 @@ class Vgt(Finder):
     def __init__(self, labels: Sequence[str], detector: Detector) -> None:
         super().__init__(labels)
         self.detector, self.pixels, self.batch_pages = detector, max(detector.size), detector.batch_pages
-        plain = [n for n, role in enumerate(self.roles) if role == _core.Role.TEXT] or [0]
+        plain = [n for n, kind in enumerate(self.kinds) if kind == _core.LabelKind.TEXT] or [0]
         self._stray_label = labels.index(Label.TEXT) if Label.TEXT in labels else plain[0]
 
     @classmethod
@@ -32,9 +32,9 @@ class Vgt(Finder):
         return self.finish(*(self._draft(*part) for part in found.split(layout)))
 
     def candidates(self, layout: _core.Layout, nodes: Nodes, found: Detections) -> list[Candidate]:
-        return snap(layout, nodes, found, self.roles)
+        return snap(layout, nodes, found, self.kinds)
 
     def _draft(self, layout: _core.Layout, found: Detections) -> _core.Draft:
         nodes = Nodes.of(layout)
-        chosen = with_strays(choose(self.candidates(layout, nodes, found), nodes, self.roles), nodes, self._stray_label)
-        return as_draft(layout, with_fragments_joined(chosen, nodes, self.roles), nodes, self.roles)
+        chosen = with_strays(choose(self.candidates(layout, nodes, found), nodes, self.kinds), nodes, self._stray_label)
+        return as_draft(layout, with_fragments_joined(chosen, nodes, self.kinds), nodes, self.kinds)

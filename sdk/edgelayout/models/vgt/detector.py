@@ -42,7 +42,7 @@ class Detector(NamedTuple):
 
     def inputs(self, page: ParsedPage) -> dict[str, NDArray[Any]]:
         assert page.image is not None
-        frame, (words, boxes) = Frame.of(page.content, page.layout), page.layout.words()
+        frame, (words, boxes, _) = Frame.of(page.content, page.layout), page.layout.words()
         pieces = self.splitter(words, frame.parts(boxes))
         grid = rasterise(pieces.ids, pieces.boxes, self.size[0] // GRID_STRIDE, self.size[1] // GRID_STRIDE)
         return {"image": frame.image(page.image, self.size), "grid": grid}

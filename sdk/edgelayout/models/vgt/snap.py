@@ -18,7 +18,7 @@ SNAP_REACH = 2.0
 FIT_POWER = 0.3  # a box that snapping has moved far keeps less of its score
 OUTWARDS = np.array([-1, -1, 1, 1], np.float32)  # for each side of a box
 # Regions that hold shapes as well as text, and whose box is more than the hull of their words.
-DRAWN = _core.Role.FIGURE, _core.Role.FORMULA
+DRAWN = _core.LabelKind.FIGURE, _core.LabelKind.FORMULA
 
 
 class Detections(NamedTuple):
@@ -51,14 +51,14 @@ def nodes_inside(nodes: Nodes, boxes: Boxes) -> NDArray[np.bool_]:
     return np.asarray(_share_inside(nodes, boxes) > np.where(nodes.glyphs > 0, TEXT_INSIDE, SHAPE_INSIDE))
 
 
-def snap(layout: _core.Layout, nodes: Nodes, found: Detections, roles: Sequence[_core.Role]) -> list[Candidate]:
+def snap(layout: _core.Layout, nodes: Nodes, found: Detections, kinds: Sequence[_core.LabelKind]) -> list[Candidate]:
     """One candidate for each detection."""
     is_text = nodes.glyphs > 0
     inside = nodes_inside(nodes, found.boxes)
-    chances = found.chances * [layout.has_margins or role not in RUNNING_KINDS for role in roles]
+    chances = found.chances * [layout.has_margins or kind not in RUNNING_KINDS for kind in kinds]
     candidates = []
     for box, holds, label, score in zip(found.boxes, inside, chances.argmax(1), chances.max(1).tolist(), strict=True):
-        is_drawn = roles[label] in DRAWN
+        is_drawn = kinds[label] in DRAWN
         members, snapped = np.flatnonzero(holds if is_drawn else holds & is_text), box
         if is_drawn and len(members):
             hull = nodes.hull(members)

@@ -142,6 +142,6 @@ def between(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
 
 
 def joined(lines: Iterable[TaggedLine], joiner: LineJoiner) -> tuple[str, str]:
-    """The text, with broken words mended, and its styles."""
+    """The text, with broken words rejoined, and its styles."""
     full = [line for line in lines if line.text]
     return joiner.join("\n".join(line.text for line in full), "\0".join(line.styles for line in full))

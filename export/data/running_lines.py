@@ -18,7 +18,7 @@ MAX_DRIFT = 2.0
 FLOAT_LABEL = re.compile(r"table|fig|continued")
 
 
-def split_furniture(contents: Sequence[PageContent], lines: Sequence[Line]) -> tuple[list[Region], list[Line]]:
+def split_running_lines(contents: Sequence[PageContent], lines: Sequence[Line]) -> tuple[list[Region], list[Line]]:
     """The page headers and footers, and the lines that remain."""
     repeated = _repeated_at_edge(contents, lines)
     regions = []

@@ -8,12 +8,12 @@ namespace edgelayout {
 // In the place of a model's label, so they are negative.
 constexpr int kWatermark = -1, kLineNumbers = -2;
 
-struct Aside {
+struct Overprint {
   int label;
   std::vector<Segment> segments;
 };
 
 // Takes them out of `segments`, so that they neither reach the model nor end up inside a paragraph.
-std::vector<Aside> take_asides(const Content& content, std::vector<Segment>& segments, float body_size);
+std::vector<Overprint> take_overprints(const Content& content, std::vector<Segment>& segments, float body_size);
 
 }  // namespace edgelayout

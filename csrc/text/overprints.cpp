@@ -1,4 +1,4 @@
-#include "text/asides.h"
+#include "text/overprints.h"
 
 #include "common/collections.h"
 #include "common/unicode.h"
@@ -86,18 +86,18 @@ std::vector<int> find_watermarks(const Content& content, const std::vector<Segme
 
 }  // namespace
 
-std::vector<Aside> take_asides(const Content& content, std::vector<Segment>& segments, float body_size) {
-  std::vector<Aside> asides;
+std::vector<Overprint> take_overprints(const Content& content, std::vector<Segment>& segments, float body_size) {
+  std::vector<Overprint> overprints;
   const auto take = [&](int label, const std::vector<int>& members) {
-    asides.push_back({label, {}});
-    for (const int i : members) asides.back().segments.push_back(std::exchange(segments[i], {}));
+    overprints.push_back({label, {}});
+    for (const int i : members) overprints.back().segments.push_back(std::exchange(segments[i], {}));
   };
   const auto close_up = [&] { std::erase_if(segments, [](const Segment& segment) { return segment.glyphs.empty(); }); };
   for (const int i : find_watermarks(content, segments, body_size)) take(kWatermark, {i});
   close_up();
   for (const auto& members : find_line_numbers(segments, content.page())) take(kLineNumbers, members);
   close_up();
-  return asides;
+  return overprints;
 }
 
 }  // namespace edgelayout
