@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from edgelayout.errors import ModelError
 from edgelayout.models import WEIGHTS
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
-from edgelayout.runtime import Engine, Network
+from edgelayout.runtime import Engine, Inputs, Network
 from edgelayout.structure.tables.features import Features
 
 FOLDER = WEIGHTS / "tables"
@@ -26,6 +26,6 @@ def _load(folder: Path) -> Network:
 
 def predict(features: Features) -> tuple[list[float], NDArray[np.float32]]:
     """Log odds for each line and for each phrase."""
-    inputs = {"phrases": features.phrases, "lines": features.lines, "line_of": features.line_of}
+    inputs: Inputs = {"phrases": features.phrases, "lines": features.lines, "line_of": features.line_of}
     begins, continues = _load(FOLDER)(inputs)
     return begins.tolist(), continues
