@@ -10,6 +10,11 @@ import edgelayout
 
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
 FIDELITY = json.loads((CASES.with_name("cases-fidelity") / "expected.json").read_bytes())
+READABLE = [
+    pytest.param(name, marks=[pytest.mark.slow] * bool(case.get("needs_ocr")))
+    for name, case in EXPECTED.items()
+    if "error" not in case
+]
 ERRORS = {
     "password": edgelayout.PasswordError,
     "not-pdf": edgelayout.NotPdfError,
@@ -29,7 +34,7 @@ def test_a_file_that_cannot_be_opened_gets_its_own_error(name, backend):
         edgelayout.analyze(CASES / name, backend=backend)
 
 
-@pytest.mark.parametrize("name", [name for name in EXPECTED if "error" not in EXPECTED[name]])
+@pytest.mark.parametrize("name", READABLE)
 def test_a_file_reads_as_a_person_sees_it(name, backend):
     expected = EXPECTED[name]
     document = edgelayout.analyze(CASES / name, password=expected.get("password"), backend=backend)

@@ -21,6 +21,8 @@ from edgelayout.cli.corpus.journal import JOURNAL_FILE
 from edgelayout.cli.corpus.names import name_outputs
 from edgelayout.cli.outputs import Writer
 
+pytestmark = pytest.mark.slow
+
 PLAIN, THREE_PAGES = CASES / "plain.pdf", CASES / "running_headers.pdf"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, links and pipes")
 
@@ -178,7 +180,6 @@ def test_links_are_followed_but_not_in_circles_and_what_is_no_file_is_reported()
     assert faults == ["in/gone.pdf: No such file or directory.", "in/pipe.pdf is not a regular file."]
 
 
-@pytest.mark.slow
 def test_a_rerun_converts_only_what_changed_or_is_missing(run):
     put("in/same.pdf", "in/changed.pdf", "in/deleted.pdf", "in/emptied.pdf")
     run("in", "-o", "out")
@@ -263,7 +264,6 @@ def test_unreadable_pages_and_missing_ocr_are_reported_once_a_file_on_every_run(
     assert files_in("out") == ["fine.md", "scan.md", "torn.md"]
 
 
-@pytest.mark.slow
 def test_a_file_that_fails_hangs_or_kills_its_worker_costs_no_other():
     put(*(f"in/{name}.pdf" for name in ("a", "bug", "crash", "hang", "halfway", "z")))
     put("in/empty.pdf", source=CASES / "empty.pdf")
@@ -286,7 +286,6 @@ def test_a_file_whose_worker_dies_once_is_converted():
     assert (status, files_in("out"), "its worker died" in errors) == (0, ["unlucky.md"], True)
 
 
-@pytest.mark.slow
 def test_a_long_file_that_makes_progress_is_not_given_up():
     put("in/slow.pdf", source=THREE_PAGES)
     assert run_faulty("in", "-o", "out", "--timeout", "1.4")[0] == 0

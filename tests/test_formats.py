@@ -80,6 +80,7 @@ def test_markdown_has_headings_and_lists_and_no_running_lines():
 
 
 @pytest.mark.parametrize("path", [SAMPLE, CASES / "blank_and_scanned_pages.pdf", CASES / "astral_characters.pdf"])
+@pytest.mark.slow
 def test_json_follows_the_schema_and_loads_back_equal(path):
     document = edgelayout.analyze(path)
     schema = json.loads((files("edgelayout") / "schema.json").read_bytes())
@@ -222,6 +223,7 @@ RUNS = st.builds(
 
 @settings(max_examples=500)
 @given(st.lists(RUNS, min_size=1, max_size=4))
+@pytest.mark.slow
 def test_styles_render_as_they_were_set_whatever_the_text(runs):
     runs = [Run("A "), *runs, Run(" z")]
     document = document_of([region(Label.TEXT, runs)])

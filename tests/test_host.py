@@ -15,6 +15,8 @@ import edgelayout
 from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
 
+pytestmark = pytest.mark.slow
+
 FILES = [SAMPLE, *(CASES / f"{name}.pdf" for name in ("type3_font", "hidden_layer", "form_fields", "ocr_layer"))]
 
 

@@ -295,7 +295,7 @@ def test_a_cancelled_analysis_reads_no_further_page_of_its_batch(monkeypatch):
         cancel.set()
         return parser.read(index)
 
-    monkeypatch.setattr(edgelayout.reader, "read_content", read_and_cancel)
+    monkeypatch.setattr(edgelayout.pipeline, "read_content", read_and_cancel)
     with pytest.raises(edgelayout.CancelledError):
         edgelayout.analyze(maker.save(), cancel=cancel)
     assert read == [0]

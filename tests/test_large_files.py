@@ -11,6 +11,8 @@ from scanning import drawn, saved
 import edgelayout
 from edgelayout.pdf import source
 
+pytestmark = pytest.mark.slow
+
 THREE_PAGES = (CASES / "running_headers.pdf").read_bytes()
 
 
@@ -65,7 +67,6 @@ def album(tmp_path_factory):
     path.unlink()
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_stays_under_the_size_of_the_file_and_is_given_back(album, backend):
     program = """if True:

@@ -19,6 +19,8 @@ from swelling import KINDS, deflated, saved, swelling, twice
 import edgelayout
 from edgelayout import _core
 
+pytestmark = pytest.mark.slow
+
 PACKED = {"object_stream_mode": pikepdf.ObjectStreamMode.generate}
 ENCRYPTED = {"encryption": pikepdf.Encryption(owner="owner", user="")}
 # In a process of its own with little memory, so that a page which gets past the guard fails only this test.
@@ -47,7 +49,6 @@ def assert_only_its_page_is_refused(data, folder, backend="pdfium"):
 
 
 @needs_linux
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_page_that_swells_is_refused_and_costs_no_other(kind, tmp_path):
     assert_only_its_page_is_refused(swelling(kind), tmp_path)

@@ -1,9 +1,12 @@
 """What is kept from page to page, for speed, does not show in the results."""
 
+import pytest
 import typst
 from pdfs import PROSE, Maker, paragraph, text
 
 import edgelayout
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_page_is_the_same_alone_as_among_others_with_more_fonts_than_are_kept():

@@ -103,6 +103,7 @@ ADDRESSES = st.tuples(
 
 @settings(max_examples=600)
 @given(ADDRESSES, st.sampled_from([Run(""), Run("2", superscript=True), Run("word", italic=True)]), st.booleans())
+@pytest.mark.slow
 def test_a_bare_address_reads_and_links_unchanged_on_github(line, following, is_bold):
     runs = [Run("At "), Run(line, bold=is_bold), following][: 3 if following.text else 2]
     html = on_github(document_of([region(Label.TEXT, runs)]).to_markdown())

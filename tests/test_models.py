@@ -15,6 +15,8 @@ from edgelayout.boxes import ious
 from edgelayout.models import NAMES, WEIGHTS
 from export.metrics import boxes_of
 
+pytestmark = pytest.mark.slow
+
 STORED = CASES.parent / "stored"
 SEEING = "vgt", "ensemble"
 

@@ -20,6 +20,8 @@ from edgelayout.models import load_model
 from edgelayout.pdf import open_parser
 from edgelayout.pdf.source import read_source
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("MUTATIONS", "8"))
 SEEDS = max(3, ROUNDS // 3)  # for each kind of damage
 UNREADABLE = ("empty", "not_a_pdf", "truncated", "encrypted")
@@ -59,7 +61,6 @@ def assert_sound(document):
             assert 0 <= y0 <= y1 <= page.height + 0.02
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("damage", [scrambled, renumbered])
 def test_most_damaged_files_are_read_soundly_and_keep_much_of_their_text(damage):
     shares = []  # of its words, for each file that is read

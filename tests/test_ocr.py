@@ -14,6 +14,8 @@ from scanning import drawn, saved, scanned_pdf, turned, unmappable
 from edgelayout.scans import rapid
 from edgelayout.scans.detection import _cores
 
+pytestmark = pytest.mark.slow
+
 NOTE = one_page(paragraph(20, 30, PROSE[:116], 45))
 WORDS = PROSE[:116].split()
 CORNER = (0, 0, 280, 110)
@@ -115,7 +117,6 @@ def test_marks_that_meet_further_down_are_one_core():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
-@pytest.mark.slow
 def test_ocr_is_silent_and_starts_no_thread_and_no_socket(tmp_path):
     (path := tmp_path / "note.png").write_bytes(saved(drawn(NOTE, CORNER)))
     code = """
@@ -129,7 +130,6 @@ def test_ocr_is_silent_and_starts_no_thread_and_no_socket(tmp_path):
     assert (done.stderr, json.loads(done.stdout)) == ("", [len(WORDS), [], 0])
 
 
-@pytest.mark.slow
 def test_threads_and_the_runtime_do_not_change_the_text():
     data = saved(drawn(NOTE, CORNER))
     assert words_of(data, threads=2) == words_of(data, runtime="openvino") == WORDS

@@ -11,6 +11,8 @@ from pdfs import CASES, SAMPLE
 
 from wheels.confined import UNSHARE, run_confined
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 can_confine = shutil.which("strace") and shutil.which("unshare") and not subprocess.call([*UNSHARE, "true"])
 confined = pytest.mark.skipif(not can_confine, reason="needs strace, and namespaces")

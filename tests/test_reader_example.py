@@ -6,6 +6,8 @@ import runpy
 import pytest
 from pdfs import CASES, SAMPLE, Maker, paragraph
 
+pytestmark = pytest.mark.slow
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 QtWidgets = pytest.importorskip("PySide6.QtWidgets", reason="Qt needs libEGL and libxkbcommon", exc_type=ImportError)
 

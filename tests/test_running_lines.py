@@ -118,6 +118,12 @@ def test_on_a_single_page_only_page_numbers_and_lines_in_the_margin_go(label, li
     assert reasons(document_of([BODY, region(label, line, y=750, size=size)])) == ([reason] if reason else [])
 
 
+@pytest.mark.parametrize("label", [HEADER, FOOTER])
+def test_a_line_in_the_middle_of_a_page_stays_whatever_the_model_calls_it(label):
+    above, below = (region(Label.TEXT, PROSE, y=y, lines=20) for y in (100, 450))
+    assert document_of([above, region(label, "Harvest", y=400, size=8), below]).left_out == ()
+
+
 def test_an_artifact_goes_only_from_the_margin():
     head, within = (replace(region(Label.TEXT, "Almanac", y=y, size=8), artifact=Artifact.TAGGED) for y in (40, 400))
     assert [(line.bbox, line.reason) for line in document_of([head, BODY, within]).left_out] == [

@@ -20,6 +20,8 @@ import edgelayout
 from edgelayout.models import WEIGHTS
 from edgelayout.runtime import LEAST_SHARED_BYTES, RUNTIMES, Engine
 
+pytestmark = pytest.mark.slow
+
 WIDTH = 768
 WEIGHT = np.random.default_rng(0).normal(size=(WIDTH, WIDTH)).astype(np.float32)
 HAS_CUDA = "CUDAExecutionProvider" in onnxruntime.get_available_providers()

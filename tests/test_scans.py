@@ -21,6 +21,8 @@ from edgelayout.results.turning import to_displayed
 from edgelayout.scans import Reading
 from edgelayout.scans.skew import find_skew
 
+pytestmark = pytest.mark.slow
+
 LETTER = one_page(text(72, 90, "The Orchard", 20, "B") + "".join(paragraph(72, y) for y in (130, 190)))
 ANGLES = [90, 180, 270, 3, 357.5, 184]
 

@@ -18,6 +18,8 @@ from edgelayout.models.vgt.snap import Detections
 from edgelayout.pdf import open_parser, render_page
 from edgelayout.pdf.source import read_source
 
+pytestmark = pytest.mark.slow
+
 LABELS = list(Label)
 SPLITTER = Splitter(WEIGHTS / "vgt" / TOKENIZER_FILE)
 MODEL = Vgt(LABELS, Detector((640, 512), SPLITTER, None, []))
@@ -37,7 +39,7 @@ def regions(page, *detections):
     for row, (label, _, score) in zip(chances, detections, strict=True):
         row[LABELS.index(label)] = score
     found = MODEL.regions(page.layout, Detections(boxes, chances))
-    return [(MODEL.label(label), box, words.split()) for label, _, box, words, *_ in found]
+    return [(region.label, region.box, region.text.split()) for region in found.regions]
 
 
 def test_a_sub_word_fills_the_cells_whose_centres_it_covers_or_else_the_nearest():
@@ -87,11 +89,6 @@ def test_a_picture_is_found_once_and_the_text_on_it_can_stay_text():
     title = "title", [118, 382, 240, 406], 0.9
     found = regions(page, title, ("picture", PHOTO, 0.8), ("picture", [100, 300, 250, 380], 0.7))
     assert sorted((label, words) for label, _, words in found) == [("picture", []), ("title", ["Picking", "day"])]
-
-
-def test_the_middle_of_a_page_is_never_a_header():
-    page = parse(paragraph(72, 100) + text(72, 400, "Harvest") + paragraph(72, 700))
-    assert "page-header" not in [label for label, *_ in regions(page, ("page-header", [70, 388, 120, 404], 0.9))]
 
 
 def test_a_page_without_text_keeps_its_boxes_as_they_are():

@@ -97,6 +97,7 @@ def test_roles_change_neither_regions_nor_words(model):
 @pytest.mark.parametrize(
     "case", ["astral_characters", "blank_and_scanned_pages", "cjk_vertical", "rtl_hebrew", "sideways_table"]
 )
+@pytest.mark.slow
 def test_every_word_has_a_role_in_any_script_and_direction(model, case):
     words = [word for page in edgelayout.analyze(CASES / f"{case}.pdf", model=model).pages for word in page.words]
     assert words

@@ -110,6 +110,7 @@ def test_glyphs_named_by_their_ascii_number_are_read_if_that_gives_language():
 
 
 @pytest.mark.parametrize("shift", [-29, -1, 3, 13])
+@pytest.mark.slow
 def test_codes_without_meaning_never_come_out_as_letters(shift):
     maker = Maker()
     maker.font("N", 500, Encoding=Dictionary(Differences=[33, *(Name(f"/glyph{n}x") for n in range(33, 256))]))

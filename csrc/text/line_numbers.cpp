@@ -82,7 +82,8 @@ bool counts_lines(const Series& series, const std::vector<Segment>& segments, co
     const float distance = -(segment.box & column).width() - 0.05f * segment.box.width();
     if (segment.glyphs.size() >= kLeastProseGlyphs && distance < nearest) nearest = distance, text = segment.box;
   }
-  if (std::max(text.x0 - column.x1, column.x0 - text.x1) > kMaxGapShare * page.width()) return false;
+  // On the right, the text may be ragged.
+  if (std::max(text.x0 - column.x1, (column.x0 - text.x1) / 2) > kMaxGapShare * page.width()) return false;
   // They stand alone, with white space on both sides. The cells of a table have neighbours.
   const Box room = column.grown(kRoomEm * em, 0) | Box::around({text.x0 > column.x0 ? text.x0 : text.x1, column.y0});
   int lines = 0, prose = 0, continued = 0, crossing = -count;

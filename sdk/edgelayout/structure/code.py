@@ -7,7 +7,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from edgelayout.results import Block, BlockKind, Region, Run, Words
-from edgelayout.results.styles import CODE, STRUCK, SUPERSCRIPT
+from edgelayout.results.styles import CODE, FIRST_LINK, STRUCK, SUPERSCRIPT
 from edgelayout.structure.passage import Passage
 
 LEAST_MONOSPACE_SHARE = 0.9
@@ -36,10 +36,11 @@ def is_typewritten(page_styles: Sequence[str]) -> bool:
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
     if not styles or not ord(styles[len(styles) // 2]) & CODE or _monospace_share(styles) < LEAST_MONOSPACE_SHARE:
         return False
-    # A listing has no styles, so it could not show what is deleted or raised.
+    # A listing has no styles, so it could not show what is deleted or raised, nor a link.
     if any(ord(style) & (STRUCK | SUPERSCRIPT) for style in set(styles)):
         return False
-    return len(_CODE_SIGNS.findall(text)) >= LEAST_SIGN_SHARE * len(text) or ("\n" in text and not typewritten)
+    has_signs = len(_CODE_SIGNS.findall(text)) >= LEAST_SIGN_SHARE * len(text)
+    return has_signs or ("\n" in text and not typewritten and ord(max(styles)) < FIRST_LINK)
 
 
 def without_monospace(styles: str) -> str:
