@@ -137,7 +137,7 @@ def train(
             # AdamW skips a step that is marked so, without a wait for the device.
             optimiser.found_inf = overflow  # type: ignore[attr-defined]
             optimiser.step()
-        return terms | {"overflows": overflow}
+        return {name: term.detach() for name, term in terms.items()} | {"overflows": overflow}
 
     run = _captured(step) if capture and device.type == "cuda" else step
     history, clock = list[Tensor](), time.monotonic()
@@ -149,7 +149,7 @@ def train(
         torch.manual_seed(options.seed * options.steps + done)
         terms = run()
         average.update_parameters(module)
-        history.append(torch.stack([*terms.values()]).detach().cpu())
+        history.append(torch.stack([*terms.values()]).cpu())
         done += 1
         if (seconds := time.monotonic() - clock) >= SECONDS_PER_SAVE or done == options.steps:
             save({"step": done, "settings": settings, "parts": [part.state_dict() for part in parts]}, path)

@@ -64,7 +64,9 @@ def answer(network: Network, batch: Sequence[Sample]) -> dict[str, Answers]:
 
 
 def percent_wrong(network: Network, folder: Path) -> dict[str, float]:
-    answers = answer(network, samples_of(read_tables(folder)))
+    """Of lines and of phrases; nothing if the set has no usable table."""
+    samples = samples_of(read_tables(folder))
+    answers = answer(network, samples) if samples else {}
     return {name: round(100 * ((a.odds > 0) != a.true).float().mean().item(), 2) for name, a in answers.items()}
 
 
