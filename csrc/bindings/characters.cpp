@@ -29,6 +29,16 @@ py::list stretches(const py::str& text, const py::str& styles) {
   return list;
 }
 
+// A regular expression for so many ranges takes a hundred times as long.
+int count_right_to_left(const py::str& text) {
+  int count = 0;
+  if (PyUnicode_MAX_CHAR_VALUE(text.ptr()) <= 0xFF) return count;
+  for (py::ssize_t at = 0; at < PyUnicode_GET_LENGTH(text.ptr()); ++at) {
+    count += is_right_to_left(PyUnicode_READ_CHAR(text.ptr(), at));
+  }
+  return count;
+}
+
 }  // namespace
 
 void bind_characters(py::module_& m) {
@@ -39,7 +49,7 @@ void bind_characters(py::module_& m) {
       {"BOLD_TEXT", kBoldText},  {"ITALIC_TEXT", kItalicText}, {"CODE_TEXT", kCodeText},  {"SUPERSCRIPT", kSuperscript},
       {"SUBSCRIPT", kSubscript}, {"STRUCK_TEXT", kStruckText}, {"FIRST_LINK", kFirstLink}};
   for (const auto& [name, style] : styles) m.attr(name) = style;
-  m.def("stretches", &stretches).def("space_style", &space_style);
+  m.def("stretches", &stretches).def("space_style", &space_style).def("count_right_to_left", &count_right_to_left);
 }
 
 }  // namespace edgelayout::bindings

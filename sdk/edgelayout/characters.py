@@ -6,7 +6,7 @@ patterns are left as strings for `re` to compile when text first needs them.
 
 import re
 
-from edgelayout._core import BULLETS, CJK, RIGHT_TO_LEFT
+from edgelayout._core import BULLETS, CJK, RIGHT_TO_LEFT, count_right_to_left
 
 __all__ = ["BULLETS", "CJK", "RIGHT_TO_LEFT", "THAI", "is_mostly_right_to_left"]
 
@@ -18,5 +18,5 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 def is_mostly_right_to_left(text: str) -> bool:
-    count = 0 if text.isascii() or max(text) < RIGHT_TO_LEFT[0] else len(re.findall(f"[{RIGHT_TO_LEFT}]", text))
+    count = count_right_to_left(text)
     return count > 0 and count > RIGHT_TO_LEFT_SHARE * len(_LETTER.findall(text))

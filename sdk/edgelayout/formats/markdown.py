@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from edgelayout.formats.images import ImageWriter, description, holds_prose
 from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
 from edgelayout.results import Block, BlockKind, Run, Table
-from edgelayout.results.runs import split_lines, without_overall_emphasis
+from edgelayout.results.runs import split_lines, without_fonts, without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
 
 MAX_HEADING_MARKS = 6
@@ -27,9 +27,8 @@ def _table(table: Table) -> str:
 
 def _lines(runs: Sequence[Run]) -> str:
     """The words in a picture or a formula, whose fonts are no emphasis."""
-    plain = [run._replace(bold=False, italic=False, code=False) for run in runs]
     # Two spaces end a line without ending the paragraph.
-    return "  \n".join(as_line(inline(line)) for line in split_lines(plain))
+    return "  \n".join(as_line(inline(line)) for line in split_lines(without_fonts(runs)))
 
 
 def _figure(block: Block, write_image: ImageWriter | None) -> str:

@@ -88,7 +88,8 @@ def _styled(core: str, runs: Sequence[Run], at: int) -> str:
     run = runs[at]
     bold, italic, code = run.bold, run.italic, run.code
     stands_free = (bold or italic or code or run.struck) and _stands_free(runs, at)
-    text = escape_with_brackets(core) if run.link else escape_prose(core, True, escape_with_brackets)
+    is_simple = run.link or core.isalnum()  # so there is no bare address in it
+    text = escape_with_brackets(core) if is_simple else escape_prose(core, True, escape_with_brackets)
     if code:
         # Renderers disagree on a backtick or a bracket inside backticks, and a bar would end a table's cell.
         text = f"`{core}`" if stands_free and set("`]|").isdisjoint(core) else f"<code>{text}</code>"
@@ -133,6 +134,8 @@ def inline(runs: Sequence[Run]) -> str:
     if len(runs) == 1 and runs[0].is_plain:
         return escape_prose(runs[0].text)
     parts, links = [], [run.link for run in runs]
+    if not any(links):
+        return "".join([_run(runs, at) for at in range(len(runs))])
     for link, positions in groupby(range(len(runs)), links.__getitem__):
         text = "".join([_run(runs, at) for at in positions])
         if link and (core := text.strip()):

@@ -1,17 +1,26 @@
 """Cutting and joining runs of styled text."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from edgelayout.results.styles import Run
 
 Styled = tuple[Run, ...]
+
+_AFTER_FONTS = itemgetter(slice(Run._fields.index("superscript"), None))
+
+
+def with_text(run: Run, text: str) -> Run:
+    """As `_replace`, which takes three times as long."""
+    return tuple.__new__(Run, (text, *run[1:]))
 
 
 def after(runs: Styled, count: int) -> Styled:
     """Without the first `count` characters."""
     for at, run in enumerate(runs):
         if count < len(run.text):
-            return (run._replace(text=run.text[count:]), *runs[at + 1 :])
+            return (with_text(run, run.text[count:]), *runs[at + 1 :])
         count -= len(run.text)
     return ()
 
@@ -20,28 +29,28 @@ def before(runs: Styled, count: int) -> Styled:
     """The first `count` characters."""
     for at, run in enumerate(runs):
         if count <= len(run.text):
-            return (*runs[:at], run._replace(text=run.text[:count]))
+            return (*runs[:at], with_text(run, run.text[:count]))
         count -= len(run.text)
     return runs
 
 
-def split_lines(runs: Sequence[Run]) -> list[Styled]:
-    lines: list[Styled] = [()]
+def split_lines(runs: Sequence[Run]) -> list[list[Run]]:
+    lines: list[list[Run]] = [[]]
     for run in runs:
-        for at, text in enumerate(run.text.split("\n")):
-            if at:
-                lines.append(())
-            if text:
-                part = (run._replace(text=text),)
-                lines[-1] = joined(lines[-1], 0, "", part) if lines[-1] else part
+        if "\n" not in run.text:
+            lines[-1].append(run)
+            continue
+        first, *others = ([with_text(run, text)] if text else [] for text in run.text.split("\n"))
+        lines[-1] += first
+        lines += others
     return lines
 
 
 def joined(first: Styled, cut: int, glue: str, second: Styled) -> Styled:
     """`cut` characters go from the end of `first`, and `glue` comes between the two."""
-    last = first[-1]._replace(text=first[-1].text[: len(first[-1].text) - cut])
+    last = with_text(first[-1], first[-1].text[: len(first[-1].text) - cut])
     if last.style == second[0].style:
-        return (*first[:-1], last._replace(text=last.text + glue + second[0].text), *second[1:])
+        return (*first[:-1], with_text(last, last.text + glue + second[0].text), *second[1:])
     return (*first[:-1], *(run for run in (last, Run(glue)) if run.text), *second)
 
 
@@ -53,3 +62,11 @@ def without_overall_emphasis(runs: Styled) -> Styled:
         run = run._replace(bold=False, italic=run.italic and not is_italic)
         plain = joined(plain, 0, "", (run,)) if plain else (run,)
     return plain
+
+
+def without_fonts(runs: Sequence[Run]) -> list[Run]:
+    """Without bold, italic and code. What is raised, lowered, linked or struck out stays so."""
+    return [
+        tuple.__new__(Run, ("".join([run.text for run in alike]), False, False, False, *rest))
+        for rest, alike in groupby(runs, _AFTER_FONTS)
+    ]

@@ -1,6 +1,6 @@
 """The lines that lie around a page's text block, measured against it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -50,11 +50,12 @@ class MarginLine:
 
 def common_size(regions: Iterable[Region]) -> float:
     """The size of most of the characters. Tables and notes count only if there is no text, and headings last."""
-    text, figures, headings = Counter[float](), Counter[float](), Counter[float]()
+    text, figures, headings = (defaultdict[float, int](int) for _ in range(3))
     for region in regions:
-        sizes = headings if region.label in HEADINGS else figures if region.label in _SMALL_PRINT else text
-        sizes[region.font_size] += len(region.text)
-    sizes = +text or +figures or +headings
+        if region.text:
+            sizes = headings if region.label in HEADINGS else figures if region.label in _SMALL_PRINT else text
+            sizes[region.font_size] += len(region.text)
+    sizes = text or figures or headings
     return max(sizes, key=sizes.__getitem__, default=0)
 
 

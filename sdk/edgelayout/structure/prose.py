@@ -28,7 +28,8 @@ def _running_words(text: str) -> int:
 
 def is_sentence(text: str) -> bool:
     """Or several, or a passage that is too long to be anything else."""
-    return _running_words(text) >= (LEAST_SENTENCE_WORDS if _SENTENCE_END.search(text[-8:]) else LEAST_PASSAGE_WORDS)
+    least = LEAST_SENTENCE_WORDS if _SENTENCE_END.search(text[-8:]) else LEAST_PASSAGE_WORDS
+    return len(text) >= least and _running_words(text) >= least
 
 
 def has_prose(lines: str) -> bool:

@@ -61,7 +61,7 @@ _PART_NAME = re.compile(
 
 
 def _outer_numbers(line: MarginLine) -> set[int]:
-    """For a number at either end, how far it is ahead of the page's index. UprightPage numbers keep that distance."""
+    """For a number at either end, how far it is ahead of the page's index. Page numbers keep that distance."""
     return {int(first or last) - line.page.index for first, last in _OUTER_NUMBER.findall(line.region.text)}
 
 
