@@ -10,6 +10,7 @@ from regions import document_of, region
 import edgelayout
 from edgelayout import Artifact, Document, Label, Reason
 from edgelayout.cli import main
+from edgelayout.results import Words
 
 BODY = region(Label.TEXT, PROSE, y=100, width=460, lines=48)
 HEADER, FOOTER = Label.PAGE_HEADER, Label.PAGE_FOOTER
@@ -116,6 +117,17 @@ def test_a_large_line_that_recurs_is_kept_once():
 )
 def test_on_a_single_page_only_page_numbers_and_lines_in_the_margin_go(label, line, size, reason):
     assert reasons(document_of([BODY, region(label, line, y=750, size=size)])) == ([reason] if reason else [])
+
+
+def test_a_letter_keeps_the_address_beside_its_senders_name_and_its_bank_account():
+    address = region(HEADER, "12 Orchard Lane Appleby", x=400, y=30, width=120, lines=2)
+    address = replace(address, score=0.86, words=Words.pack(address.words, line_starts=[3]))
+    name, account = (
+        region(HEADER, "Appleby Growers", y=34, size=15),
+        region(FOOTER, "Sort code 00-11-22", y=750, size=8),
+    )
+    assert reasons(document_of([name, address, BODY, account])) == []
+    assert reasons(document_of([address, BODY])) == [Reason.IN_MARGIN]
 
 
 @pytest.mark.parametrize("label", [HEADER, FOOTER])

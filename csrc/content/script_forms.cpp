@@ -13,7 +13,7 @@ constexpr float kLeastRaisedMiddle = 0.41f, kMostLoweredMiddle = 0.15f;
 
 }  // namespace
 
-uint32_t ScriptForms::judge(const Glyph& glyph, const Span& span, const Box& ink) {
+uint32_t ScriptForms::classify(const Glyph& glyph, const Span& span, const Box& ink) {
   if (span.angle % 90 || span.flags & (kType3 | kInvisible | kMathFont) || glyph.flags & kUnmapped) return 0;
   const Matrix level = span.angle ? Matrix::levelling(span.angle) : Matrix{};
   const Box box = level(ink);

@@ -26,8 +26,8 @@ inline bool may_be_script_form(const Glyph& glyph, const Content& content) {
 class ScriptForms {
  public:
   // kRaisedForm, kLoweredForm or 0, for the flags of `glyph`.
-  uint32_t judge(const Glyph& glyph, const Span& span, const Box& ink);
-  // Once all glyphs are judged, takes back the flags that the rest of the page does not bear out.
+  uint32_t classify(const Glyph& glyph, const Span& span, const Box& ink);
+  // Once all glyphs are classified, takes back the flags that the rest of the page does not bear out.
   void confirm(Content& content) const;
 
  private:

@@ -117,7 +117,7 @@ bool covers(const Shape& shape, const Glyph& glyph, const Span& span) {
   return is_opaque(shape) && (glyph.box.share_in(shape.box) > 0.5f || core_of(glyph, span).share_in(shape.box) > 0.9f);
 }
 
-Sight judge_on_backdrop(const Glyph& glyph, const Span& span, const Surfaces& surfaces,
+Sight sight_on_backdrop(const Glyph& glyph, const Span& span, const Surfaces& surfaces,
                         const std::function<bool(const Shape&)>& may_be_plain) {
   const Shape* backdrop = surfaces.find(glyph.box.center(), span, false, [&](const Shape& shape) {
     // The box of a curve says little about what is behind the glyph, unless the two have one colour.
@@ -176,13 +176,13 @@ Sights find_sights(const Content& content, const std::function<bool(const Shape&
     } else if (span.flags & kInvisible) {
       has_inkless = all.is_pictured[i] = true;
     } else if (!surfaces.find(center, span, true, is_opaque)) {
-      sights[i] = judge_on_backdrop(glyph, span, surfaces, may_be_plain);
+      sights[i] = sight_on_backdrop(glyph, span, surfaces, may_be_plain);
     } else {
       const auto hides = [&](const Shape& shape) { return covers(shape, glyph, span); };
       const Shape* cover = surfaces.find(center, span, true, hides);
       // Several narrow shapes can cover what none of them does alone.
       sights[i] = cover ? (cover->flags & kRectangle ? Sight::kLikelyHidden : Sight::kLikelySeen)
-                        : std::max(Sight::kLikelySeen, judge_on_backdrop(glyph, span, surfaces, may_be_plain));
+                        : std::max(Sight::kLikelySeen, sight_on_backdrop(glyph, span, surfaces, may_be_plain));
       if (const Shape* image =
               surfaces.find(center, span, true, [](const Shape& shape) { return is_image(shape) && is_opaque(shape); }))
         under_images.emplace_back(i, image);

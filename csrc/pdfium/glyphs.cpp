@@ -141,7 +141,7 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     if (has_metrics && !is_cjk(code)) box.y0 = origin.y - ascent, box.y1 = origin.y - descent;
     Glyph glyph{code, box, origin, span, flags | pending};
     if (may_be_script_form(glyph, content))
-      glyph.flags |= script_forms.judge(glyph, content.spans[span], ink_box(page, text, i));
+      glyph.flags |= script_forms.classify(glyph, content.spans[span], ink_box(page, text, i));
     glyphs.push_back(glyph);
     pending = 0;
     check_glyphs(glyphs.size());

@@ -94,7 +94,7 @@ class Guard:
         finally:
             self._data.check()
 
-    def judge(self, findings: Findings, content: _core.Content) -> _core.Content:
+    def check_blank(self, findings: Findings, content: _core.Content) -> _core.Content:
         """Parsers take a page whose content is missing, or cannot be unpacked, for a blank one."""
         if content.is_empty and syntax.is_cut_short(self._data):
             raise _core.Damaged("the file is cut short")

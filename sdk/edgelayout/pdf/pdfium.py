@@ -40,7 +40,7 @@ class Parser:
             content, unmapped_fonts = self._guard.document.read(index, findings.user_unit)
             if unmapped_fonts:
                 content.rename(encodings.meanings(unmapped_fonts, lambda: self._guard.document.extract(index, 1)))
-            return self._guard.judge(findings, content)
+            return self._guard.check_blank(findings, content)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
         with self._guard.page(index) as findings:

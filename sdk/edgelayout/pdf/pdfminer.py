@@ -154,7 +154,7 @@ class Parser:
         paints = any(_subtype(entries) not in ("Link", "Widget") for entries in annotations)
         with suppress(_core.Damaged):  # PDFium repairs other files than pdfminer does
             builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=paints)
-        return self._guard.judge(findings, content)
+        return self._guard.check_blank(findings, content)
 
     def notice(self, index: int, content: _core.Content) -> str | None:
         return self._guard.notice(index, content)

@@ -224,7 +224,7 @@ class Parser:
             content.strike_out(reader.strikes())
             has_annotations = shown.first_annot is not None
         reader.builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=has_annotations)
-        return self._guard.judge(findings, content)
+        return self._guard.check_blank(findings, content)
 
     def notice(self, index: int, content: _core.Content) -> str | None:
         return self._guard.notice(index, content)

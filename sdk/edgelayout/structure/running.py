@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 
 from edgelayout.results import HEADINGS, RUNNING_LABELS, Artifact, Label, LeftOut, Reason, RegionId, UprightPage
 from edgelayout.structure.footnotes import split_mark
-from edgelayout.structure.margins import MARGIN, OUTER_MARGIN, MarginLine, Side, find_margin_lines
+from edgelayout.structure.margins import LARGE_RATIO, MARGIN, OUTER_MARGIN, MarginLine, Side, find_margin_lines
 from edgelayout.structure.prose import is_sentence
 
 # A running line comes back within this many pages, left and right pages being different, and at this height in points.
@@ -19,6 +19,8 @@ REACH_PAGES, REACH_POINTS = 4, 3
 LEAST_GAP_EM, CLEAR_GAP_EM, WIDE_GAP_EM = 0.5, 1.2, 4
 # The model's score for a header or footer, from which small type is believed to be one, and type like the body's.
 LIKELY_SCORE, SURE_SCORE = 0.65, 0.85
+# Below this score, columns of several lines are a letterhead or a part of a form.
+SURE_OF_COLUMNS_SCORE = 0.88
 # A line that begins like a field and has more words than this is a citation.
 MOST_FIELD_WORDS = 5
 
@@ -44,7 +46,7 @@ _IMPRINT = re.compile(
 _WEB_ADDRESS = re.compile(r"https?://|www\.")
 # What a reader must not miss, wherever and however often it is printed: an amount, an account or a warning.
 _VITAL = re.compile(
-    r"[$€£¥₹] ?\d|\d ?(?:[€£]|(?:EUR|USD|GBP|CHF)\b)|\bIBAN\b"
+    r"[$€£¥₹] ?\d|\d ?(?:[€£]|(?:EUR|USD|GBP|CHF)\b)|\b(?:IBAN|BLZ|sort code)\b"
     r"|\b(?:total|due)\b[\w ]{0,8}:|^\W*(?:warning|caution|danger)\b",
     re.IGNORECASE,
 )
@@ -87,6 +89,15 @@ def _is_artifact(line: MarginLine) -> bool:
     """Some programs mark whatever the author did not tag, so the mark alone is not enough."""
     looks_like_one = line.is_labelled or (line.is_small and line.gap > LEAST_GAP_EM)
     return bool(line.region.artifact) and line.depth < MARGIN and looks_like_one and not _FIELD.search(line.region.text)
+
+
+def _is_letterhead(line: MarginLine) -> bool:
+    """Whether it has several lines, and stands beside a large name or another such column."""
+    own = line.region
+    if not own.words.line_starts or own.score >= SURE_OF_COLUMNS_SCORE:
+        return False
+    beside = (r for r in line.page.regions if r is not own and r.bbox.y0 < own.bbox.y1 and r.bbox.y1 > own.bbox.y0)
+    return any(other.words.line_starts or other.font_size > LARGE_RATIO * own.font_size for other in beside)
 
 
 class _Neighbours:
@@ -211,6 +222,8 @@ class _Evidence:
             )
         if is_imprint:
             return line.depth < MARGIN or line.gap > LEAST_GAP_EM or line.is_small or region.score >= SURE_SCORE
+        if _is_letterhead(line) and not has_address:
+            return False
         is_sure = region.score >= SURE_SCORE
         if _FIELD.search(text) and not (
             line.is_small and is_sure and is_far_out and len(region.words) > MOST_FIELD_WORDS
