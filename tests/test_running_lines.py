@@ -119,6 +119,19 @@ def test_on_a_single_page_only_page_numbers_and_lines_in_the_margin_go(label, li
     assert reasons(document_of([BODY, region(label, line, y=750, size=size)])) == ([reason] if reason else [])
 
 
+def test_small_type_beside_the_page_number_goes_though_the_model_is_unsure():
+    authors = replace(region(HEADER, "A. Pippin and B. Russet", x=200, y=75, size=7), score=0.4)
+    assert reasons(document_of([authors, BODY])) == []
+    number = region(HEADER, "368", y=75, width=20, size=7)
+    assert reasons(document_of([number, authors, BODY])) == [Reason.PAGE_NUMBER, Reason.IN_MARGIN]
+
+
+def test_a_picture_that_fills_the_page_does_not_hide_its_margins():
+    backdrop = region(Label.PICTURE, "Harvest", x=0, y=0, width=612, lines=66)
+    footer = region(FOOTER, "Journal of Orchards, July", y=760, size=7)
+    assert reasons(document_of([backdrop, BODY, footer])) == [Reason.IN_MARGIN]
+
+
 def test_a_letter_keeps_the_address_beside_its_senders_name_and_its_bank_account():
     address = region(HEADER, "12 Orchard Lane Appleby", x=400, y=30, width=120, lines=2)
     address = replace(address, score=0.86, words=Words.pack(address.words, line_starts=[3]))

@@ -84,6 +84,11 @@ def _outermost(regions: Sequence[Region]) -> set[int]:
     return {at for at, region in enumerate(regions) if region.bbox.y0 < top or region.bbox.y1 > bottom}
 
 
+def _is_backdrop(region: Region, page: UprightPage) -> bool:
+    """A picture that reaches from the top margin to the bottom one says nothing about where the text ends."""
+    return region.label == Label.PICTURE and region.bbox.height > (1 - OUTER_MARGIN) * page.height
+
+
 def _page_lines(page: UprightPage, page_size: float, document_size: float) -> Iterator[MarginLine]:
     regions = [region for region in page.regions if region.artifact not in _OVERPRINTS]
     least_size, most_size = sorted((page_size or document_size, document_size))
@@ -93,7 +98,7 @@ def _page_lines(page: UprightPage, page_size: float, document_size: float) -> It
         for at, region in enumerate(regions)
         if len(region.text) <= MAX_CHARACTERS and (region.label in RUNNING_LABELS or region.artifact or at in outermost)
     ]
-    block = [region for region in regions if region.text and region.label not in RUNNING_LABELS]
+    block = [r for r in regions if r.text and r.label not in RUNNING_LABELS and not _is_backdrop(r, page)]
     # A name or a title that the model took for a header belongs to the block, and so does what stands under it.
     titles = [r for r in regions if r.label == Label.PAGE_HEADER and r.font_size > LARGE_RATIO * most_size]
     del candidates[MAX_LINES // 2 : -MAX_LINES // 2]

@@ -125,6 +125,7 @@ class _Evidence:
         self._pages = {page.index: page for page in pages if page.regions}
         self._same_words = _Neighbours(lines, lambda line: {_DIGITS.sub("0", line.region.text)})
         self._same_numbering = _Neighbours(lines, _outer_numbers)
+        self._page_numbers = {line.page.index: line for line in lines if self._is_page_number(line)}
         self._labelled = _Neighbours(lines, lambda line: {True} if line.is_labelled else set())
 
     def reason(self, line: MarginLine) -> Reason | None:
@@ -241,7 +242,9 @@ class _Evidence:
             is_plausible = not has_neighbour and (is_likely or stands_off)
             # The first page of an article has its own citation line.
             is_citation = cites and (not has_neighbour or line.page.index == 0)
-            return line.gap > LEAST_GAP_EM and (has_twin or is_citation or is_plausible)
+            number = self._page_numbers.get(line.page.index)
+            is_numbered = not has_neighbour and number is not None and _is_level(line, number)
+            return line.gap > LEAST_GAP_EM and (has_twin or is_citation or is_plausible or is_numbered)
         if line.gap < (LEAST_GAP_EM if is_sure and is_far_out else CLEAR_GAP_EM) or line.depth > MARGIN:
             return False
         if has_twin:
