@@ -5,8 +5,9 @@
 namespace edgelayout::pdfium {
 namespace {
 
+using syntax::Token;
+
 constexpr int kMaxDepth = 64;
-constexpr std::string_view kSpaces = " \r\n", kDelimiters = " \r\n/[]<>(";
 
 // Collects what PDFium writes, without the data of streams.
 struct Sink : FileWrite {
@@ -43,34 +44,18 @@ int to_number(std::string_view text) {
   return number;
 }
 
-std::string_view take_token(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  if (text.empty()) return {};
-  size_t length = 1;
-  if (text.starts_with("<<") || text.starts_with(">>")) {
-    length = 2;
-  } else if (text[0] == '(' || text[0] == '<') {
-    // PDFium escapes every parenthesis within a string.
-    for (const char close = text[0] == '(' ? ')' : '>'; length < text.size() && text[length] != close; ++length)
-      length += text[length] == '\\';
-    ++length;
-  } else if (text[0] != '[' && text[0] != ']') {
-    length = text.find_first_of(kDelimiters, 1);
-  }
-  const std::string_view token = text.substr(0, length);
-  text.remove_prefix(token.size());
-  return token;
-}
-
-Value take_value(std::string_view& text, int depth = 0) {
-  Value value{take_token(text), {}};
+Value take_value(syntax::Tokens& tokens, int depth = 0) {
+  Value value{tokens.next(), {}};
   if ((value.is_array() || value.is_dictionary()) && depth < kMaxDepth) {
-    for (Value item;
-         item = take_value(text, depth + 1), !item.token.empty() && item.token != "]" && item.token != ">>";)
+    for (;;) {
+      Value item = take_value(tokens, depth + 1);
+      const Token::Kind kind = item.token.kind;
+      if (kind == Token::kEnd || kind == Token::kArrayEnd || kind == Token::kDictionaryEnd) break;
       value.items.push_back(std::move(item));
-  } else if (constexpr std::string_view kReference = " 0 R"; text.starts_with(kReference)) {
-    value.number = to_number(value.token);
-    text.remove_prefix(kReference.size());
+    }
+  } else if (constexpr std::string_view kReference = " 0 R"; tokens.data.substr(tokens.at).starts_with(kReference)) {
+    value.number = to_number(value.token.text);
+    tokens.at += kReference.size();
   }
   return value;
 }
@@ -85,14 +70,14 @@ SavedCopy::SavedCopy(Handle document) {
   for (size_t at = 0; (at = text.find(kObject, at)) != text.npos; at += kObject.size())
     bodies_[to_number(text.substr(text.rfind('\n', at) + 1))] = text.substr(at + kObject.size());
   if (const size_t at = text.rfind(kTrailer); at != text.npos) {
-    std::string_view body = text.substr(at + kTrailer.size());
+    syntax::Tokens body{text, at + kTrailer.size()};
     trailer_ = take_value(body);
   }
 }
 
 const Value& SavedCopy::get(const Value& dictionary, std::string_view key) {
   for (size_t i = 0; dictionary.is_dictionary() && i + 1 < dictionary.items.size(); i += 2)
-    if (dictionary.items[i].token == key) return resolve(dictionary.items[i + 1]);
+    if (dictionary.items[i].name() == key) return resolve(dictionary.items[i + 1]);
   return missing_;
 }
 
@@ -100,7 +85,7 @@ const Value& SavedCopy::resolve(const Value& value) {
   if (!value.number) return value;
   const auto [entry, is_new] = parsed_.try_emplace(value.number);
   if (is_new) {
-    std::string_view body = bodies_[value.number];
+    syntax::Tokens body{bodies_[value.number]};
     entry->second = take_value(body);
     entry->second.number = value.number;
   }

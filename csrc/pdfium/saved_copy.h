@@ -8,17 +8,19 @@
 #include <vector>
 
 #include "pdfium/library.h"
+#include "syntax/tokens.h"
 
 namespace edgelayout::pdfium {
 
 // A PDF object. One that is missing has nothing set.
 struct Value {
-  std::string_view token;    // a name with its slash, a number or a keyword; or the bracket that opens it
+  syntax::Token token;       // a name, a number or a keyword; or the bracket that opens it
   std::vector<Value> items;  // of an array, or a dictionary's keys and values in turn
   int number = 0;            // of an indirect object, and of a reference to one
 
-  bool is_array() const { return token == "["; }
-  bool is_dictionary() const { return token == "<<"; }
+  bool is_array() const { return token.kind == syntax::Token::kArray; }
+  bool is_dictionary() const { return token.kind == syntax::Token::kDictionary; }
+  std::string_view name() const { return token.kind == syntax::Token::kName ? token.text : ""; }
 };
 
 class SavedCopy {
@@ -27,7 +29,7 @@ class SavedCopy {
   explicit SavedCopy(Handle document);
   SavedCopy(const SavedCopy&) = delete;
 
-  const Value& catalog() { return get(trailer_, "/Root"); }
+  const Value& catalog() { return get(trailer_, "Root"); }
   // These two follow references.
   const Value& get(const Value& dictionary, std::string_view key);
   const Value& resolve(const Value& value);
