@@ -1,6 +1,5 @@
 """A table as cells."""
 
-import csv
 import io
 import re
 from collections.abc import Callable, Iterable
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from edgelayout.errors import MissingExtraError
 from edgelayout.geometry import Box
-from edgelayout.results.markup import html_text
 from edgelayout.results.runs import without_overall_emphasis
 from edgelayout.results.styles import Run
 
@@ -45,15 +43,15 @@ class Cell(NamedTuple):
         return without_overall_emphasis(self.styled) if self.is_header and self.styled else self.runs
 
 
-def _cell_html(cell: Cell) -> str:
+def _cell_html(cell: Cell, content: str) -> str:
     tag = "th" if cell.is_header else "td"
     rows = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
     columns = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
-    return f"<{tag}{rows}{columns}>{html_text(cell.shown_runs)}</{tag}>"
+    return f"<{tag}{rows}{columns}>{content}</{tag}>"
 
 
 class Table:
-    """The cells are found when they are first asked for."""
+    """The cells are found when they are first asked for, and a format's modules are loaded when it is."""
 
     __slots__ = ("_cells",)
 
@@ -93,6 +91,8 @@ class Table:
 
     def to_csv(self) -> str:
         """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+        import csv
+
         output = io.StringIO()
         # Every field is quoted, since a spreadsheet set to semicolons would otherwise start a cell within one.
         csv.writer(output, quoting=csv.QUOTE_ALL).writerows(self._inert_rows())
@@ -103,9 +103,11 @@ class Table:
         return "\n".join(map("\t".join, self._inert_rows()))
 
     def to_html(self) -> str:
+        from edgelayout.results.markup import html_text
+
         rows = [""] * self.shape[0]
         for cell in self.cells:
-            rows[cell.row] += _cell_html(cell)
+            rows[cell.row] += _cell_html(cell, html_text(cell.shown_runs))
         lines, count = [f"<tr>{row}</tr>" for row in rows], self.header_rows
         head = ["<thead>", *lines[:count], "</thead>"] if count else []
         return "\n".join(["<table>", *head, "<tbody>", *lines[count:], "</tbody>", "</table>"])
