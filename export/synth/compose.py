@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from . import layouts, openings, papers
-from .blocks import Document, PageBreak, height_of
+from .blocks import Block, Document, PageBreak, height_of
 from .decoration import backdrop
 from .designs import draw_design, paper_style
 from .fonts import can_set
@@ -44,7 +44,13 @@ def new_writer(rng: random.Random, kind: Kind, library: Library, typesetter: Typ
     return writer
 
 
-def compose(rng: random.Random, kind: Kind, library: Library, typesetter: Typesetter) -> Document:
+def compose(
+    rng: random.Random,
+    kind: Kind,
+    library: Library,
+    typesetter: Typesetter,
+    body: Callable[[Writer, int, float, list[Block]], list[Block]] = layouts.body,
+) -> Document:
     writer = new_writer(rng, kind, library, typesetter)
     if layouts.has_footnotes(writer) and not writer.has_floats:
         strip, margins = writer.em(4, 7), writer.style.margins
@@ -55,7 +61,7 @@ def compose(rng: random.Random, kind: Kind, library: Library, typesetter: Typese
     opening = OPENINGS[writer.weighted(kind.openings)](writer.restyled(body_left=0.0))
     page_count = max(int(writer.weighted(kind.page_counts)), opening.own_pages)
     taken = 0.0 if opening.own_pages else height_of(opening.blocks, writer.width)
-    blocks = opening.blocks + layouts.body(writer, page_count - opening.own_pages, taken, opening.notes)
+    blocks = opening.blocks + body(writer, page_count - opening.own_pages, taken, opening.notes)
     if isinstance(blocks[-1], PageBreak):
         blocks.pop()
 

@@ -21,8 +21,11 @@ def side_by_side(
     return Box([Row(widths, cells, gap)], spacing, spacing, whole=True)
 
 
-def caption(writer: Writer, what: str) -> Paragraph:
-    """`what` is figure or table. As in DocBank, the role of "Figure 1:" is `paragraph`."""
+def caption(writer: Writer, what: str, given: tuple[str, str] | None = None) -> Paragraph:
+    """`what` is figure or table, and `given` a real caption's name and words.
+
+    As in DocBank, the role of the name, such as "Figure 1:", is `paragraph`.
+    """
     style, habit = writer.style, writer.style.habit("caption")
     scale, family = habit.choice([1, habit.uniform(0.78, 0.95), 0.9]), habit.choice(style.families[:2])
     font = writer.font(scale, italic=habit.random() < 0.25, bold=habit.random() < 0.15, family=family)
@@ -30,7 +33,7 @@ def caption(writer: Writer, what: str) -> Paragraph:
     name = f"{writer.wording.habitual(what)} {number}{habit.choice(['. ', '. ', ': ', ': ', '  ', ' – '])}"
     lead_font = font._replace(bold=font.bold or habit.random() < 0.55, colour=habit.choice([font.colour, style.accent]))
     words, centred, gap = writer.wording.caption(), habit.random() < 0.4, font.size * habit.triangular(0.15, 1.8, 0.3)
-    words = words[: max(40, int(writer.width * 1.6))]
+    name, words = given or (name, words[: max(40, int(writer.width * 1.6))])
     is_short = text_width(name + words, font.size) < writer.width * 1.3
     is_named = habit.random() < (0.3 if writer.kind.category in ("financial_reports", "magazines") else 0.97)
     lead = Span(name * is_named, lead_font, role="paragraph")

@@ -3,12 +3,13 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from export.data.content import read_content
 from export.data.pageset import LabelledPage
 
+from .blocks import Document
 from .compose import compose
 from .finishing import finish
 from .kinds import Kind
@@ -25,6 +26,7 @@ def generate(
     library: Library,
     typesetters: Mapping[Typesetter, float],
     dropped: Counter[str],
+    composer: Callable[[random.Random, Kind, Library, Typesetter], Document] = compose,
 ) -> Iterator[list[LabelledPage]]:
     """Write documents to `folder` without end, and yield the pages of each.
 
@@ -37,7 +39,7 @@ def generate(
         typesetter = draw(rng, typesetters)
         if kind.layout == "paper":
             typesetter = next(typesetter for typesetter in typesetters if typesetter.has_floats)
-        document = compose(rng, kind, library, typesetter)
+        document = composer(rng, kind, library, typesetter)
         coded = typesetter.typeset(document)
         contents = read_content(coded, split_at_colours=True, most_pages=len(document.placed))
         name = f"{seed}-{number:06}-{typesetter.name}"

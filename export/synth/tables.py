@@ -168,12 +168,14 @@ def accounts(writer: Writer, row_count: int) -> Table:
     return Table(builder.region, [writer.width - sum(widths), *widths], rows, padding, builder.rule, "bottom")
 
 
-def data(writer: Writer) -> Table:
-    """Mostly numbers: a real table from an article where there is one."""
+def data(writer: Writer, given: list[list[str]] | None = None) -> Table:
+    """Mostly numbers: the `given` rows, or a real table from an article where there is one."""
     builder, rng, wording = _Builder(writer, "data"), writer.rng, writer.wording
     size = builder.font.size
     real = wording.library.tables
-    if real and writer.chance(0.6):
+    if given:
+        texts = given
+    elif real and writer.chance(0.6):
         texts = [[text[:90] for text in row] for row in rng.choice(real)]
     else:
         patterns = ["{0-9}.{00-99}", "{1-999}", "{1-99}.{0-9} ± {0-9}.{0-9}", "0.{000-999}", "{percent}", "{cell}"]
