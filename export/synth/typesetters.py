@@ -57,6 +57,7 @@ def chromium_typesetter(program: str, fonts: typst.Fonts) -> Iterator[Typesetter
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS, chromium_sandbox=not is_root)
         tab = browser.new_page()
+        tab.route("**/*", lambda route: route.abort())  # a document holds all that it needs
 
         def typeset(document: Document) -> bytes:
             tab.set_content(html_source(document))
