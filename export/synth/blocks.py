@@ -84,6 +84,7 @@ class Cell:
     fill: str | None = None
     rules: str = ""  # any of t, b, l, r
     joins_above: bool = False  # is read as a part of the cell above it
+    drawing: Drawing | None = None  # in place of text
 
 
 @dataclass
@@ -235,5 +236,7 @@ def _row_height(table: Table, row: Sequence[Cell]) -> float:
         if cell.content:
             room = sum(table.widths[column : column + cell.span]) - 2 * table.padding[0]
             tallest = max(tallest, _height(cell.content, room))
+        if cell.drawing:
+            tallest = max(tallest, cell.drawing.height)
         column += cell.span
     return tallest + 2 * table.padding[1]

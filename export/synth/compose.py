@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from . import layouts, openings, papers
+from . import layouts, openings, papers, title_pages
 from .blocks import Block, Document, PageBreak, height_of
 from .decoration import backdrop
 from .designs import draw_design, paper_style
@@ -12,6 +12,9 @@ from .fonts import can_set
 from .furniture import furnish, strip_footnotes
 from .kinds import Kind
 from .openings import Opening
+from .patents import first_page, sheets
+from .patents import furniture as patent_furniture
+from .patents.offices import patent_style
 from .prose import Library
 from .stationery import make_room
 from .style import draw, random_style
@@ -19,21 +22,33 @@ from .typesetters import Typesetter
 from .wording import Wording
 from .writer import Writer
 
-OPENINGS: dict[str, Callable[[Writer], Opening]] = {**openings.OPENINGS, **papers.OPENINGS}
+OPENINGS: dict[str, Callable[[Writer], Opening]] = {
+    **openings.OPENINGS,
+    **title_pages.OPENINGS,
+    **papers.OPENINGS,
+    "patent": first_page.first_page,
+    "drawings": sheets.drawings,
+    "search_report": sheets.search_report,
+}
 # DocLayNet's pages that are not English are mostly in these languages.
 COMMON_LANGUAGES = ("de", "fr", "ja", "zh", "ru")
+EUROPEAN_PATENT_LANGUAGES = ("de", "fr")
 RIGHT_TO_LEFT_LANGUAGES = ("ar", "fa")
 
 
 def new_writer(rng: random.Random, kind: Kind, library: Library, typesetter: Typesetter) -> Writer:
     """With a language, a style and wording of its own."""
-    families, language = typesetter.families, "en"
+    families, language = typesetter.families, kind.language or "en"
     languages = [code for code in library.handbook if code != "en" and can_set(code, families)]
+    if kind.layout == "patent":
+        languages = [code for code in languages if code in EUROPEAN_PATENT_LANGUAGES]
     if languages and rng.random() < kind.foreign:
         language = draw(rng, {code: 5 if code in COMMON_LANGUAGES else 1 for code in languages})
     design = draw_design(rng, kind)
-    is_paper = kind.layout == "paper"
-    style = paper_style(rng, kind, design, families) if is_paper else random_style(rng, kind, families, language)
+    if kind.layout == "paper":
+        style = paper_style(rng, kind, design, families)
+    else:
+        style = (patent_style if kind.layout == "patent" else random_style)(rng, kind, families, language)
     # Each document leans towards some parts, so that there are pages full of tables, of lists or of formulas.
     kind = replace(kind, parts={part: weight * rng.lognormvariate(0, 0.7) for part, weight in kind.parts.items()})
     wording = Wording(rng, library, language, kind.register, design["field"])
@@ -66,7 +81,11 @@ def compose(
         blocks.pop()
 
     placed = [[backdrop(writer, style.paper)] if style.paper else [] for _ in range(opening.bare_pages)]
-    placed += [furnish(writer, page, page >= opening.own_pages) for page in range(opening.bare_pages, page_count)]
+    for number in range(opening.bare_pages, page_count):
+        if kind.layout == "patent":
+            placed.append(patent_furniture.furnish(writer, number, has_body=number >= opening.own_pages))
+        else:
+            placed.append(furnish(writer, number))
     placed[max(opening.bare_pages - 1, 0)] += opening.placed
     for page in placed[opening.own_pages :] if style.footnote_strip else []:
         page += strip_footnotes(writer)

@@ -46,6 +46,29 @@ def backdrop(writer: Writer, fill: str | None) -> Placed:
     return Placed(0, 0, width, [canvas.drawing()])
 
 
+def artwork(writer: Writer, is_dark: bool) -> Placed:
+    """A photograph or an illustration over the whole page, for text to be set on. It is no picture."""
+    rng, style = writer.rng, writer.style
+    width, height = style.width - 0.5, style.height - 1.5
+    canvas, lightness = Canvas(writer, None, width, height), 0.25 if is_dark else 0.85
+    sort = rng.choice(["photograph", "photograph", "shapes", "both"])
+    if sort == "shapes":
+        canvas.rect(0, 0, width, height, colour(style.hue, lightness, 0.6))
+    else:
+        image = noise_image(rng, width / 2, height / 2).point(lambda value: value // 2 + 127 * (not is_dark))
+        inset = rng.choice([0, 0, min(style.margins) * 0.6])
+        canvas.image(inset, inset, width - 2 * inset, height - 2 * inset, image)
+    for _ in range(0 if sort == "photograph" else rng.choice([3, 8, 25, 60])):
+        x, y, reach = width * rng.random(), height * rng.random(), width * rng.triangular(0.01, 0.35, 0.03)
+        fill = canvas.some_colour(lightness)
+        if writer.chance(0.4):
+            canvas.ellipse(x, y, reach, reach, fill)
+        else:
+            corners = [(x + rng.uniform(-reach, reach), y + rng.uniform(-reach, reach)) for _ in range(4)]
+            canvas.path(corners, None, fill)
+    return Placed(0, 0, width, [canvas.drawing()])
+
+
 def decorate(writer: Writer, page: int) -> list[Placed]:
     style, habit = writer.style, writer.style.habit("decoration")
     placed = [backdrop(writer, style.paper)] if style.paper else []

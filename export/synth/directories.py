@@ -24,7 +24,7 @@ def _runs(writer: Writer, is_index: bool) -> list[Block]:
 
 def contents(writer: Writer) -> list[Block]:
     title = text.heading(writer, 0, writer.wording.phrase("contents")) if writer.chance(0.65) else []
-    count = 2 if writer.width > 380 and writer.chance(0.35) else 1
+    count = 2 if writer.width > 380 and writer.chance(0.12) else 1
     is_split = writer.chance(0.4)
 
     def column(frame: Writer, _: int) -> list[Block]:
@@ -39,7 +39,7 @@ def contents(writer: Writer) -> list[Block]:
 
 def index(writer: Writer) -> list[Block]:
     """Entries whose page numbers run in are text; those that line up at the right make tables."""
-    is_lined_up = writer.chance(0.4)
+    is_lined_up = writer.chance(0.2)
 
     def column(frame: Writer, _: int) -> list[Block]:
         if is_lined_up:

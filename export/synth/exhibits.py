@@ -204,7 +204,7 @@ def table_beside(writer: Writer) -> list[Block]:
     if writer.width < 380:
         return stack(writer)
     side, build = writer.rng.randrange(2), _table_builder(writer)
-    neighbour = writer.rng.choice(["table", "chart", "text"])
+    neighbour = writer.weighted({"table": 0.15, "chart": 1.0, "text": 1.0})
 
     def half(frame: Writer, position: int) -> list[Block]:
         if position == side or neighbour == "table":

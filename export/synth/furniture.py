@@ -15,19 +15,17 @@ HEADER_PATTERNS = weights("...:9 h..:3 .h.:2.5 ..h:2.5 h.g:1.5 h.n:2 ..n:1.5 .n.
 FOOTER_PATTERNS = weights(".n.:7 ..n:5 h.n:3 ..b:3.5 hng:0.8 .b.:0.5 gh.:0.2 ...:0.7")
 # These leave room for a logo.
 FREE_CORNER_PATTERNS = ("...", ".n.", "..n")
-PATENT_HEADER_PATTERNS = weights(".h.:4 h.g:2 hng:3")
 JOURNAL_HEADER_PATTERNS = weights("h..:3 h.n:4 ..h ..b")
 
 
-def furnish(writer: Writer, page: int, has_body: bool) -> list[Placed]:
+def furnish(writer: Writer, page: int) -> list[Placed]:
     writer, habit = writer.for_furniture(), writer.style.habit("running lines")
     has_header, has_footer = writer.style.head == "line", writer.style.foot == "line"
-    headers = PATENT_HEADER_PATTERNS if writer.kind.register == "patent" else HEADER_PATTERNS
-    header = draw(habit, JOURNAL_HEADER_PATTERNS if _is_journal(writer) else headers) if has_header else "..."
+    header = draw(habit, JOURNAL_HEADER_PATTERNS if _is_journal(writer) else HEADER_PATTERNS) if has_header else "..."
     footer = draw(habit, FOOTER_PATTERNS)
     if "n" in header or "b" in header:
         footer = habit.choice(["...", "...", "...", "h..", ".g."])
-    elif writer.kind.register in ("science", "patent") and habit.random() < 0.7:
+    elif writer.kind.register == "science" and habit.random() < 0.7:
         footer = "h.n" if _is_journal(writer) else ".n."
     footer = footer if has_footer else "..."
     return [
@@ -36,7 +34,7 @@ def furnish(writer: Writer, page: int, has_body: bool) -> list[Placed]:
         *(_logo(writer, header, footer, page) if has_header and has_footer else []),
         *_running_line(writer, "page-header", header, page),
         *_running_line(writer, "page-footer", footer, page),
-        *_line_numbers(writer, page, has_body),
+        *_line_numbers(writer, page),
     ]
 
 
@@ -54,12 +52,12 @@ def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[P
     is_large = label == "page-header" and writer.kind.register == "financial" and habit.random() < 0.2
     font = font._replace(size=min(font.size, 12) * (habit.uniform(1.2, 2.0) if is_large else 1))
     is_mirrored = _is_mirrored(writer, label, page)
-    is_plain = "b" in pattern or (writer.kind.register in ("science", "patent") and not _is_journal(writer))
+    is_plain = "b" in pattern or (writer.kind.register == "science" and not _is_journal(writer))
     folio = "#" if is_plain else wording.habitual("journal_folio" if _is_journal(writer) else "folio")
     number = folio.replace("#", str(habit.choice([1, habit.randint(2, 60), habit.randint(10, 400)]) + page))
     is_science_foot = writer.kind.register == "science" and label == "page-footer"
     head_key = "science_foot" if is_science_foot else f"{writer.kind.register}_head"
-    if wording.language != "en" and writer.kind.register != "patent":
+    if wording.language != "en":
         head_key = "any_head"
     head = wording.habitual(head_key, f"{label}{page % 2}")
     if writer.kind.register in ("financial", "tender", "manual") and habit.random() < 0.14:
@@ -67,8 +65,6 @@ def _running_line(writer: Writer, label: str, pattern: str, page: int) -> list[P
     joint, step = habit.choice(["   ", "  |  ", "      ", "  •  "]), -1 if is_mirrored else 1
     second = wording.habitual(habit.choice(["date", "general_head", head_key]), "second")
     texts = {"n": number, "h": head, "g": second, "b": joint.join([head.split("\n")[0], number][::step])}
-    if writer.kind.register == "patent":
-        texts["g"] = wording.habitual("date")
     slots = [(align, texts[slot]) for align, slot in zip(ALIGNS, pattern[::step], strict=True) if slot != "."]
     room = style.text_width * (0.95, 0.95, 0.58, 0.36)[len(slots)]
     slots = [(align, _shortened(words, room, font.size)) for align, words in slots]
@@ -119,16 +115,12 @@ def _logo(writer: Writer, header: str, footer: str, page: int) -> list[Placed]:
     return [Placed(style.margins.left, y, style.text_width, [logo])]
 
 
-def _line_numbers(writer: Writer, page: int, has_body: bool) -> list[Placed]:
-    """A patent numbers every fifth line, and a manuscript each one."""
+def _line_numbers(writer: Writer, page: int) -> list[Placed]:
+    """A manuscript numbers each line."""
     style = writer.style
-    if writer.kind.layout == "paper" and writer.design["spacing"] == "numbered":
-        step, first, font = 1, 30 * page, style.body
-    elif writer.kind.register == "patent" and has_body and style.habit("line numbers").random() < 0.5:
-        step, first, font = 5, 0, writer.font(0.75, italic=True)
-    else:
+    if writer.kind.layout != "paper" or writer.design["spacing"] != "numbered":
         return []
     x = style.margins.left + style.text_width / 2 if style.columns == 2 else style.margins.left - 18
-    lines = range(step, int(style.text_height / style.line), step)
-    numbers = {line: writer.line("text", str(first + line), font, align="center") for line in lines}
+    lines = range(1, int(style.text_height / style.line))
+    numbers = {line: writer.line("text", str(30 * page + line), align="center") for line in lines}
     return [Placed(x - 10, style.margins.top + (line - 1) * style.line, 20, [numbers[line]]) for line in lines]

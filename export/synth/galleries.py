@@ -1,7 +1,7 @@
-"""Several pictures together: rows of charts, grids of figures, a patent's runs of compounds."""
+"""Several pictures together: rows of charts and grids of figures, and a picture let into the text."""
 
 from . import text
-from .blocks import Block, Box, Space
+from .blocks import Block, Box
 from .exhibits import caption, captioned_picture, side_by_side, small_print
 from .pictures import picture
 from .writer import Writer
@@ -62,18 +62,3 @@ def wrapped(writer: Writer) -> list[Block]:
 
     row = side_by_side(flush, [share, 1 - share][:: -1 if side else 1], half, max(writer.style.spacing, 2))
     return [*text.paragraph(flush), row, *text.paragraph(flush)]
-
-
-def compounds(writer: Writer) -> list[Block]:
-    """A run of chemical structures, each under a small label at the right margin."""
-    rng, habit = writer.rng, writer.style.habit("compounds")
-    pattern = habit.choice(["({})", "({})", "{}", "I-{}", "Compound {}", "[Chem. {}]"])
-    align = habit.choice(["left", "center"])
-    font, usual = writer.font(habit.uniform(0.7, 0.95)), habit.uniform(40, 120)
-    blocks: list[Block] = [writer.line("text", "-continued", align="center")] if writer.chance(0.3) else []
-    for _ in range(rng.choice([1, 2, 4, 8, 14])):
-        label = writer.line("text", pattern.format(writer.count("compound")), font, align="right")
-        width, height = min(writer.width, 330) * rng.uniform(0.5, 0.92), usual * rng.uniform(0.8, 1.3)
-        drawn = picture(writer, "molecule", width, height, align)
-        blocks.append(Box([label, Space(rng.uniform(0, 6)), drawn], rng.uniform(4, 16), 6, whole=True))
-    return blocks

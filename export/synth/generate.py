@@ -12,6 +12,7 @@ from export.data.pageset import LabelledPage
 from .blocks import Document
 from .compose import compose
 from .finishing import finish
+from .fonts import can_set
 from .kinds import Kind
 from .prose import Library
 from .readback import SpoiltPageError, read_labels
@@ -31,14 +32,16 @@ def generate(
     """Write documents to `folder` without end, and yield the pages of each.
 
     `typesetters` gives the share of each. `dropped` counts the pages that were thrown away, by reason.
+    A kind in a language that has no font is left out.
     """
     (folder / "pdfs").mkdir(parents=True, exist_ok=True)
+    # Only Typst can set papers and patents.
+    typst = next(typesetter for typesetter in typesetters if typesetter.has_floats)
+    kinds = [kind for kind in kinds if not kind.language or can_set(kind.language, typst.families)]
     for number in itertools.count():
         rng = random.Random(f"{seed} {number}")
         [kind] = rng.choices(kinds, [kind.share for kind in kinds])
-        typesetter = draw(rng, typesetters)
-        if kind.layout == "paper":
-            typesetter = next(typesetter for typesetter in typesetters if typesetter.has_floats)
+        typesetter = typst if kind.layout in ("paper", "patent") else draw(rng, typesetters)
         document = composer(rng, kind, library, typesetter)
         coded = typesetter.typeset(document)
         contents = read_content(coded, split_at_colours=True, most_pages=len(document.placed))

@@ -122,10 +122,11 @@ class _Source:
         return borders + (f"background:{ink(mark, fill)};" if fill else "")
 
     def cell(self, table: Table, cell: Cell) -> str:
+        content = cell.content or cell.drawing
         return (
             f'<td colspan={cell.span} style="{self.paint(table.region, cell.fill, cell.rules, table.rule)}'
             f'padding:{table.padding[1]:.2f}pt {table.padding[0]:.2f}pt;vertical-align:{table.valign}">'
-            f"{self.paragraph(cell.content) if cell.content else ''}</td>"
+            f"{self.block(content) if content else ''}</td>"
         )
 
     def table(self, table: Table) -> str:

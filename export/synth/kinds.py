@@ -17,7 +17,9 @@ class Kind:
     register: str  # of its wording: financial, manual, science, legal, patent, tender or general
     field: str  # of a scientific text: life or exact
     designs: str  # the family of `designs.toml` that its front matter is drawn from
-    layout: str  # flow, bands, slides or paper
+    layout: str  # flow, bands, slides, paper or patent
+    office: str  # of a patent: its form in `offices.toml`
+    language: str  # of every document of the kind; if empty, English or now and then a `foreign` one
     parts: Weights  # of the body; see layouts.PARTS
     openings: Weights  # see compose.OPENINGS
     pictures: Weights  # see pictures.PAINTERS
@@ -27,6 +29,7 @@ class Kind:
     edges: Weights  # HEAD/FOOT; see Style.head
     page_counts: Weights
     font_size: list[float]  # least and most, in points
+    footnote_counts: list[int]  # on one page, to choose from
     serif: float
     colourful: float
     captioned: float

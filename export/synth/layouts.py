@@ -1,9 +1,11 @@
 """A body of parts: as a flow of columns, as the bands of a designed page, or as slides."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from . import directories, exhibits, galleries, office, references, text
+from . import cards, close_text, directories, exhibits, galleries, hard_tables, office, references, text
 from .blocks import Block, Box, Columns, Float, PageBreak, height_of
+from .patents import description
 from .pictures import picture
 from .writer import Writer
 
@@ -12,8 +14,6 @@ PARTS: dict[str, Callable[[Writer], list[Block]]] = {
     "heading": text.heading,
     "list": text.bullet_list,
     "clauses": text.clauses,
-    "numbered": text.numbered,
-    "claims": text.claims,
     "theorem": text.theorem,
     "references": references.references,
     "terms": text.terms,
@@ -26,7 +26,6 @@ PARTS: dict[str, Callable[[Writer], list[Block]]] = {
     "charts": galleries.charts,
     "gallery": galleries.gallery,
     "wrapped": galleries.wrapped,
-    "compounds": galleries.compounds,
     "beside": exhibits.beside,
     "side_heading": exhibits.side_heading,
     "accounts": exhibits.accounts,
@@ -50,11 +49,31 @@ PARTS: dict[str, Callable[[Writer], list[Block]]] = {
     "typed_formula": office.typed_formula,
     "runaround": office.runaround,
     "inset_quote": office.inset_quote,
+    "cards": cards.cards,
+    "flush_list": close_text.flush_list,
+    "close_sections": close_text.close_sections,
+    "annotated_section": close_text.annotated_section,
+    "wide_table": hard_tables.wide_table,
+    "sparse_table": hard_tables.sparse_table,
+    "tinted_table": hard_tables.tinted_table,
+    "pictorial_table": hard_tables.pictorial_table,
+    **description.PARTS,
 }
-FLOATING_PARTS = ("figure", "data", "grid", "accounts", "charts", "gallery", "table_beside")
+FLOATING_PARTS = ("figure", "data", "grid", "accounts", "charts", "gallery", "table_beside", "wide_table", "cards")
 # A table of accounts or a chart needs a frame at least this wide, in ems.
 MIN_EXHIBIT_WIDTH_EM = 17
-WIDE_PARTS = ("accounts", "statement", "grid", "schedule", "stack", "table_beside", "wrapped")
+WIDE_TABLE_PARTS = (
+    *("accounts", "statement", "grid", "schedule", "stack", "table_beside"),
+    *("wide_table", "sparse_table", "tinted_table", "pictorial_table"),
+)
+WIDE_PARTS = (*WIDE_TABLE_PARTS, "wrapped")
+TABLE_PARTS = (*WIDE_TABLE_PARTS, "data", "pairs", "small_table")
+# The share of bands in which more than one frame may hold a table. Real pages seldom have tables side by side.
+TABLES_ABREAST_SHARE = 0.1
+# For the same reason, reports that are set in columns have fewer tables.
+TABLES_IN_COLUMNS_FACTOR = 0.5
+# Footnotes take no more than this share of a column.
+MAX_FOOTNOTE_SHARE = 0.6
 # The share of a document's parts that depart from its style is one of these.
 DEPARTURE_SHARES = (0.0, 0.1, 0.25, 0.5)
 
@@ -82,7 +101,7 @@ def in_columns(writer: Writer, blocks: list[Block]) -> list[Block]:
 def _write(part: str, writer: Writer) -> list[Block]:
     """A part, now and then in a style of its own, as if pasted in from elsewhere."""
     style, rng = writer.style, writer.rng
-    if writer.chance(style.habit("departures").choice(DEPARTURE_SHARES)):
+    if writer.kind.layout != "patent" and writer.chance(style.habit("departures").choice(DEPARTURE_SHARES)):
         departures: dict[str, object] = {
             "seed": rng.getrandbits(32),  # new habits for lists, tables and captions
             "body": writer.font(
@@ -102,6 +121,8 @@ def _next_part(writer: Writer, previous: str) -> str:
     weights = dict(writer.kind.parts)
     if previous == "heading":
         weights["heading"] *= 0.2
+    if writer.gutters and writer.kind.register != "science":
+        weights |= {part: weights[part] * TABLES_IN_COLUMNS_FACTOR for part in TABLE_PARTS if part in weights}
     if writer.width < MIN_EXHIBIT_WIDTH_EM * writer.style.body.size:
         weights = {part: weight for part, weight in weights.items() if part not in WIDE_PARTS}
     return writer.weighted(weights)
@@ -130,9 +151,11 @@ def flow(page_writer: Writer, height: float, inset: float = 0.0) -> list[Block]:
         blocks += written
         left, footnote_due = left - used, footnote_due - used
         if with_footnotes and footnote_due < 0 and part != "heading":
-            notes = text.footnotes(writer, writer.rng.choice([1, 1, 2, 3, 5]))
+            notes = text.footnotes(writer, writer.rng.choice(writer.kind.footnote_counts))
+            while (used := height_of(notes, writer.width)) > style.text_height * MAX_FOOTNOTE_SHARE:
+                notes.pop()
             blocks.append(Float(notes, "bottom"))
-            left, footnote_due = left - height_of(notes, writer.width), style.text_height * writer.rng.uniform(1, 1.3)
+            left, footnote_due = left - used, style.text_height * writer.rng.uniform(1, 1.3) - used
     return blocks
 
 
@@ -155,8 +178,12 @@ def _band(writer: Writer, most_frames: int) -> Block:
     """Frames side by side; some are a photograph, some lie on a tint."""
     count = writer.rng.randint(1, max(1, min(most_frames, int(writer.width / writer.style.body.size / 14))))
     shares = [writer.rng.choice([1.0, 1.0, 1.0, 1.7]) for _ in range(count)]
+    tabular = range(count) if writer.chance(TABLES_ABREAST_SHARE) else [shares.index(max(shares))]
+    no_tables = {part: weight for part, weight in writer.kind.parts.items() if part not in TABLE_PARTS}
 
-    def fill(frame: Writer, _: int) -> list[Block]:
+    def fill(frame: Writer, position: int) -> list[Block]:
+        if position not in tabular:
+            frame = replace(frame, kind=replace(frame.kind, parts=no_tables))
         if frame.chance(0.12):
             return [picture(frame, "photo", frame.width, min(frame.room * 0.9, frame.width * 1.4))]
         if frame.chance(0.14):

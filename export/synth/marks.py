@@ -6,6 +6,8 @@ from typing import NamedTuple
 # Every code has this red value, so that a colour which a typesetter chose by itself is told from ours.
 CODE_RED = 200
 UNKNOWN_ROLE = "unknown"
+# The class of text that is printed and yet belongs to no region.
+UNLABELLED = "unlabelled"
 # What text or a drawing can be set as, with its DocLayNet class and the role of its words in a paper.
 TAGS = {
     **{name: (name, name) for name in ("title", "caption", "footnote", "table")},
@@ -18,6 +20,7 @@ TAGS = {
     "picture": ("picture", "figure"),
     "page-header": ("page-header", "header"),
     "page-footer": ("page-footer", "footer"),
+    "line-number": (UNLABELLED, "paragraph"),  # of a patent, which DocLayNet mostly leaves out
     "abstract-heading": ("section-header", "abstract"),
     # DocBank calls these `paragraph`.
     "fixed-heading": ("section-header", "paragraph"),  # "Abstract", "References" and the like

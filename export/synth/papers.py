@@ -69,7 +69,7 @@ def first_page(writer: Writer) -> Opening:
     lowered = top or [Space(writer.em(0, 7 if is_alone else 3))]
     blocks: list[Block] = [*lowered, *foot, Box([*across, *flow], left=left, right=right)]
 
-    placed = [*furnish(writer.restyled(head="bare"), 0, has_body=True), *masthead.arxiv_stamp(writer)]
+    placed = [*furnish(writer.restyled(head="bare"), 0), *masthead.arxiv_stamp(writer)]
     if side:
         beside = writer.for_furniture().within(side - SIDEBAR_GAP)
         placed.append(arrangement.sidebar(beside, people, height_of(top, writer.width)))

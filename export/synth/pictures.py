@@ -221,6 +221,30 @@ def logo(canvas: Canvas, width: float, height: float) -> None:
         )
 
 
+def icon(canvas: Canvas, width: float, height: float) -> None:
+    """A few strokes, mostly on a disc or a square."""
+    rng, ink = canvas.rng, canvas.some_colour()
+    x, y = width / 2, height / 2
+    ground = canvas.writer.usual("icon", "disc", "disc", "square", "ring")
+    if ground == "square":
+        canvas.rect(0.5, 0.5, width - 1, height - 1, ink)
+    else:
+        canvas.ellipse(x, y, x - 0.6, y - 0.6, ink if ground == "disc" else None, ink)
+    for _ in range(rng.randint(1, 5)):
+        canvas.path(_blob(rng, x, y, x * 0.65, y * 0.65, rng.randint(3, 7)), ink if ground == "ring" else WHITE)
+
+
+def barcode(canvas: Canvas, width: float, height: float) -> None:
+    if canvas.rng.random() < 0.6:
+        raster(canvas, width, height)
+        return
+    x = 0.0
+    while x < width - 3:
+        bar = canvas.rng.choice([0.7, 0.7, 2])
+        canvas.rect(x, 0, bar, height, canvas.ink)
+        x += bar + canvas.rng.choice([0.8, 2])
+
+
 def scrawl(canvas: Canvas, width: float, height: float) -> None:
     if canvas.rng.random() < 0.5:
         canvas.image(0, 0, width, height, noise_image(canvas.rng, width, height, flat=True))
@@ -244,12 +268,14 @@ PAINTERS: dict[str, Painter] = {
     "specimen": specimen,
     "heat_map": heat_map,
     "logo": logo,
+    "icon": icon,
+    "barcode": barcode,
     "scrawl": scrawl,
 }
 KEYED = ("plot", "bars", "map", "sketch")
 # A lower picture, in points, has no room for a key outside it.
 MIN_KEYED_HEIGHT = 90
-NEVER_FRAMED = ("photo", "raster", "logo", "scrawl", "molecule", "specimen")
+NEVER_FRAMED = ("photo", "raster", "logo", "icon", "barcode", "scrawl", "molecule", "specimen")
 
 
 def picture(writer: Writer, sort: str, width: float, height: float, align: str = "center") -> Drawing:

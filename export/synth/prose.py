@@ -18,6 +18,9 @@ Corpus = dict[str, list[str]]
 MIN_PARAGRAPH_CHARS = 40
 # A language with fewer translated sentences would repeat itself on every page.
 MIN_TRANSLATED_SENTENCES = 400
+# In these languages, a sentence with a greater share of ASCII was left in English, but for a word or two.
+CJK = ("ja", "ko", "zh")
+MAX_ASCII_SHARE = 0.7
 # Each slot's place in an article, and its most characters: a longer text is a mistake, or would take over a page.
 JATS_SLOTS = {
     "real_title": ("//article-title", 190),
@@ -173,5 +176,7 @@ def _read_handbook(folder: Path) -> dict[str, Corpus]:
                 else:
                     corpus["real_heading"].append(text)
         if len(corpus["prose"]) >= MIN_TRANSLATED_SENTENCES:
+            if language in CJK:
+                corpus["prose"] = [s for s in corpus["prose"] if sum(map(str.isascii, s)) < MAX_ASCII_SHARE * len(s)]
             corpora.setdefault(language, corpus)
     return corpora

@@ -9,7 +9,7 @@ from export.data.boxes import Box
 from export.data.content import Graphic, PageContent, Word
 from export.data.pageset import LabelledCell, LabelledRegion, LabelledWord
 
-from .marks import UNKNOWN_ROLE, CellText, ColourCodes, Mark, Region
+from .marks import UNKNOWN_ROLE, UNLABELLED, CellText, ColourCodes, Mark, Region
 
 # Only these own their rulings and graphics; an underline does not widen a heading.
 GRAPHIC_LABELS = ("table", "picture", "formula")
@@ -44,6 +44,7 @@ def read_labels(
             columns.setdefault((mark.region, column), []).append((mark, item))
     pieces = [_Piece(region, Box.around(i.box for _, i in items), items) for (region, _), items in columns.items()]
     _check(pieces, content.box)
+    pieces = [piece for piece in pieces if piece.region.label != UNLABELLED]
     body_top = min(piece.box.y0 for piece in pieces if not piece.region.furniture)
     pieces.sort(key=lambda piece: _reading_position(piece, body_top))
 

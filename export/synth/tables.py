@@ -13,7 +13,7 @@ RULINGS = {"grid": 5.0, "rows": 2.0, "book": 2.0, "head": 1.0, "none": 0.7, "col
 SCIENCE_RULINGS = {**RULINGS, "grid": 2.0, "book": 8.0}
 
 
-class _Builder:
+class Builder:
     def __init__(self, writer: Writer, topic: str, tag: str = "table") -> None:
         self.writer = writer
         self.region = writer.region(tag)
@@ -64,10 +64,10 @@ class _Builder:
                 elif index >= head_rows and colouring != "none":
                     cell.fill = other_tint if column == 0 else tint if colouring == "all" else cell.fill
         valign = self.habit.choice(["top", "top", "middle"])
-        return Table(self.region, widths, _labelled(rows, head_rows), self.padding, self.rule, valign)
+        return Table(self.region, widths, labelled(rows, head_rows), self.padding, self.rule, valign)
 
 
-def _labelled(rows: list[list[Cell]], head_rows: int, columns: Sequence[int] = ()) -> list[list[Cell]]:
+def labelled(rows: list[list[Cell]], head_rows: int, columns: Sequence[int] = ()) -> list[list[Cell]]:
     """Tell each cell's text where it is. `columns` has the column that a reader sees for each one that is typeset."""
     number = 0
     for index, row in enumerate(rows):
@@ -87,13 +87,13 @@ def _labelled(rows: list[list[Cell]], head_rows: int, columns: Sequence[int] = (
     return rows
 
 
-def _shares(width: float, weights: Sequence[float]) -> list[float]:
+def shares(width: float, weights: Sequence[float]) -> list[float]:
     return [width * weight / sum(weights) for weight in weights]
 
 
 def accounts(writer: Writer, row_count: int) -> Table:
     """Named rows of amounts. Each amount takes three columns: a gap, the currency sign and the figure."""
-    builder, rng, wording = _Builder(writer, "accounts"), writer.rng, writer.wording
+    builder, rng, wording = Builder(writer, "accounts"), writer.rng, writer.wording
     habit, font = builder.habit, builder.font
     figure_width, gap = font.size * habit.uniform(4.8, 7), font.size * habit.uniform(0.4, 1.8)
     sign_width = font.size * 0.9
@@ -164,13 +164,13 @@ def accounts(writer: Writer, row_count: int) -> Table:
             rows += [blank] * rng.choice([1, 1, 2])
     widths = [gap, sign_width, figure_width] * count
     padding = (1.0, font.size * habit.uniform(0.02, 0.3))
-    rows = _labelled(rows, head_rows, [0, *(1 + at // 3 for at in range(3 * count))])
+    rows = labelled(rows, head_rows, [0, *(1 + at // 3 for at in range(3 * count))])
     return Table(builder.region, [writer.width - sum(widths), *widths], rows, padding, builder.rule, "bottom")
 
 
 def data(writer: Writer, given: list[list[str]] | None = None) -> Table:
     """Mostly numbers: the `given` rows, or a real table from an article where there is one."""
-    builder, rng, wording = _Builder(writer, "data"), writer.rng, writer.wording
+    builder, rng, wording = Builder(writer, "data"), writer.rng, writer.wording
     size = builder.font.size
     real = wording.library.tables
     if given:
@@ -198,12 +198,12 @@ def data(writer: Writer, given: list[list[str]] | None = None) -> Table:
     head_rows = len(rows)
     rows += [[builder.cell(text, align) for text, align in zip(row, aligns, strict=False)] for row in texts[1:]]
     ruling = draw(builder.habit, SCIENCE_RULINGS)
-    return builder.ruled(_shares(width, needs), rows, ruling, head_rows)
+    return builder.ruled(shares(width, needs), rows, ruling, head_rows)
 
 
 def grid(writer: Writer) -> Table:
     """Mostly words, with whole sentences and lists in some cells."""
-    builder, rng, wording = _Builder(writer, "grid"), writer.rng, writer.wording
+    builder, rng, wording = Builder(writer, "grid"), writer.rng, writer.wording
     sorts = {
         "{cell}": 1.0,
         "{Word}": 1.1,
@@ -229,12 +229,12 @@ def grid(writer: Writer) -> Table:
         rows.append([builder.cell(wording.fill(columns[0]), font=first_font), *others])
     ruling = draw(builder.habit, RULINGS)
     width = min(writer.width, sum(weights) * builder.font.size * rng.choice([8, 30, 30]))
-    return builder.ruled(_shares(width, weights), rows, ruling, head_rows)
+    return builder.ruled(shares(width, weights), rows, ruling, head_rows)
 
 
 def small(writer: Writer) -> Table:
     """A word processor's table: two or three fully ruled rows of words, mostly under a shaded head."""
-    builder, rng = _Builder(writer, "small table"), writer.rng
+    builder, rng = Builder(writer, "small table"), writer.rng
     if not builder.head_fill and builder.habit.random() < 0.6:
         builder.head_fill = writer.style.tint
     count = rng.randint(2, max(2, min(6, int(writer.width / builder.font.size / 9))))
@@ -243,22 +243,22 @@ def small(writer: Writer) -> Table:
     rows = [[builder.head(writer.wording.phrase("column"), align) for _ in columns]]
     rows += [[builder.cell(writer.wording.fill(column), align) for column in columns] for _ in range(rng.randint(1, 2))]
     weights = [rng.choice([1, 2.5]) if column == "{Clause}." else 1 for column in columns]
-    return builder.ruled(_shares(writer.width, weights), rows, "grid", 1)
+    return builder.ruled(shares(writer.width, weights), rows, "grid", 1)
 
 
 def form(writer: Writer) -> Table:
-    builder, rng = _Builder(writer, "form"), writer.rng
+    builder, rng = Builder(writer, "form"), writer.rng
     pairs = rng.choice([1, 1, 2]) if writer.width > 300 else 1
     rows = [[builder.head(writer.wording.label(2, 8), "left", 2 * pairs)]] if writer.chance(0.5) else []
     for _ in range(min(rng.randint(2, 10), builder.most_rows(2))):
         patterns = rng.choices(["", "", "\u00a0¶\u00a0", "{cell}", "□ Yes   □ No"], k=pairs)
         rows.append([builder.cell(writer.wording.fill(p)) for answer in patterns for p in ("{form_field}", answer)])
-    return builder.ruled(_shares(writer.width, [1, rng.uniform(0.6, 2.5)] * pairs), rows, "grid", 0)
+    return builder.ruled(shares(writer.width, [1, rng.uniform(0.6, 2.5)] * pairs), rows, "grid", 0)
 
 
 def schedule(writer: Writer) -> Table:
     """A ruled table of paragraphs and lettered items. The cells beside a run of items span its rows."""
-    builder, rng, wording = _Builder(writer, "schedule"), writer.rng, writer.wording
+    builder, rng, wording = Builder(writer, "schedule"), writer.rng, writer.wording
     is_wide = writer.width > 330
     before = [*[0.4] * writer.chance(0.6), *[rng.uniform(1, 2.5)] * (is_wide and writer.chance(0.8))] or [1.0]
     after = [rng.choice([0.6, 0.6, 1.8])] * (rng.randint(0, 2) * is_wide)
@@ -286,13 +286,13 @@ def schedule(writer: Writer) -> Table:
             for cell in beside if inner == "tblr" else [*beside, item]:
                 cell.joins_above = index > 0
             rows.append([*beside[: len(before)], item, *beside[len(before) :]])
-    widths = _shares(writer.width, weights)
-    return Table(builder.region, widths, _labelled(rows, head_rows), builder.padding, builder.rule)
+    widths = shares(writer.width, weights)
+    return Table(builder.region, widths, labelled(rows, head_rows), builder.padding, builder.rule)
 
 
 def pairs(writer: Writer) -> Table:
     """A few keys with their values, with no head and often with no rules."""
-    builder, rng = _Builder(writer, "pairs"), writer.rng
+    builder, rng = Builder(writer, "pairs"), writer.rng
     key, value, key_share, align = rng.choice(
         [
             ("{form_field}:", "{Words}", 0.35, "left"),
@@ -310,12 +310,12 @@ def pairs(writer: Writer) -> Table:
     ]
     width = min(writer.width, builder.font.size * rng.uniform(20, 42))
     ruling = rng.choice(["none", "none", "rows", "grid", "frame"])
-    return builder.ruled(_shares(width, [key_share, 1 - key_share]), rows, ruling, 0)
+    return builder.ruled(shares(width, [key_share, 1 - key_share]), rows, ruling, 0)
 
 
 def checklist(writer: Writer) -> Table:
     """Statements, each with boxes to tick."""
-    builder, rng = _Builder(writer, "form"), writer.rng
+    builder, rng = Builder(writer, "form"), writer.rng
     answers = ["YES", "NO", "N/A"][: rng.randint(2, 3)]
     rows = [[builder.head(writer.wording.label(2, 20), "left"), *(builder.head(word, "center") for word in answers)]]
     for _ in range(min(rng.randint(1, 8), builder.most_rows(3))):
@@ -326,7 +326,7 @@ def checklist(writer: Writer) -> Table:
 
 
 def contents(writer: Writer, row_count: int, has_chapters: bool) -> Table:
-    builder, rng = _Builder(writer, "contents", "contents"), writer.rng
+    builder, rng = Builder(writer, "contents", "contents"), writer.rng
     habit, size = builder.habit, builder.font.size
     dotted, numbering = habit.random() < 0.75, habit.choice(["none", "run-in", "hanging", "hanging"])
     prefix, indent = habit.choice(["", "", f"{rng.randint(1, 12)}-"]), size * habit.choice([0, 1, 1.5, 2])
@@ -345,4 +345,4 @@ def contents(writer: Writer, row_count: int, has_chapters: bool) -> Table:
         rows.append([*numbers, entry, builder.cell(f"{prefix}{page}", "right", font)])
     first, last = [size * habit.uniform(3.2, 5)] * (numbering == "hanging"), size * (2.2 + 0.6 * len(prefix))
     widths = [*first, writer.width - last - sum(first), last]
-    return Table(builder.region, widths, _labelled(rows, 0), (0.5, habit.triangular(0.2, 4, 0.5)), valign="bottom")
+    return Table(builder.region, widths, labelled(rows, 0), (0.5, habit.triangular(0.2, 4, 0.5)), valign="bottom")

@@ -88,25 +88,6 @@ def paragraph(writer: Writer) -> list[Block]:
     return [body_text(writer, words, lead=lead)]
 
 
-def numbered(writer: Writer) -> list[Block]:
-    """A patent's paragraph: its number runs in, so it is text."""
-    habit = writer.style.habit("paragraph number")
-    mark = habit.choice(["[{:04}]   ", "[{:04}]   ", "[{:04}] ", "[{:03}]      ", ""]).format(writer.count("paragraph"))
-    lead = Span(mark, writer.font(bold=habit.random() < 0.7))
-    block = body_text(writer, writer.wording.sentences(writer.rng.choice([1, 1, 2, 3, 4, 6])), lead=lead)
-    return [replace(block, indent=0.0, before=block.before * 0.3, after=0.0) if mark else block]
-
-
-def claims(writer: Writer) -> list[Block]:
-    hanging = writer.style.habit("claims").random() < 0.4
-    blocks: list[Block] = []
-    for _ in range(writer.rng.randint(3, 9)):
-        mark, text = f"{writer.count('claim')}.", writer.wording.phrase("claim")
-        lead = Span(mark + " ", writer.font(bold=True))
-        blocks.append(item(writer, mark, text, 0, 2.2, 0.8) if hanging else body_text(writer, text, lead=lead))
-    return blocks
-
-
 def theorem(writer: Writer) -> list[Block]:
     spaced = writer.restyled(spacing=writer.style.line * 0.6, indent=0.0)
     slanted = spaced.restyled(body=writer.font(italic=writer.chance(0.65)))

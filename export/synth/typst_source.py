@@ -139,7 +139,7 @@ class _Source:
         return f"({strokes or ':'})"
 
     def cell(self, table: Table, cell: Cell) -> str:
-        content = self.paragraph(cell.content) if cell.content else "[]"
+        content = self.paragraph(cell.content) if cell.content else self.block(cell.drawing) if cell.drawing else "[]"
         if cell.content and cell.content.left:
             content = f"pad(left:{cell.content.left:.2f}pt,{content})"
         fill = self.ink(Mark(table.region), cell.fill) if cell.fill else "none"

@@ -16,7 +16,7 @@ CHARS_PER_UNSPACED_WORD = 2
 # No one sentence may take over a page.
 MAX_SENTENCE_CHARS = 420
 # The range of the share of sentences that come from templates: low where the real prose is of the right kind.
-TEMPLATE_SHARES = {"science": (0.05, 0.3), "financial": (0.4, 0.9)}
+TEMPLATE_SHARES = {"science": (0.05, 0.3), "financial": (0.4, 0.9), "patent": (0.5, 0.95)}
 JOINT = re.compile(r" (?:of|in|and|for|with|on|to|by|from|that|the) ")
 MINOR_WORDS = frozenset("a an and as at by for from in of on or the to with".split())
 # In a scientific text these are spliced, so that a model of word roles cannot learn real ones by heart.
@@ -27,7 +27,7 @@ SPLICE_TRIES = 12
 
 @functools.cache
 def _templates() -> dict[str, list[str]]:
-    entries = load("wording") | load("paper_wording")
+    entries = load("wording") | load("paper_wording") | load("patent_wording")
     return {key: [phrase.strip() for phrase in re.split(r"[|\n]", text.strip())] for key, text in entries.items()}
 
 
@@ -48,7 +48,8 @@ class Wording:
         self.long_heading_share = rng.choice([0.02, 0.02, 0.1, 0.5 if register == "financial" else 0.15])
         self._habits: dict[str, str] = {}
         self.corpus = self._choose_corpus()
-        self.template_share = 0.0 if language != "en" else rng.uniform(*TEMPLATE_SHARES.get(register, (0.1, 0.6)))
+        has_templates = language == "en" or f"{register}_sentence_{language}" in _templates()
+        self.template_share = rng.uniform(*TEMPLATE_SHARES.get(register, (0.1, 0.6))) if has_templates else 0.0
 
     def _choose_corpus(self) -> Corpus:
         library = self.library

@@ -16,7 +16,7 @@ from export.data.boxes import Box
 from export.data.content import read_content
 from export.data.lines import letters
 from export.data.pageset import read_pages, write_pages
-from export.synth import tables, text
+from export.synth import hard_tables, tables, text
 from export.synth.__main__ import main
 from export.synth.blocks import Columns, Document, Float, Margins, Span
 from export.synth.compose import OPENINGS, new_writer
@@ -78,6 +78,42 @@ def pages_of(folder, category, edges):
     return [page for _ in range(8) for page in next(documents)]
 
 
+def patent_pages(folder, office, opening):
+    """One page, not scanned."""
+    [kind] = [kind for kind in MIXES["doclaynet"] if kind.office == office]
+    kind = replace(kind, openings={opening: 1}, page_counts={"1": 1}, scanned=0)
+    return next(generate(folder, 1, [kind], Library(), {TYPST: 1}, Counter()))
+
+
+def test_a_patents_line_numbers_are_the_only_words_in_no_region(tmp_path):
+    [page] = patent_pages(tmp_path, "us_grant", "none")
+    boxes = [Box(*region["bbox"]) for region in page["regions"]]
+    words = read_content(tmp_path / page["pdf"])[0].words
+    stray = [word.text for word in words if not any(box.holds_centre_of(word.box) for box in boxes)]
+    assert len(stray) > 8 and stray == [str(5 * line) for line in range(1, len(stray) + 1)]
+
+
+@pytest.mark.parametrize("office", ["us_grant", "us_application", "ep", "wo"])
+def test_a_patents_first_page_has_a_title_a_barcode_and_fields(tmp_path, office):
+    [page] = patent_pages(tmp_path, office, "patent")
+    found = Counter(region["label"] for region in page["regions"])
+    assert found["title"] and found["picture"] and found["list-item"] > 3
+
+
+def test_a_kind_whose_language_has_no_font_is_left_out(tmp_path):
+    kinds = [kind for kind in MIXES["doclaynet"] if kind.office == "jp" or kind.category == "letters"]
+    dropped = Counter()
+    documents = generate(tmp_path, 1, kinds, Library(), {TYPST: 1}, dropped)
+    assert {next(documents)[0]["category"] for _ in range(6)} == {"letters"}
+    assert not dropped["a missing glyph"]
+
+
+def test_the_pictures_in_a_table_are_part_of_it():
+    writer = plain_writer()
+    [(regions, _)] = labels(writer, hard_tables.pictorial(writer))
+    assert [region["label"] for region in regions] == ["table"]
+
+
 def test_a_journal_page_reads_from_masthead_over_title_to_imprint(tmp_path):
     for page in pages_of(tmp_path, "journals", "masthead/imprint"):
         order = [region["label"] for region in page["regions"]]
@@ -107,7 +143,8 @@ def test_no_region_of_the_body_is_read_right_after_one_that_lies_under_it(genera
 
 @pytest.mark.slow
 def test_every_glyph_lies_in_a_region(generated):
-    for page in read_pages(generated)[::4]:
+    # A patent's line numbers are in no region.
+    for page in [page for page in read_pages(generated) if page["category"] != "patents"][::4]:
         with pdfium.PdfDocument(generated / page["pdf"]) as pdf:
             text = pdf[page["page"]].get_textpage()
             boxes = [region["bbox"] for region in page["regions"]]
@@ -161,6 +198,7 @@ def test_a_list_item_is_set_further_in_at_each_level():
 
 
 BUILDERS = [tables.data, tables.grid, tables.form, tables.schedule, lambda writer: tables.accounts(writer, 12)]
+BUILDERS += [hard_tables.wide, hard_tables.tinted]
 
 
 @pytest.mark.parametrize(("build", "seed"), list(product(BUILDERS, range(4))))
