@@ -117,7 +117,7 @@ def _blocks(element: Element, list_depth: int) -> list[Block]:
                 blocks.append(own := Block("P" if element.role in GROUP_ROLES else element.role, element))
             own.words += part.words
             continue
-        inner = _blocks(part, list_depth + (element.role == "LI"))
+        inner = _blocks(part, list_depth + (element.role == "L"))
         if own and element.role == "LI" and len(own.words) == 1 and inner and inner[0].role in {"P", *HEADING_ROLES}:
             inner[0].words[:0], own.words = own.words, []  # the marker, which is tagged apart from its paragraph
         blocks += inner
@@ -146,7 +146,7 @@ def _hand_down_role(element: Element, blocks: Sequence[Block], list_depth: int) 
             if block.element is element:
                 block.role = "P"
         if blocks and blocks[0].role == "P":
-            blocks[0].role, blocks[0].level = "LI", list_depth + 1
+            blocks[0].role, blocks[0].level = "LI", max(list_depth, 1)
     elif element.role in {"Caption", *NOTE_ROLES, *HEADING_ROLES}:
         if len(blocks) > 1 and len(blocks[0].words) == 1 and blocks[0].element is element:
             blocks[1].words[:0], blocks[0].words = blocks[0].words, []

@@ -6,6 +6,8 @@ from export.data.boxes import Box
 from export.data.content import ARTIFACT, PageContent, Word
 from export.data.lines import TIGHT_LINE_GAP, Line, box_of, join_words
 from export.data.regions import Region
+from export.data.tag_blocks import style_of
+from export.data.tag_text import LARGE
 
 # Share of the page's height.
 EDGE_BAND = 0.14
@@ -16,7 +18,12 @@ MAX_HEADER_ROW_GAP = 1.0
 
 
 def running_regions(
-    page: int, content: PageContent, untagged: Sequence[Word], tagged: Sequence[Box], tables: Sequence[Box]
+    page: int,
+    content: PageContent,
+    untagged: Sequence[Word],
+    tagged: Sequence[Box],
+    tables: Sequence[Box],
+    body_size: float,
 ) -> Iterator[Region]:
     """`tagged` has the boxes of the page's tagged text, and `tables` those of its tables."""
     height = content.box.height
@@ -37,6 +44,8 @@ def running_regions(
         extra: dict[str, object] = {"text": text}
         if any(word.mark != ARTIFACT for line in piece for word in line.words):
             extra["alternatives"] = ["text", "section-header" if label == "page-header" else "footnote"]
+        elif style_of(piece[0].words).size > LARGE * body_size and label == "page-header":
+            extra["alternatives"] = ["section-header", "title"]
         yield Region(label if is_sound else None, page, box, extra)
 
 

@@ -7,7 +7,7 @@ as `--most-pages N` says.
 import argparse
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -20,15 +20,18 @@ from export.data.command import run
 from export.data.content import PageContent, Word, read_content
 from export.data.pageset import LabelledPage, LabelledRegion
 from export.data.regions import Region, labelled_pages
-from export.data.tag_blocks import WHOLE_ROLES, Block, Piece, blocks_of, pieces_of, style_of
-from export.data.tag_figures import figure_regions, may_be_in_diagram
+from export.data.tag_blocks import Block, Piece, Style, blocks_of, pieces_of, style_of
+from export.data.tag_figures import diagram_bounds, figure_regions, may_be_in_diagram
+from export.data.tag_grouping import is_one_unit, may_be_one_unit
 from export.data.tag_running import running_regions
 from export.data.tag_tables import contents_regions, table_regions
-from export.data.tag_text import SMALL, Setting, is_one_unit, labels_of, may_be_one_unit
+from export.data.tag_text import labels_of, page_settings
 from export.data.tag_tree import Element, read_tree
 
 # A long document repeats itself, and would outweigh the short ones.
 MOST_PAGES = 30
+# Points. Numbers that are set flush right start up to this far apart at one level.
+MAX_MARKER_SHIFT = 10.0
 
 
 def convert(folder: Path, most_pages: int = MOST_PAGES) -> Iterator[LabelledPage]:
@@ -48,9 +51,10 @@ def read_document(pdf: Path, name: str, most_pages: int = MOST_PAGES) -> list[La
         tree = read_tree(document, contents)
     pages = list(labelled_pages(pdf.resolve(), contents, _regions(tree, contents)))
     for page in pages:
-        del page["category"]
+        page.pop("category")
         page.update({"id": f"{name}#{page['page']}", "document": name})
         page["regions"], page["ordered"] = _in_reading_order(page["regions"])
+        _drop_false_levels(page["regions"])
     return pages
 
 
@@ -59,67 +63,74 @@ def _regions(tree: Element, contents: Sequence[PageContent]) -> list[Region]:
     if not tagged:
         return []
     blocks = blocks_of(tree)
-    found = {block: list(_whole_regions(block, contents)) for block in blocks if block.role in WHOLE_ROLES}
+    prose = [word for block in blocks if block.role in ("P", "LI") for word in block.words]
+    body = style_of(prose or [word for content in contents for word in content.words])
+    diagrams = diagram_bounds((block.element for block in blocks if block.role == "Figure"), contents)
+    found: dict[Block, list[Region]] = {}
     floats, tables = defaultdict(list), defaultdict(list)
-    for block, regions in found.items():
-        for region in regions:
+    for block in blocks:
+        if block.role == "TOC":
+            found[block] = list(contents_regions(block.element))
+        elif block.role == "Table":
+            found[block] = list(table_regions(block.element, contents, tagged))
+        elif block.role == "Figure":
+            found[block] = list(figure_regions(block.element, contents, diagrams))
+        for region in found.get(block, []):
             floats[region.page].append(region.box)
             if block.role == "Table":
                 tables[region.page].append(region.box)
-    found |= _text_regions([block for block in blocks if block.words], contents, floats)
+    found |= _text_regions(blocks, contents, body, floats, diagrams)
     regions = [
         Region(region.label, region.page, region.box, {**region.extra, "block": number})
         for number, block in enumerate(blocks)
         for region in found.get(block, [])
     ]
     for page, content in enumerate(contents):
-        untagged = [word for word in content.words if word not in tagged]
-        if len(untagged) < len(content.words):
-            body = [region.box for region in regions if region.page == page and "text" in region.extra]
-            regions += running_regions(page, content, untagged, body + tables[page], tables[page])
-            _drop_cut_regions([region for region in regions if region.page == page], untagged)
+        if any(word in tagged for word in content.words):
+            on_page = [region for region in regions if region.page == page]
+            untagged = _outside(tables[page], (word for word in content.words if word not in tagged))
+            text = [region.box for region in on_page if "text" in region.extra]
+            running = list(running_regions(page, content, untagged, text + tables[page], tables[page], body.size))
+            _drop_cut_regions(on_page + running, untagged)
+            regions += running
     return regions
 
 
-def _whole_regions(block: Block, contents: Sequence[PageContent]) -> Iterator[Region]:
-    if block.role == "TOC":
-        return contents_regions(block.element)
-    return (table_regions if block.role == "Table" else figure_regions)(block.element, contents)
+def _outside(boxes: Sequence[Box], words: Iterable[Word]) -> list[Word]:
+    return [word for word in words if not any(box.holds_centre_of(word.box) for box in boxes)]
 
 
 def _text_regions(
-    blocks: Sequence[Block], contents: Sequence[PageContent], floats: dict[int, list[Box]]
+    blocks: Sequence[Block],
+    contents: Sequence[PageContent],
+    body: Style,
+    floats: Mapping[int, list[Box]],
+    diagrams: Mapping[int, Box],
 ) -> dict[Block, list[Region]]:
-    if not blocks:
-        return {}
-    prose = [block for block in blocks if block.role in ("P", "LI")] or blocks
-    body = style_of(word for block in prose for word in block.words)
     pieces = [(block, piece) for block in blocks for piece in pieces_of(block.words)]
-    doubtful = {piece for block, piece in pieces if not _is_sound(block, piece, contents[piece.page])}
+    doubtful = {
+        piece
+        for block, piece in pieces
+        if not (all(word.upright for word in piece.words) and is_one_unit(block, piece))
+        or (
+            block.role == "P"
+            and may_be_in_diagram(piece.text, piece.box, contents[piece.page], diagrams.get(piece.page))
+        )
+    }
     for above, below in pairwise(pieces):
         if may_be_one_unit(*above, *below):
             doubtful |= {above[1], below[1]}
-    lowest: dict[int, float] = defaultdict(float)
-    rows = defaultdict(list)
+    settings = page_settings([piece for _, piece in pieces], contents, body, floats)
+    rows, regions = defaultdict(list), defaultdict(list)
     for block, piece in pieces:
         rows[block] += piece.rows
-        if piece.style.size >= SMALL * body.size and len(piece.words) > 3:
-            lowest[piece.page] = max(lowest[piece.page], piece.box.y0)
-    regions = defaultdict(list)
     for block, piece in pieces:
-        setting = Setting(body, contents[piece.page].box, floats.get(piece.page, []), lowest[piece.page])
         whole = piece if len(rows[block]) == len(piece.rows) else Piece(rows[block])
-        label, *alternatives = labels_of(block, whole, piece, setting)
+        label, *alternatives = labels_of(block, whole, piece, settings[piece.page])
         known = {"text": piece.text, "alternatives": alternatives, "level": _level(block, label)}
         extra = {key: value for key, value in known.items() if value}
         regions[block].append(Region(None if piece in doubtful else label, piece.page, piece.box, extra))
     return regions
-
-
-def _is_sound(block: Block, piece: Piece, content: PageContent) -> bool:
-    if block.role == "P" and may_be_in_diagram(piece.text, piece.box, content):
-        return False
-    return all(word.upright for word in piece.words) and is_one_unit(block, piece)
 
 
 def _level(block: Block, label: str) -> int | None:
@@ -130,14 +141,23 @@ def _level(block: Block, label: str) -> int | None:
 
 def _drop_cut_regions(regions: Sequence[Region], untagged: Sequence[Word]) -> None:
     """Untagged text that touches tagged text may be part of it, like a marker or a repeated header row."""
-    loose = [
-        word.box
-        for word in untagged
-        if word.upright and not any(region.box.holds_centre_of(word.box) for region in regions)
-    ]
+    loose = [word.box for word in _outside([region.box for region in regions], untagged) if word.upright]
     for region in regions:
         if any(region.box.gap(box) < box.height for box in loose):
             region.label = None
+
+
+def _drop_false_levels(regions: Sequence[LabelledRegion]) -> None:
+    """Authors often nest a list by indenting it, which its tags do not show."""
+    items = [region for region in regions if region["label"] == "list-item" and "level" in region]
+    for above, below in pairwise(items):
+        shift = below["bbox"][0] - above["bbox"][0]
+        indent = (shift > MAX_MARKER_SHIFT) - (shift < -MAX_MARKER_SHIFT)
+        is_one_column = Box(*above["bbox"]).clipped(Box(*below["bbox"])).width > 0
+        if is_one_column and indent and indent * (below["level"] - above["level"]) <= 0:
+            for item in items:
+                del item["level"]
+            return
 
 
 def _in_reading_order(regions: list[LabelledRegion]) -> tuple[list[LabelledRegion], bool]:
