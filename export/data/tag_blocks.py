@@ -121,7 +121,7 @@ def _blocks(element: Element, list_depth: int) -> list[Block]:
         if own and element.role == "LI" and len(own.words) == 1 and inner and inner[0].role in {"P", *HEADING_ROLES}:
             inner[0].words[:0], own.words = own.words, []  # the marker, which is tagged apart from its paragraph
         blocks += inner
-        if element.role in GROUP_ROLES or not all(block.role in {"Figure", *NOTE_ROLES} for block in inner):
+        if not all(block.role in {"Figure", *NOTE_ROLES} for block in inner):
             own = None
     blocks = [block for block in blocks if block.words or block.role in WHOLE_ROLES]
     _hand_down_role(element, [block for block in blocks if block.words], list_depth)
@@ -133,10 +133,17 @@ def _parts(element: Element) -> Iterator[Element | Marked]:
     for child in element.children:
         if isinstance(child, Marked) or (child.role in BLOCK_ROLES and child.role != "LBody"):
             yield child
-        elif child.role in ("Formula", "Code") and element.role in GROUP_ROLES - {"LBody"}:
-            yield child  # a display: within a paragraph, these are inline
+        elif child.role in ("Formula", "Code") and _is_all_blocks(element):
+            yield child  # a display: beside other text, these are inline
         else:
             yield from _parts(child)
+
+
+def _is_all_blocks(element: Element) -> bool:
+    return element.role in GROUP_ROLES - {"LBody"} and all(
+        child.role in {*BLOCK_ROLES, "Formula", "Code"} if isinstance(child, Element) else not child.words
+        for child in element.children
+    )
 
 
 def _hand_down_role(element: Element, blocks: Sequence[Block], list_depth: int) -> None:

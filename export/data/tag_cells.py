@@ -19,6 +19,8 @@ MAX_CELL_OVERLAP = 4.0
 MAX_RULE_OFFSET = 3.0
 # No real cell spans more columns, and the grid is held in memory.
 MAX_SPAN = 200
+# Characters. A longer cell is the body, whatever its tag.
+MAX_HEADER_LENGTH = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ def _has_distinct_header(grid: Sequence[Cell]) -> bool:
     """Word tags one row as the header by default, so the tag counts only if the look changes where it ends."""
     head = [cell for cell in grid if cell.header and cell.words]
     body = [cell for cell in grid if not cell.header and cell.words]
-    if not head or not body:
+    if not head or not body or max(len(cell.text) for cell in head) > MAX_HEADER_LENGTH:
         return False
     below = style_of(word for cell in body if cell.row == body[0].row for word in cell.words)
     return all(style_of(cell.words) != below for cell in head)

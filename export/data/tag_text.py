@@ -16,7 +16,8 @@ from export.data.tag_tree import HEADING_ROLES, NOTE_ROLES
 BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦‣⁃∙·・➢➤►▶✓✔❖\ue000-\uf8ff]|[-–—*o§]\s")
 NUMBER = re.compile(r"([\[(（]?(\d{1,3}(\.\d+)*|[a-zA-Zа-я]|[ivxIVX]+)[\]).）．]|\d{1,2}(\.\d+)+|\d{1,2})\s|[①-⑳※]")
 CAPTION = re.compile(
-    r"(fig(ure|ura)?|table(au)?|tab[el]la|exhibit|chart|abbildung|рис\w*|таблица|図|表|图)\.?\s*[A-Z]?-?\d", re.I
+    r"(fig(ure|ura)?|table(au)?|tab[el]la|exhibit|chart|abbildung|рис\w*|таблица|図|表|图)\.?\s*[A-Z]{0,3}[-.]?\d[\d.-]*",
+    re.I,
 )
 SENTENCE_END = re.compile(r"[.!?;:。！？：][\"'”’)）]?\d{0,2}$")
 # Characters.
@@ -40,6 +41,7 @@ class Setting:
     floats: Sequence[Box]  # the page's tables and figures
     markers: Sequence[Box]  # the page's graphics that are small enough to be bullets
     repeated: Sequence[Region]  # text that stands at this place on many pages
+    largest_size: float
     lowest_body_text: float  # the top of the page's last piece that is not in small type
 
 
@@ -55,6 +57,7 @@ def page_settings(
             floats=floats.get(page, []),
             markers=[item.box for item in content.graphics if max(item.box.width, item.box.height) < HUGE * body.size],
             repeated=[region for region in repeated if region.page == page],
+            largest_size=max((piece.style.size for piece in pieces if piece.page == page), default=0),
             lowest_body_text=max((piece.box.y0 for piece in prose if piece.page == page), default=0),
         )
         for page, content in enumerate(contents)
@@ -71,6 +74,8 @@ def labels_of(block: Block, whole: Piece, piece: Piece, setting: Setting) -> lis
         return ["text"]
     if block.role == "Caption":
         return ["caption"] if CAPTION.match(whole.text) else ["caption", "text", "section-header"]
+    if _is_numbered_caption(whole) and _is_by_float(piece, setting):
+        return ["caption"]
     if block.role in HEADING_ROLES:
         labels = _heading_labels(block, whole, setting)
     elif block.role == "LI":
@@ -78,6 +83,12 @@ def labels_of(block: Block, whole: Piece, piece: Piece, setting: Setting) -> lis
     else:
         labels = _paragraph_labels(whole, setting)
     labels += _labels_by_place(block, whole, piece, setting)
+    if (
+        "title" in labels
+        and whole.page == 0
+        and piece.style.size >= max(setting.largest_size, HUGE * setting.body.size)
+    ):
+        labels.insert(0, "title")
     for line in setting.repeated:
         if line.label and line.label in labels and line.box.holds_centre_of(piece.box):
             labels = [line.label] if piece.style.size <= setting.body.size else [line.label, *labels]
@@ -132,8 +143,7 @@ def _paragraph_labels(whole: Piece, setting: Setting) -> list[str]:
 def _labels_by_place(block: Block, whole: Piece, piece: Piece, setting: Setting) -> list[str]:
     labels, height, box = [], setting.page.height, piece.box
     is_plain = block.role not in {"LI", *HEADING_ROLES}
-    reach = MAX_CAPTION_GAP * piece.rows[0].height
-    is_by_float = any(box.gap(other) <= reach and box.clipped(other).width > 0 for other in setting.floats)
+    is_by_float = _is_by_float(piece, setting)
     if CAPTION.match(whole.text) or (is_plain and is_by_float and _may_be_caption(whole, setting)):
         labels.append("caption")
     may_lead = is_plain or block.role in ("H", "H1") or whole.style.size > HUGE * setting.body.size
@@ -154,6 +164,17 @@ def _labels_by_place(block: Block, whole: Piece, piece: Piece, setting: Setting)
         elif box.y1 > (1 - RUNNING_BAND) * height:
             labels.append("page-footer")
     return labels
+
+
+def _is_by_float(piece: Piece, setting: Setting) -> bool:
+    reach = MAX_CAPTION_GAP * piece.rows[0].height
+    return any(piece.box.gap(other) <= reach and piece.box.clipped(other).width > 0 for other in setting.floats)
+
+
+def _is_numbered_caption(whole: Piece) -> bool:
+    """Not a sentence such as "Table 2 shows the depths"."""
+    label = CAPTION.match(whole.text)
+    return bool(label and _is_short(whole) and not whole.text[label.end() :].lstrip()[:1].islower())
 
 
 def _may_be_caption(whole: Piece, setting: Setting) -> bool:

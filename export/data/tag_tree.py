@@ -97,6 +97,8 @@ class _Reader:
         if page is not None and page >= self._page_count and "/Pg" in entries and element.role not in GROUP_ROLES:
             return element
         element.children = list(self._children(entries.get("/K"), page, depth + 1))
+        if element.role == "NonStruct" and any(isinstance(child, Element) for child in element.children):
+            element.role = "Div"  # Chromium gives this role both to a run of text and to the <div> around such runs
         if element.role in ("TH", "TD"):
             classes = [self._classes.get(str(name)) for name in _listed(entries.get("/C"))]
             for attributes in map(_entries, [one for some in (*classes, entries.get("/A")) for one in _listed(some)]):

@@ -30,6 +30,8 @@ from export.data.tag_tree import Element, read_tree
 
 # A long document repeats itself, and would outweigh the short ones.
 MOST_PAGES = 30
+# Characters. A shorter paragraph is a fragment of a formula, a form or a diagram.
+MIN_TEXT_LENGTH = 4
 # Points. Numbers that are set flush right start up to this far apart at one level.
 MAX_MARKER_SHIFT = 10.0
 
@@ -127,6 +129,8 @@ def _text_regions(
     for block, piece in pieces:
         whole = piece if len(rows[block]) == len(piece.rows) else Piece(rows[block])
         label, *alternatives = labels_of(block, whole, piece, settings[piece.page])
+        if label == "text" and len(whole.text) < MIN_TEXT_LENGTH:
+            doubtful.add(piece)
         known = {"text": piece.text, "alternatives": alternatives, "level": _level(block, label)}
         extra = {key: value for key, value in known.items() if value}
         regions[block].append(Region(None if piece in doubtful else label, piece.page, piece.box, extra))

@@ -163,6 +163,20 @@ def test_a_style_name_is_read_through_the_role_map(read):
     assert only(page, "section-header")["level"] == 3
 
 
+def test_text_straight_in_a_div_is_a_paragraph(read):
+    def retag(element, pdf):
+        if element.S in ("/P", "/Em"):
+            element.S = pikepdf.Name.NonStruct
+
+    (page,) = read(f"{PROSE} _Mostly._\n\n{PROSE} _Rarely._", retag)
+    assert labels(page) == ["text", "text"]
+
+
+def test_a_numbered_paragraph_beside_a_table_is_its_caption(read):
+    (page,) = read(f"{PROSE}\n\nTable 2: Soundings\n{TABLE}\n\nTable 2 shows the depths.")
+    assert labels(page) == ["text", "caption", "table", "text"]
+
+
 def test_tagged_text_that_every_page_repeats_at_its_foot_is_a_footer(read):
     pages = read("#pagebreak()".join([f"{PROSE}\n\n#place(bottom, dy: 30pt)[Harbour Office]"] * 3))
     assert [labels(page) for page in pages] == [["text", "page-footer"]] * 3
