@@ -18,6 +18,7 @@ import pypdfium2 as pdfium
 from export.data.boxes import Box
 from export.data.command import run
 from export.data.content import PageContent, Word, read_content
+from export.data.lines import Line
 from export.data.pageset import LabelledPage, LabelledRegion
 from export.data.regions import Region, labelled_pages
 from export.data.tag_blocks import Block, Piece, Style, blocks_of, pieces_of, style_of
@@ -123,7 +124,8 @@ def _text_regions(
         if may_be_one_unit(*above, *below):
             doubtful |= {above[1], below[1]}
     settings = page_settings([piece for _, piece in pieces], contents, body, floats)
-    rows, regions = defaultdict(list), defaultdict(list)
+    rows: dict[Block, list[Line]] = defaultdict(list)
+    regions = defaultdict(list)
     for block, piece in pieces:
         rows[block] += piece.rows
     for block, piece in pieces:
