@@ -1,11 +1,13 @@
 """Labelled pages, read through the SDK's own parser and models."""
 
 import logging
+import random
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import edgelayout
 from edgelayout import PdfError, _core
 from edgelayout.models.base import Finder, ParsedPage
 from edgelayout.pdf import open_parser, read_content, render_page
@@ -14,6 +16,20 @@ from export.data.pageset import LabelledPage, read_pages
 from export.metrics import evaluate, found_regions
 
 log = logging.getLogger(__name__)
+
+
+def sample_pages(folder: Path, pdf: Path, most: int) -> list[LabelledPage]:
+    """Unlabelled pages of a file within `folder`: the first, since those are scarce, and some others."""
+    try:
+        with edgelayout.open(pdf) as opened:
+            count = len(opened)
+    except (PdfError, OSError) as error:
+        log.warning("Skipping: %s", error)
+        return []
+    name = pdf.relative_to(folder).as_posix()
+    blank = LabelledPage(id=name, document=name, pdf=str(pdf.absolute()), page=0, width=0, height=0, regions=[])
+    others = random.Random(name).sample(range(1, count), min(count, most) - 1)
+    return [blank | {"id": f"{name}#{index}", "page": index} for index in [0, *sorted(others)]]
 
 
 def parse_pages(

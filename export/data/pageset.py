@@ -31,6 +31,7 @@ class LabelledCell(TypedDict, total=False):
 class LabelledRegion(TypedDict, total=False):
     label: Required[str]
     bbox: Required[list[float]]
+    alternatives: list[str]  # other labels that it may have, where the source cannot tell them apart
     text: str
     cells: list[LabelledCell]  # of a table
     html: str  # of a table, where the source gives that in place of cells

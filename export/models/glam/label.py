@@ -1,35 +1,17 @@
 """Self-training: our own runs, or a model, label a folder of PDFs. What they are unsure of stays unlabelled."""
 
 import argparse
-import logging
-import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
-import edgelayout
 from edgelayout.models import load_model
-from export.data.pageset import LabelledPage, write_pages
+from export.data.collect import pdfs_in
+from export.data.pageset import write_pages
 from export.metrics import found_regions
 from export.models.glam.checkpoint import as_model, load_network
-from export.pages import parse_pages
-
-log = logging.getLogger(__name__)
-
-
-def choose_pages(folder: Path, most: int) -> Iterator[LabelledPage]:
-    """The first page of each file, since those are scarce, and some others, so that no long file dominates."""
-    for path in sorted(folder.absolute().rglob("*.pdf")):
-        try:
-            with edgelayout.open(path) as pdf:
-                count = len(pdf)
-        except (edgelayout.PdfError, OSError) as error:
-            log.warning("Skipping: %s", error)
-            continue
-        name = str(path.relative_to(folder.absolute()))
-        for index in [0, *sorted(random.Random(name).sample(range(1, count), min(count, most) - 1))]:
-            yield {"id": f"{name}#{index}", "pdf": str(path), "page": index, "width": 0, "height": 0, "regions": []}
+from export.pages import parse_pages, sample_pages
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -45,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     torch.set_num_threads(1)
     finder = as_model(*map(load_network, options.teachers)) if options.teachers else load_model(options.model).finder
     pages = []
-    for page, parsed in parse_pages(options.pdfs, choose_pages(options.pdfs, options.pages), finder.pixels):
+    chosen = (page for pdf in pdfs_in(options.pdfs) for page in sample_pages(options.pdfs, pdf, options.pages))
+    for page, parsed in parse_pages(Path(), chosen, finder.pixels):
         found = found_regions(finder.find([parsed])[0])
         sure = [region for region in found if region["score"] >= options.least_score]
         if 2 * len(sure) > len(found):

@@ -68,7 +68,8 @@ class Glam(Finder):
         return cls(manifest.labels, network, rescorer, bool(manifest.settings["visual"]))
 
     def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
-        return [self.find_regions(page.layout, None if page.image is None else stretched(page.image)) for page in pages]
+        images = (stretched(page.image) if self.visual and page.image is not None else None for page in pages)
+        return [self.find_regions(page.layout, image) for page, image in zip(pages, images, strict=True)]
 
     def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> FoundPage:
         """A visual model needs the `stretched` image."""
