@@ -74,6 +74,13 @@ def test_an_accent_drawn_apart_joins_its_letter(accent_first, backend):
     assert words_of(one_page(accent + word if accent_first else word + accent), backend=backend)[0] == "Zürich"
 
 
+def test_a_combining_keycap_that_serves_as_a_check_box_stays_on_its_own_line():
+    maker, rows = Maker(), ["Apples", "\u20e3 Pears", "\u20e3 Plums"]
+    encode = maker.unicode_font("".join(rows))
+    data = maker.page("".join(lines(72, 100, [encode(row) for row in rows], font="U"))).save()
+    assert words_of(data) == " ".join(rows).split()
+
+
 def test_a_backtick_between_letters_is_no_accent(backend):
     assert words_of(one_page(text(72, 100, "run `ls` now", font="M")), backend=backend) == ["run", "`ls`", "now"]
 

@@ -75,6 +75,11 @@ struct Hyperlink {
   bool continues = false;  // a further line of the link before it
 };
 
+// How far a font reaches from the baseline: in em, both positive.
+struct Extent {
+  float ascent, descent;
+};
+
 struct Content {
   float width = 0, height = 0;
   std::vector<Glyph> glyphs;
@@ -82,6 +87,8 @@ struct Content {
   std::vector<Shape> shapes;
   std::vector<Hyperlink> links;
   bool shows_print = false;  // its pixels have lines of print that no glyphs stand for
+  // For each span, what its font declares. Set when the glyphs' boxes are cut to the height of a line.
+  std::vector<Extent> extents{};
 
   Box page() const { return {0, 0, width, height}; }
   const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }

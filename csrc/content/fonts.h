@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "content/content.h"
+
 namespace edgelayout {
 
 struct Font {
@@ -13,11 +15,6 @@ struct Font {
 
 // `descriptor_flags` is /Flags of the font descriptor, or 0. Weights are left out: producers fill them at random.
 Font describe_font(std::string_view name, int descriptor_flags);
-
-// In em, both positive.
-struct Extent {
-  float ascent, descent;
-};
 
 // Of Helvetica, Times or Courier, which files use without describing them. Parsers would measure a stand-in.
 const Extent* standard_extent(uint32_t font_id);

@@ -51,12 +51,14 @@ void repair_type3_sizes(Content& content) {
 void repair_boxes(Content& content) {
   std::vector<const Extent*> standard;
   for (const Span& span : content.spans) standard.push_back(standard_extent(span.font));
+  content.extents.assign(content.spans.size(), {});
   for (Glyph& glyph : content.glyphs) {
     const Span& span = content.span(glyph);
     if (span.angle) continue;
     const float baseline = glyph.origin.y, em = span.size;
     if (const Extent* extent = standard[glyph.span])
       glyph.box.y0 = baseline - extent->ascent * em, glyph.box.y1 = baseline + extent->descent * em;
+    content.extents[glyph.span] = {(baseline - glyph.box.y0) / em, (glyph.box.y1 - baseline) / em};
     glyph.box.y0 = std::clamp(glyph.box.y0, baseline - kMaxAscentEm * em, baseline - kMinAscentEm * em);
     glyph.box.y1 = std::clamp(glyph.box.y1, baseline + kMinDescentEm * em, baseline + kMaxDescentEm * em);
   }

@@ -13,9 +13,6 @@ constexpr float kInside = 0.8f;
 constexpr float kLeastFigureShare = 0.01f;
 // Below this, a picture is more often a backdrop or an ornament, and no text is lost with it.
 constexpr float kLeastTextlessScore = 0.2f;
-// Training has tables side by side more often than real pages do. This raises the odds that two cells in a row share
-// one.
-constexpr float kRowOdds = 4;
 constexpr int kIndexCells = 32;
 
 // Also turns NaN into 0.
@@ -49,7 +46,7 @@ class Decoder {
     for (int i = 0; i < static_cast<int>(graph.nodes.size()); ++i)
       for (int slot = 0; slot < kSlots; ++slot)
         if (const int j = graph.neighbours[i][slot]; j != kNoNode && is_kept(i) && is_kept(j))
-          links_.push_back({i, j, link(i, j, slot)});
+          links_.push_back({i, j, probability(prediction.links[i * kSlots + slot])});
   }
 
   std::vector<Group> run() const {
@@ -83,15 +80,6 @@ class Decoder {
  private:
   float share(int node, int label) const { return probability(prediction_.classes[node * (labels_ + 1) + label]); }
   bool is_kept(int node) const { return graph_.nodes[node].is_text() || share(node, labels_) < 0.5f; }
-
-  float link(int i, int j, int slot) const {
-    const float same = probability(prediction_.links[i * kSlots + slot]);
-    const bool in_row = slot == kLeft || slot == kRight || slot == kPrevious || slot == kNext;
-    for (int label = 0; label < labels_ && in_row && graph_.nodes[i].is_text() && graph_.nodes[j].is_text(); ++label)
-      if (kinds_[label] == LabelKind::kFigure && std::min(share(i, label), share(j, label)) > 0.5f)
-        return kRowOdds * same / (kRowOdds * same + 1 - same);
-    return same;
-  }
 
   // Each side is set by the nodes that lie on it, since only those were taught a margin there.
   Box region_box(const std::vector<int>& nodes) const {

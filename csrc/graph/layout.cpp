@@ -4,6 +4,7 @@
 #include "common/unicode.h"
 #include "content/inset.h"
 #include "content/repair.h"
+#include "graph/formula_box.h"
 #include "graph/shapes.h"
 #include "text/bullets.h"
 #include "text/overprints.h"
@@ -64,7 +65,7 @@ Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
   nodes.insert(nodes.end(), drawing.nodes.begin(), drawing.nodes.end());
   graph = make_graph(std::move(nodes), drawing.rules, content.page(), body_size);
   graph.has_margins = !is_inset;
-  rules = std::move(drawing.rules);
+  rules = std::move(drawing.rules), extents = std::move(content.extents);
 }
 
 Box Layout::turn_back(const Box& box) const {
@@ -88,9 +89,10 @@ std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::
     std::vector<const Segment*> members;
     for (const size_t node : group.nodes)
       if (node < segments.size()) members.push_back(&segments[node]), all.push_back(&segments[node]);
-    found.push_back(
-        {group.label, group.score, group.box, read_text(members, kinds.at(group.label) == LabelKind::kFigure), {}});
-    areas.push_back({group.box, kinds.at(group.label)});
+    const LabelKind kind = kinds.at(group.label);
+    const Box box = kind == LabelKind::kFormula ? formula_box(group, graph, segments, extents) : group.box;
+    found.push_back({group.label, group.score, box, read_text(members, kind == LabelKind::kFigure), {}});
+    areas.push_back({group.box, kind});
   }
 
   std::vector<Region> ordered;

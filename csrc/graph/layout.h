@@ -35,6 +35,7 @@ struct Layout {
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
   std::vector<Overprint> overprints;
   std::vector<Box> rules;
+  std::vector<Extent> extents;  // of each span
   Graph graph;
   bool needs_ocr;
   std::unique_ptr<Layout> inset;  // a sideways part of the page

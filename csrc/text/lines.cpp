@@ -33,7 +33,8 @@ bool is_accent(const Placed& glyph) { return !(glyph.flags & kSameCluster) && ed
 bool continues(const Placed& last, const Placed& next) {
   if (next.flags & kSameCluster) return true;
   if (is_accent(last) || is_accent(next)) return false;
-  if ((next.code >= 0x700 && category(next.code) == Category::kMark)) return true;
+  if (next.code >= 0x700 && category(next.code) == Category::kMark)
+    return std::abs(next.baseline - last.baseline) < last.size && std::abs(next.start - last.end) < 2 * last.size;
   return std::abs(next.baseline - last.baseline) < 0.02f * last.size && next.size == last.size &&
          next.start - last.start > kOverstrikeEm * last.size && std::abs(next.start - last.end) < 0.1f * last.size;
 }
