@@ -48,8 +48,7 @@ class Editor:
         taken = np.zeros(len(self.words), bool)
         for piece in sorted(self.pieces, key=lambda piece: self._box(piece).area):
             piece.words, taken = piece.words & ~taken, taken | piece.words
-            if LABELS[piece.letters] not in FIGURES:
-                piece.frame = None
+            self._relabel(piece, piece.letters)
 
     @property
     def draft(self) -> list[LabelledRegion]:
@@ -60,7 +59,7 @@ class Editor:
             self._take(match["numbers"])
         elif match := RELABEL.fullmatch(edit):
             for piece in self._named(match["numbers"]):
-                piece.letters = match["letters"]
+                self._relabel(piece, match["letters"])
         elif match := REGROUP.fullmatch(edit):
             self._regroup(self._take(match["numbers"]), match["letters"], match["cuts"])
         elif match := NEW_BOX.fullmatch(edit):
@@ -71,7 +70,7 @@ class Editor:
     def result(self) -> LabelledPage:
         regions: list[LabelledRegion] = []
         for piece in self.pieces:
-            if piece.letters != "?" and (piece.frame or piece.words.any()):
+            if piece.letters != "?" and (piece.words.any() or (piece.frame and LABELS[piece.letters[0]] in FIGURES)):
                 first, *others = (LABELS[letter] for letter in piece.letters)
                 region = self._box(piece).labelled(first)
                 regions.append(region | {"alternatives": others} if others else region)
@@ -114,6 +113,12 @@ class Editor:
         taken = self._named(numbers)
         self.pieces = [piece for piece in self.pieces if piece not in taken]
         return taken
+
+    def _relabel(self, piece: Piece, letters: str) -> None:
+        """Text gives up its frame. A region without words has nothing else, and may be a logo taken for text."""
+        piece.letters = letters
+        if LABELS.get(letters[0]) not in FIGURES and piece.words.any():
+            piece.frame = None
 
     def _regroup(self, parts: list[Piece], letters: str, cuts: str | None) -> None:
         words = np.any([part.words for part in parts], axis=0)

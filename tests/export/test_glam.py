@@ -74,6 +74,14 @@ def test_pytorch_and_onnx_agree(trained, data):
         np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
+def test_a_region_with_alternatives_may_be_taught_as_any_of_them(tmp_path):
+    content, regions = sections(80)
+    regions[0]["alternatives"] = ["title", "unknown to this model"]
+    example = next(read_examples(write_page_set(tmp_path, [(content, regions)])))
+    allowed = make_sample(example, ["prose", "section-header", "title"])["allowed"]
+    assert allowed[:2].tolist() == [[False, True, True, False], [True, False, False, False]]
+
+
 @pytest.mark.slow
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(pages, tmp_path, monkeypatch):
     def command(name):

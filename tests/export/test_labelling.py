@@ -48,6 +48,12 @@ def test_an_edit_gives_regions_that_are_snapped_to_the_page(edits, expected):
     assert not page["partial"]
 
 
+def test_a_logo_that_was_drafted_as_text_can_be_relabelled():
+    sheet = SHEET._replace(page=SHEET.page | {"regions": [{"label": "page-header", "bbox": [500, 500, 600, 600]}]})
+    assert correct.edited(sheet, "ok").result()["regions"] == []
+    assert correct.edited(sheet, "1I").result()["regions"] == [{"label": "picture", "bbox": [500, 500, 600, 600]}]
+
+
 def test_a_doubtful_region_gets_alternatives_or_no_label():
     page = correct.edited(SHEET, "1HP; 2?").result()
     assert page["regions"][0] == {"label": "section-header", "bbox": FIRST[1], "alternatives": ["text"]}

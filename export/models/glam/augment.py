@@ -194,4 +194,4 @@ def augment(example: Example, rng: np.random.Generator) -> Example:
         _resize(draft, rng)
     width, height = np.maximum(draft.size, 1).tolist()
     content = _core.Content(width, height, draft.glyphs, draft.spans, draft.shapes)
-    return Example(example.page, content, draft.boxes, draft.labels, draft.image)
+    return Example(example.page, content, draft.boxes, draft.labels, draft.alternatives, draft.image)

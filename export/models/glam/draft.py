@@ -1,6 +1,7 @@
 """A copy of a labelled page that augmentation can edit."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
@@ -19,6 +20,7 @@ class Draft:
         self.size = np.array([content.width, content.height], np.float32)
         self.glyphs, self.spans, self.shapes = content.glyphs, content.spans, content.shapes
         self.boxes, self.labels = example.boxes.copy(), list(example.labels)
+        self.alternatives = example.alternatives
         self.image = None if example.image is None else example.image.copy()
 
     def views(self) -> tuple[Boxes, Boxes, Boxes]:
@@ -49,7 +51,10 @@ class Draft:
 
     def keep(self, glyphs: NDArray[np.bool_], shapes: NDArray[np.bool_], regions: NDArray[np.bool_]) -> None:
         self.glyphs, self.shapes, self.boxes = self.glyphs.compress(glyphs), self.shapes[shapes], self.boxes[regions]
-        self.labels = [label for label, kept in zip(self.labels, regions, strict=True) if kept]
+        self.labels, self.alternatives = (
+            list(compress(self.labels, regions)),
+            list(compress(self.alternatives, regions)),
+        )
 
 
 def contents(draft: Draft, chosen: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

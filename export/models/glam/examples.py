@@ -20,10 +20,12 @@ class Example(NamedTuple):
     content: _core.Content
     boxes: Boxes
     labels: list[str]
+    alternatives: list[list[str]]  # for each region, the other labels that it may have
     image: NDArray[np.uint8] | None = None  # for the visual branch
 
 
 def read_examples(folder: Path, pages: Iterable[LabelledPage] | None = None, visual: bool = False) -> Iterator[Example]:
     for page, parsed in parse_pages(folder, pages, IMAGE_SIZE[0] if visual else 0):
         regions, image = page["regions"], None if parsed.image is None else stretched(parsed.image)
-        yield Example(page, parsed.content, boxes_of(regions), [region["label"] for region in regions], image)
+        labels, alternatives = [r["label"] for r in regions], [r.get("alternatives", []) for r in regions]
+        yield Example(page, parsed.content, boxes_of(regions), labels, alternatives, image)

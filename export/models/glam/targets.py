@@ -47,7 +47,11 @@ def _allowed_labels(
     """For each node, the labels that the page does not rule out. The last stands for "in no region"."""
     page, stray = example.page, region < 0
     classes = np.array([*(labels.index(label) for label in example.labels), len(labels)])
-    allowed: NDArray[np.bool_] = np.eye(len(labels) + 1, dtype=bool)[classes[region]]
+    by_region = np.eye(len(labels) + 1, dtype=bool)[classes]
+    for row, others in zip(by_region, example.alternatives, strict=False):
+        if others:
+            row[:-1] |= [label in others for label in labels]
+    allowed: NDArray[np.bool_] = by_region[region]
     if page.get("partial"):
         allowed[stray] = True
     elif "only" in page:
