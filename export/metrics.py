@@ -36,10 +36,14 @@ def boxes_of(regions: Sequence[LabelledRegion]) -> Boxes:
 
 
 def scorable(page: LabelledPage, found: Sequence[ScoredRegion]) -> list[ScoredRegion]:
-    """Leaves out what this page's labels say nothing about."""
+    """Leaves out what this page's labels say nothing about, and accepts a true region's alternative labels."""
     if page.get("title_is_heading"):
         found = [{**r, "label": "section-header"} if r["label"] == "title" else r for r in found]
-    touches = [row.any() for row in ious(boxes_of(found), boxes_of(page["regions"])) > 0.02]
+    found, overlap = list(found), ious(boxes_of(found), boxes_of(page["regions"]))
+    for f, t in np.argwhere(overlap >= MATCH_IOU).tolist():
+        if found[f]["label"] in page["regions"][t].get("alternatives", ()):
+            found[f] = {**found[f], "label": page["regions"][t]["label"]}
+    touches = [row.any() for row in overlap > 0.02]
     lacks_pictures = page.get("textless_pictures_labelled") is False
     return [
         region

@@ -164,3 +164,6 @@ def test_the_scores_count_hits_misses_and_wrong_labels(pages):
         regions[0]["label"] = "prose"
     figures = evaluate(truth, found)
     assert (figures["f1"], figures["micro_f1"]) == ({"prose": 80.0, "section-header": 66.7}, 75.0)
+    for page in truth:
+        page["regions"][0]["alternatives"] = ["prose"]
+    assert evaluate(truth, found)["micro_f1"] == 100
