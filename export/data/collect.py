@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 
 from export.data.pageset import TRUTH_FILE, read_pages
 
-PAGES_READ = 24  # of each file; two versions of a document agree from their start
+FIRST_PAGES = slice(24)  # two versions of a document agree from their start
 # A shingle is a run of this many letters, about a line's half. One in SHINGLE_SAMPLING is kept, chosen by its hash.
 SHINGLE_LETTERS, SHINGLE_SAMPLING = 32, 8
 # A file is a repeat if earlier files have this part of its shingles.
@@ -30,11 +30,11 @@ def pdfs_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".pdf" and path.is_file())
 
 
-def read_text(pdf: Path) -> str:
-    """Of the first pages. Empty for a scan, and for a file that cannot be opened."""
+def read_text(pdf: Path, pages: slice = FIRST_PAGES) -> str:
+    """Empty for a scan, and for a file that cannot be opened."""
     try:
         with closing(pdfium.PdfDocument(pdf)) as document:
-            return "\n".join(document[n].get_textpage().get_text_range() for n in range(len(document))[:PAGES_READ])
+            return "\n".join(document[n].get_textpage().get_text_range() for n in range(len(document))[pages])
     except pdfium.PdfiumError:
         return ""
 
