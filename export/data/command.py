@@ -8,14 +8,17 @@ from pathlib import Path
 from export.data.pageset import LabelledPage, write_pages
 
 
-def run(convert: Callable[[Path], Iterable[LabelledPage]], description: str | None) -> None:
+def run(convert: Callable[..., Iterable[LabelledPage]], description: str | None, **options: int) -> None:
+    """`options` are further arguments of `convert`, with their defaults."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("source", metavar="IN", type=Path, help="what to read, as described above")
     parser.add_argument("out", metavar="OUT", type=Path, help="the folder for the page set")
+    for name, default in options.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=default, help="default: %(default)s")
     arguments = parser.parse_args()
     try:
         # Resolved, so that the page set names the PDFs where they lie.
-        pages = list(convert(arguments.source.resolve()))
+        pages = list(convert(arguments.source.resolve(), **{name: getattr(arguments, name) for name in options}))
     except (OSError, ValueError) as error:
         parser.error(f"{error}. See --help for what IN must be.")
     if not pages:

@@ -6,8 +6,8 @@ import pytest
 import typst
 from PIL import Image
 
-from export.data import tags
 from export.data.pageset import read_pages
+from export.data.tags import pages as tags
 
 PROSE = "Rivers carry sediment from the hills down to the sea, where it settles in wide fans of sand and clay. " * 2
 SETUP = "#set page(width: 400pt, height: 500pt, margin: 50pt)\n"

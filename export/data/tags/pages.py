@@ -1,14 +1,8 @@
-"""Regions from the tags that authors gave their PDFs. IN is a folder, searched with its subfolders.
+"""A tagged file's pages, with their regions in reading order."""
 
-Files that are untagged, encrypted or broken are passed over. Only the first 30 pages of a file are read, or as many
-as `--most-pages N` says.
-"""
-
-import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -16,18 +10,18 @@ import pikepdf
 import pypdfium2 as pdfium
 
 from export.data.boxes import Box
-from export.data.command import run
+from export.data.collect import pdfs_in
 from export.data.content import PageContent, Word, read_content
 from export.data.lines import Line
 from export.data.pageset import LabelledPage, LabelledRegion
 from export.data.regions import Region, labelled_pages
-from export.data.tag_blocks import Block, Piece, Style, blocks_of, pieces_of, style_of
-from export.data.tag_figures import diagram_bounds, figure_regions, may_be_in_diagram
-from export.data.tag_grouping import is_one_unit, may_be_one_unit
-from export.data.tag_running import running_regions
-from export.data.tag_tables import contents_regions, table_regions
-from export.data.tag_text import labels_of, page_settings
-from export.data.tag_tree import Element, read_tree
+from export.data.tags.blocks import Block, Piece, Style, blocks_of, pieces_of, style_of
+from export.data.tags.figures import diagram_bounds, figure_regions, may_be_in_diagram
+from export.data.tags.grouping import is_one_unit, may_be_one_unit
+from export.data.tags.running import running_regions
+from export.data.tags.tables import contents_regions, table_regions
+from export.data.tags.text import labels_of, page_settings
+from export.data.tags.tree import Element, read_tree
 
 # A long document repeats itself, and would outweigh the short ones.
 MOST_PAGES = 30
@@ -38,7 +32,7 @@ MAX_MARKER_SHIFT = 10.0
 
 
 def convert(folder: Path, most_pages: int = MOST_PAGES) -> Iterator[LabelledPage]:
-    for pdf in sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".pdf"):
+    for pdf in pdfs_in(folder):
         try:
             yield from read_document(pdf, pdf.relative_to(folder).as_posix(), most_pages)
         except (pikepdf.PdfError, pikepdf.PasswordError, pdfium.PdfiumError, OSError, ValueError, TypeError) as error:
@@ -184,10 +178,3 @@ def _comes_before(box: Box, other: Box) -> bool:
     if box.clipped(other).width > 0:
         return box.y0 < other.y0 and not box.shares_line_with(other)
     return box.x0 < other.x0 and box.y0 < other.y1 and box.shares_line_with(other)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(add_help=False)
-    parser.add_argument("--most-pages", type=int, default=MOST_PAGES)
-    options, sys.argv[1:] = parser.parse_known_args()
-    run(partial(convert, most_pages=options.most_pages), __doc__)

@@ -6,8 +6,8 @@ from export.data.boxes import Box
 from export.data.content import ARTIFACT, PageContent, Word
 from export.data.lines import TIGHT_LINE_GAP, Line, box_of, join_words
 from export.data.regions import Region
-from export.data.tag_blocks import style_of
-from export.data.tag_text import LARGE
+from export.data.tags.blocks import style_of
+from export.data.tags.text import LARGE
 
 # Share of the page's height.
 EDGE_BAND = 0.14

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from export.data.boxes import Box
 from export.data.content import PageContent, Word
 from export.data.regions import Region
-from export.data.tag_blocks import pieces_of
-from export.data.tag_cells import Cell, is_aligned, labelled_cells, ruled_grid, tagged_grid
-from export.data.tag_text import BULLET, NUMBER
-from export.data.tag_tree import HEADING_ROLES, Element
+from export.data.tags.blocks import pieces_of
+from export.data.tags.cells import Cell, is_aligned, labelled_cells, ruled_grid, tagged_grid
+from export.data.tags.text import BULLET, NUMBER
+from export.data.tags.tree import HEADING_ROLES, Element
 
 # Points between the text of a table and a rule at its edge, and between two rules that meet.
 MAX_PADDING, MAX_JOINT = 7.0, 1.5

@@ -7,7 +7,7 @@ from itertools import groupby
 from export.data.boxes import Box
 from export.data.content import PageContent
 from export.data.regions import Region
-from export.data.tag_tree import Element
+from export.data.tags.tree import Element
 
 # Points. Anything smaller is a bullet or an inline symbol.
 MIN_PICTURE_SIDE = 20.0

@@ -10,8 +10,8 @@ import numpy as np
 from export.data.boxes import Box
 from export.data.content import Graphic, Word
 from export.data.pageset import LabelledCell
-from export.data.tag_blocks import style_of
-from export.data.tag_tree import Element
+from export.data.tags.blocks import style_of
+from export.data.tags.tree import Element
 
 # Points by which the font boxes of neighbouring cells may overlap.
 MAX_CELL_OVERLAP = 4.0

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from export.data.lines import MAX_WORD_GAP, Line
-from export.data.tag_blocks import Block, Piece, style_of
-from export.data.tag_text import BULLET, LARGE, NUMBER, SENTENCE_END, has_marker
-from export.data.tag_tree import HEADING_ROLES, NOTE_ROLES
+from export.data.tags.blocks import Block, Piece, style_of
+from export.data.tags.text import BULLET, LARGE, NUMBER, SENTENCE_END, has_marker
+from export.data.tags.tree import HEADING_ROLES, NOTE_ROLES
 
 LEADER = re.compile(r"(\. ?){6}|…{3}|_{5}")
 # Rows of one paragraph are evenly spaced: a step of this many times the least one passes over a blank line.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from export.data.boxes import Box
 from export.data.content import Word
 from export.data.lines import Line
-from export.data.tag_tree import BLOCK_ROLES, GROUP_ROLES, HEADING_ROLES, NOTE_ROLES, Element, Marked
+from export.data.tags.tree import BLOCK_ROLES, GROUP_ROLES, HEADING_ROLES, NOTE_ROLES, Element, Marked
 
 # These are read whole, from their element.
 WHOLE_ROLES = ("Table", "TOC", "Figure")

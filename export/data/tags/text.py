@@ -9,8 +9,8 @@ from export.data.content import PageContent
 from export.data.lines import Line
 from export.data.regions import Region
 from export.data.running_lines import split_running_lines
-from export.data.tag_blocks import Block, Piece, Style
-from export.data.tag_tree import HEADING_ROLES, NOTE_ROLES
+from export.data.tags.blocks import Block, Piece, Style
+from export.data.tags.tree import HEADING_ROLES, NOTE_ROLES
 
 # Symbol fonts put their bullets in the private use area.
 BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦‣⁃∙·・➢➤►▶✓✔❖\ue000-\uf8ff]|[-–—*o§]\s")

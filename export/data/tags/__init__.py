@@ -1,0 +1,1 @@
+"""Labels from the structure tree of a tagged PDF."""
