@@ -148,6 +148,19 @@ def test_an_ocr_layer_is_read_once(content, backend):
     assert not page.needs_ocr
 
 
+@pytest.mark.parametrize(
+    ("under", "over", "expected"),
+    [
+        ("Page 1 of 13", "Criteria for the keepers of orchards", "Criteria for the keepers of orchards"),
+        ("Criteria for the keepers of orchards", "COPY", "COPY Criteria for the keepers of orchards"),
+    ],
+    ids=["a cover's artwork", "a scan with a stamp"],
+)
+def test_text_under_a_large_image_is_kept_only_where_the_image_is_a_scan_of_it(under, over, expected):
+    data = one_page(text(72, 500, under) + image(0, 0, 540, 792) + text(72, 300, over))
+    assert words_of(data, ocr=False) == expected.split()
+
+
 def test_a_drawing_in_a_scan_is_found_by_its_ink():
     scan = np.full((792, 612), 255, np.uint8)
     for step in range(120):

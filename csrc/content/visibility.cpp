@@ -1,6 +1,7 @@
 #include "content/visibility.h"
 
 #include <deque>
+#include <unordered_map>
 
 #include "common/collections.h"
 #include "content/ink.h"
@@ -155,6 +156,16 @@ void find_patches(const Content& content, const Surfaces& surfaces,
   }
 }
 
+// A large image is a scan of the text under it, unless more text is printed on it: then it is a cover's artwork.
+bool is_large_scan(const Content& content, const Shape& image) {
+  if (image.box.area() < kScanArea * content.page().area()) return false;
+  int surplus_under = 0;
+  for (const Glyph& glyph : content.glyphs)
+    if (const Span& span = content.span(glyph); image.box.contains(glyph.box.center()))
+      surplus_under += span.order < image.order || span.flags & kInvisible ? 1 : -1;
+  return surplus_under >= 0;
+}
+
 }  // namespace
 
 Sights find_sights(const Content& content, const std::function<bool(const Shape&)>& may_be_plain) {
@@ -188,9 +199,12 @@ Sights find_sights(const Content& content, const std::function<bool(const Shape&
         under_images.emplace_back(i, image);
     }
   }
-  for (const auto& [i, image] : under_images)
-    if (under_images.size() >= kScanGlyphs * count || image->box.area() >= kScanArea * content.page().area())
-      sights[i] = Sight::kSeen, all.is_pictured[i] = true;
+  std::unordered_map<const Shape*, bool> is_scan;
+  for (const auto& [i, image] : under_images) {
+    if (!is_scan.contains(image))
+      is_scan[image] = under_images.size() >= kScanGlyphs * count || is_large_scan(content, *image);
+    if (is_scan[image]) sights[i] = Sight::kSeen, all.is_pictured[i] = true;
+  }
   if (has_inkless) check_inkless(content, surfaces, sights);
   if (has_inkless || !under_images.empty()) find_patches(content, surfaces, may_be_plain, all);
   return all;
