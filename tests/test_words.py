@@ -1,7 +1,8 @@
 import textwrap
+from importlib.resources import files
 
 import pytest
-from pdfs import PROSE, Maker, lines, one_page, paragraph, text, text_of, width_of, words_of
+from pdfs import PROSE, Maker, first_page, lines, one_page, paragraph, text, text_of, width_of, words_of
 from pikepdf import Dictionary, Name
 
 from edgelayout.structure.lines import LineJoiner
@@ -79,6 +80,19 @@ def test_a_combining_keycap_that_serves_as_a_check_box_stays_on_its_own_line():
     encode = maker.unicode_font("".join(rows))
     data = maker.page("".join(lines(72, 100, [encode(row) for row in rows], font="U"))).save()
     assert words_of(data) == " ".join(rows).split()
+
+
+@pytest.mark.parametrize(("is_embedded", "height_em"), [(True, 0.93 + 0.301), (False, 0.718 + 0.207)])
+def test_a_font_with_a_standard_name_has_its_own_height_only_if_it_is_embedded(is_embedded, height_em):
+    maker = Maker()
+    maker.font("Own", 500)
+    font = maker.resources.Font.Own
+    font.Subtype, font.BaseFont = Name.TrueType, Name("/Helvetica")
+    font.FontDescriptor.Ascent, font.FontDescriptor.Descent = 930, -301
+    if is_embedded:
+        font.FontDescriptor.FontFile2 = maker.pdf.make_stream((files("reportlab") / "fonts/Vera.ttf").read_bytes())
+    (word,) = first_page(maker.page(text(72, 100, "Orchard", 10, "Own")).save()).words
+    assert word.bbox.height == pytest.approx(10 * height_em, abs=0.05)
 
 
 def test_a_backtick_between_letters_is_no_accent(backend):

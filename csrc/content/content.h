@@ -37,6 +37,7 @@ enum SpanFlag : uint32_t {
   kInvisible = 32,  // drawn without ink, as an OCR layer is
   kStencil = 64,    // shows whatever is painted through it afterwards
   kArtifact = 128,  // the file marks it as no part of the document's text
+  kEmbedded = 256,  // the file holds its font, which so has metrics of its own
 };
 
 // Glyphs drawn by one operator, which share a style.

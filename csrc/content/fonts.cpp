@@ -10,10 +10,11 @@ namespace edgelayout {
 
 Font describe_font(std::string_view name, int descriptor_flags) {
   constexpr int kItalicBit = 1 << 6, kForceBoldBit = 1 << 18;
-  constexpr size_t kSubsetTag = 6;  // as in "ABCDEF+Times"
-  if (name.size() > kSubsetTag && name[kSubsetTag] == '+') name.remove_prefix(kSubsetTag + 1);
+  constexpr size_t kEmbeddedTag = 6;  // as in "ABCDEF+Times"
+  const bool is_subset = name.size() > kEmbeddedTag && name[kEmbeddedTag] == '+';
+  if (is_subset) name.remove_prefix(kEmbeddedTag + 1);
   std::string lower;
-  Font font{kHashSeed, 0};
+  Font font{kHashSeed, is_subset ? kEmbedded : 0u};
   for (const char c : name) {
     lower += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
     font.id = hashed(font.id, static_cast<uint8_t>(c));

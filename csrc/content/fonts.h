@@ -16,7 +16,7 @@ struct Font {
 // `descriptor_flags` is /Flags of the font descriptor, or 0. Weights are left out: producers fill them at random.
 Font describe_font(std::string_view name, int descriptor_flags);
 
-// Of Helvetica, Times or Courier, which files use without describing them. Parsers would measure a stand-in.
+// Of Helvetica, Times or Courier, for files that do not embed them. Parsers would measure a stand-in.
 const Extent* standard_extent(uint32_t font_id);
 
 }  // namespace edgelayout

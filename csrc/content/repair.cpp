@@ -50,7 +50,8 @@ void repair_type3_sizes(Content& content) {
 
 void repair_boxes(Content& content) {
   std::vector<const Extent*> standard;
-  for (const Span& span : content.spans) standard.push_back(standard_extent(span.font));
+  for (const Span& span : content.spans)
+    standard.push_back(span.flags & kEmbedded ? nullptr : standard_extent(span.font));
   content.extents.assign(content.spans.size(), {});
   for (Glyph& glyph : content.glyphs) {
     const Span& span = content.span(glyph);

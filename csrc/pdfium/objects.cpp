@@ -123,7 +123,7 @@ class Walk {
     size_t bytes = 0;
     FPDFFont_GetFontData(handle, nullptr, 0, &bytes);
     // Only a Type 3 font is embedded without a font program.
-    if (!bytes && FPDFFont_GetIsEmbedded(handle) == 1) font.flags |= kType3;
+    if (FPDFFont_GetIsEmbedded(handle) == 1) font.flags |= bytes ? kEmbedded : kType3;
     if (!name[0]) font.id = static_cast<uint32_t>(fonts_.size());
     return font;
   }
