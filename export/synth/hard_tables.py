@@ -83,6 +83,41 @@ def tinted(writer: Writer) -> Table:
     return Table(builder.region, widths, labelled(rows, 1), builder.padding, (rng.uniform(0.8, 2.5), WHITE), "middle")
 
 
+def roster(writer: Writer) -> Table:
+    """Words alone, lined up with tabs: names and their posts, or codes and their meanings. Not two lists."""
+    builder, rng, wording = Builder(writer, "roster"), writer.rng, writer.wording
+    builder.font, builder.padding = writer.font(), (0.5, writer.font().size * rng.choice([0.02, 0.02, 0.15, 0.4]))
+    first = rng.choice(["{person}", "{person}", "{Word}", "{Words}", "{initial}{initial} {100-9999}"])
+    others = rng.choice([["{Words}"], ["{Words}"], ["{Word}"], ["{Clause}"], ["{1-99} {word}"], ["{Words}", "{Word}"]])
+    head_rows = int(writer.chance(0.45))
+    rows = [[builder.cell(wording.phrase("column"), font=writer.font(bold=True)) for _ in (first, *others)]] * head_rows
+    for _ in range(min(rng.choice([3, 4, 6, 10, 16, 24]), builder.most_rows(2))):
+        rows.append([builder.cell(wording.fill(pattern)) for pattern in (first, *others)])
+    stub = rng.uniform(0.25, 0.48)
+    widths = shares(writer.width, [stub, *[(1 - stub) / len(others)] * len(others)])
+    return Table(builder.region, widths, labelled(rows, head_rows), builder.padding)
+
+
+def solid(writer: Writer) -> Table:
+    """A spreadsheet's few rows of counts, whose heads and labels stand in white on a dark colour. Not a chart."""
+    builder, rng, wording = Builder(writer, "solid table"), writer.rng, writer.wording
+    dark, font = colour(writer.style.hue, rng.uniform(0.2, 0.45), 0.4), builder.font._replace(colour="#000000")
+    groups, size = rng.randint(1, max(1, min(4, int(writer.width / font.size / 13)))), rng.choice([2, 3])
+    builder.padding = (2.0, font.size * rng.uniform(0.2, 0.9))
+
+    def head(pattern: str, span: int = 1) -> Cell:
+        cell = builder.cell(wording.fill(pattern), "left", font._replace(colour=WHITE, bold=True), span, "tblr")
+        return replace(cell, fill=dark)
+
+    rows = [[head("{column}"), *(head("{column}", size) for _ in range(groups))]]
+    rows.append([head(""), *(head("{initial}") for _ in range(groups * size))])
+    for _ in range(min(rng.randint(2, 8), builder.most_rows(2.5))):
+        counts = (builder.cell(wording.fill("{0-120}"), "right", font, rules="tblr") for _ in range(groups * size))
+        rows.append([head("{Words}"), *counts])
+    widths = shares(writer.width, [0.25, *[0.75 / (groups * size)] * (groups * size)])
+    return Table(builder.region, widths, labelled(rows, 2), builder.padding, (0.6, rng.choice([WHITE, "#000000"])))
+
+
 def pictorial(writer: Writer) -> Table:
     """A column of symbols or photographs with their names and meanings. The pictures are part of the table."""
     builder, rng = Builder(writer, "pictorial table"), writer.rng
@@ -115,6 +150,14 @@ def sparse_table(writer: Writer) -> list[Block]:
 
 def tinted_table(writer: Writer) -> list[Block]:
     return table_part(writer, tinted, writer.kind.captioned * 0.3)
+
+
+def roster_table(writer: Writer) -> list[Block]:
+    return table_part(writer, roster, writer.kind.captioned * 0.1, lead_share=0.3)
+
+
+def solid_table(writer: Writer) -> list[Block]:
+    return table_part(writer, solid, writer.kind.captioned * 0.3)
 
 
 def pictorial_table(writer: Writer) -> list[Block]:

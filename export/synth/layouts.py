@@ -56,6 +56,8 @@ PARTS: dict[str, Callable[[Writer], list[Block]]] = {
     "wide_table": hard_tables.wide_table,
     "sparse_table": hard_tables.sparse_table,
     "tinted_table": hard_tables.tinted_table,
+    "roster_table": hard_tables.roster_table,
+    "solid_table": hard_tables.solid_table,
     "pictorial_table": hard_tables.pictorial_table,
     **description.PARTS,
 }
