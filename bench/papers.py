@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 import edgelayout
 from bench.record import record, run_name
 from edgelayout import Paper
-from edgelayout.structure.levels import name_of
+from edgelayout.structure.names import name_of
 from export.data.jats import articles
 from export.data.jats_blocks import UNPRINTED
 from export.data.jats_roles import MAIN_ABSTRACT_TYPES

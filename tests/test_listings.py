@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 
+from pdfs import one_page, paragraph, text
 from regions import document_of, region
 
+import edgelayout
 from edgelayout import BlockKind, Box, Label, Run, Word
 from edgelayout.results import Words
 
@@ -50,3 +52,12 @@ def test_listings_stay_apart_if_prose_a_wide_gap_or_their_size_parts_them():
     prose = region(Label.TEXT, "And then:", y=212)
     for rest in [prose, code("mill()", 0, 2)], [code("mill()", 0, 9)], [code("mill()", 0, 2, size=8)]:
         assert listings([code("wash()"), *rest]) == ["wash()", "mill()"]
+
+
+def test_a_listing_whose_lines_are_numbered_in_another_font_keeps_them():
+    rows = ["for tree in row:", "    if tree.is_ripe():", "        pick(tree)"]
+    numbered = "".join(
+        text(72, 175 + 11 * n, str(n + 1), 9) + text(84, 175 + 11 * n, r, 9, "M") for n, r in enumerate(rows)
+    )
+    blocks = edgelayout.analyze(one_page(paragraph(72, 100) + numbered + paragraph(72, 230))).blocks
+    assert [re.sub(r"(?m)^\d ", "", b.text).split("\n") for b in blocks if b.kind == BlockKind.CODE] == [rows]

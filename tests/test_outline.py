@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pikepdf
 import pytest
 import typst
@@ -5,7 +7,7 @@ from pdfs import PROSE, Maker, paragraph, text
 from regions import document_of, region
 
 import edgelayout
-from edgelayout import BlockKind, Label, Run
+from edgelayout import BlockKind, Document, Label, Run
 
 
 def headings(*entries):
@@ -80,7 +82,7 @@ def test_a_heading_tag_is_not_believed_on_a_sentence_or_a_list_item(label, line,
 
 
 def test_a_chapters_name_in_the_table_of_contents_is_no_heading():
-    contents = [*headings("Contents", "1 Soil"), region(Label.TABLE, "Clay 2\nChalk 2\nLoam 7")]
+    contents = [*headings("Contents", "1 Soil"), region(Label.TABLE, "Clay ..... 2\nChalk ..... 2\nLoam ..... 7")]
     outline = document_of([], contents, headings("1 Soil")).outline
     assert [(heading.text, heading.page) for heading in outline] == [("Contents", 1), ("1 Soil", 2)]
 
@@ -113,3 +115,49 @@ def test_tags_give_levels_to_headings_that_look_alike():
     assert [
         heading.level for heading in edgelayout.analyze(typst.compile(f"{PROSE}\n\n{source}".encode())).outline
     ] == [1, 2, 1]
+
+
+def test_a_chapters_number_and_title_are_one_heading_also_in_a_stored_result():
+    chapters = [headings((f"Chapter {n}", 20, "b"), (name, 24, "b")) for n, name in ((1, "Soil"), (2, "Trees"))]
+    document = document_of([], *chapters)
+    for result in document, Document.from_json(document.to_json()):
+        assert result.to_markdown() == "## Chapter 1 Soil\n\n## Chapter 2 Trees\n"
+
+
+def test_the_letters_of_an_index_and_the_lines_of_a_cover_are_no_sections():
+    cover = headings(("On Orchards", 24, "b"), ("Ada Grower", 14, "b"))
+    outline = document_of(cover, headings(("Index", 16, "b"), "A", "B")).outline
+    assert [(heading.text, heading.level) for heading in outline] == [("On Orchards", 0), ("Index", 1)]
+
+
+def test_a_bookmark_finds_the_heading_that_begins_with_it_and_minor_headings_go_under_that():
+    page = headings(("graft Join two stems", 10, "i"), ("Usage", 10, "b"), ("prune Cut back", 10, "i"))
+    assert levels(*page, bookmarks=[("graft", 1, 1), ("prune", 1, 1)]) == [1, 2, 1]
+
+
+def test_contents_entries_point_to_their_headings():
+    contents = region(Label.TABLE, "1 Soil ..... 2\n1.1 Clay, and how to\ndrain it . . . . 2\n2 Trees ..... 9")
+    document = document_of([contents], headings("1 Soil", "1.1 Clay, and how to drain it"))
+    entries = [block for block in document.blocks if block.kind == BlockKind.CONTENTS_ENTRY]
+    assert [entry.target and document.block_index(*entry.target) for entry in entries] == [3, 4, None]
+    assert document.to_markdown().startswith("- 1 Soil … 2\n  - 1.1 Clay, and how to drain it … 2\n- 2 Trees … 9\n\n")
+    assert document.to_text().startswith("1 Soil … 2\n\n  1.1 Clay")
+    assert '<a href="#block-3">1 Soil</a> … 2' in document.to_html()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["Pears 2\nPlums 5\nApples 9", "Pears ..... 40\nPlums ..... 5\nApples ..... 9", "A ... 1 2\nB ... 3 4\nC ... 5 6"],
+)
+def test_a_table_of_figures_is_no_table_of_contents(rows):
+    assert [block.kind for block in document_of([region(Label.TABLE, rows)]).blocks] == [BlockKind.TABLE]
+
+
+def test_the_network_finds_a_heading_that_is_set_like_the_others_and_overrules_only_a_doubtful_label():
+    source = "".join(
+        f"#text(13pt)[*{n} {name}*]\n\n{PROSE}\n\n" for n, name in enumerate(["Soil", "Trees", "Frost"], 1)
+    )
+    (page,) = edgelayout.analyze(typst.compile(f"{PROSE}\n\n{source}".encode())).pages
+    for score, expected in (0.5, ["1 Soil", "2 Trees", "3 Frost"]), (1.0, ["1 Soil", "3 Frost"]):
+        regions = [replace(r, label=Label.LIST_ITEM, score=score) if r.text == "2 Trees" else r for r in page.regions]
+        assert [heading.text for heading in Document((replace(page, regions=tuple(regions)),)).outline] == expected

@@ -1,4 +1,5 @@
 import pytest
+import typst
 from pdfs import PROSE, Maker, fill, first_page, lines, one_page, paragraph, text, width_of
 from pikepdf import Dictionary, Name
 from regions import document_of, region
@@ -18,7 +19,6 @@ def texts(document):
     ("first", "second", "joined"),
     [
         (OPEN, "hedge below.", f"{OPEN} hedge below."),
-        (OPEN, "Norwegian border.", f"{OPEN} Norwegian border."),
         (f"{OPEN} equip-", "ment shed.", f"{OPEN} equipment shed."),
         (f"{OPEN} hedge.", "Then they rest.", None),
         ("Name of the grower", "kept on file", None),
@@ -31,6 +31,35 @@ def test_a_sentence_goes_on_across_a_break_and_a_finished_paragraph_does_not(fir
     document = document_of([end, start]) if across == "columns" else document_of([end, footer], [start])
     assert texts(document) == ([joined] if joined else [first, second])
     assert [place.bbox for block in document.blocks for place in block.places] == [end.bbox, start.bbox]
+
+
+def test_a_sentence_that_goes_on_with_a_capital_is_joined_across_pages():
+    first, rest = f"{PROSE} {PROSE} {OPEN}", f"Norwegian border, where they rest. {PROSE}"
+    source = f"""#set page(width: 14cm, height: 12cm)
+        #set par(justify: true)
+        {PROSE}\n\n{first} #linebreak(justify: true) #pagebreak() {rest}\n\n{PROSE}"""
+    assert texts(edgelayout.analyze(typst.compile(source.encode()))) == [PROSE, f"{first} {rest}", PROSE]
+
+
+def test_a_margin_note_is_an_aside_and_does_not_cut_a_sentence():
+    note = region(Label.TEXT, "Ladders are in the barn", x=20, y=610, width=40, lines=3, size=8)
+    document = document_of([region(Label.TEXT, OPEN, y=600, lines=3), note], [region(Label.TEXT, "hedge.")])
+    assert document.to_markdown() == f"{OPEN} hedge.\n\n> Ladders are in the barn\n"
+    assert ">Ladders are in the barn</aside>" in document.to_html()
+
+
+def test_a_warning_is_an_aside_and_no_section():
+    warning = [region(Label.SECTION_HEADER, "Warning", y=420), region(Label.TEXT, "Ladders can slip.", y=435)]
+    document = document_of([BODY, *warning, region(Label.TEXT, PROSE, y=500, lines=8)])
+    assert [block.kind for block in document.blocks] == ["paragraph", "aside", "aside", "paragraph"]
+    assert not document.outline
+
+
+@pytest.mark.parametrize(("elsewhere", "word"), [("A dual-frame hive.", "dual-frame"), ("A hive.", "dualframe")])
+def test_a_hyphen_at_a_lines_end_stays_if_another_page_spells_the_word_so(elsewhere, word):
+    maker = Maker().page(paragraph(72, 100) + "".join(lines(72, 200, [f"{OPEN} dual-", "frame hives by the hedge."])))
+    maker.page(paragraph(72, 100) + text(72, 200, elsewhere))
+    assert f"the {word} hives" in edgelayout.analyze(maker.save()).to_text()
 
 
 @pytest.mark.parametrize("change", [{"indent": 15}, {"size": 8}])

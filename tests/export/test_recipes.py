@@ -4,6 +4,7 @@ import pytest
 from pdfs import SAMPLE
 
 import edgelayout
+from edgelayout.structure import network as structure_network
 from edgelayout.structure.tables import network
 from export.recipes import runner
 from export.recipes.__main__ import main
@@ -28,9 +29,11 @@ def test_the_tiny_recipe_of_each_shipped_model_makes_a_folder_that_the_sdk_runs(
     main([name, "--tiny", "--work", str(work)])
     folder, shipped = work / "tiny" / name, network.FOLDER.with_name(name)
     assert {file.name for file in folder.iterdir()} == {file.name for file in shipped.iterdir()} - {"README.md"}
-    if name == "tables":
-        monkeypatch.setattr(network, "FOLDER", folder)
-    [page] = edgelayout.analyze(SAMPLE, model="glam" if name == "tables" else folder, pages=[0]).pages
+    if helper := {"tables": network, "structure": structure_network}.get(name):
+        monkeypatch.setattr(helper, "FOLDER", folder)
+    document = edgelayout.analyze(SAMPLE, model="glam" if helper else folder, pages=[0])
+    [page] = document.pages
+    assert len(document.to_text().split()) > 100
     assert len(page.words) > 100 and all(word.role for word in page.words) == name.endswith("vila")
     assert name != "tables" or [region for region in page.regions if region.table and len(region.table.cells) > 3]
 

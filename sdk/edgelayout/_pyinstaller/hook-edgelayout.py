@@ -22,8 +22,8 @@ def hook(api: Any) -> None:
     wanted = set(get_hook_config(api, "edgelayout", "models") or shipped)
     if unknown := wanted - shipped:
         raise SystemExit(f"edgelayout has no model {min(unknown)!r} to bundle. Choose from {sorted(shipped)}.")
-    # Every model needs GLAM and the table network, and the ensemble needs VGT too.
-    wanted |= {"glam", "tables", "vgt"} if "ensemble" in wanted else {"glam", "tables"}
+    # Every model needs GLAM and the networks for tables and structure, and the ensemble needs VGT too.
+    wanted |= {"glam", "tables", "structure"} | ({"vgt"} if "ensemble" in wanted else set())
     left_out = [str(Path("weights", name)) for name in shipped - wanted]
     api.add_datas(collect_data_files("edgelayout", excludes=[LIBRARY.name, "*.pyi", *left_out]))
     if find_spec("rapidocr") and "rapidocr" not in api.analysis.excludes:

@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 
 from edgelayout.characters import is_mostly_right_to_left
 from edgelayout.formats.images import ImageWriter, description, holds_prose
+from edgelayout.formats.text import LISTED, page_reference
 from edgelayout.results import Block, BlockKind, Place
 from edgelayout.results.markup import html_text, plain_text
 from edgelayout.results.runs import without_overall_emphasis
@@ -47,6 +48,9 @@ class _Writer:
         self.direction = _direction("".join(block.text[:200] for block in blocks[:200]))
         # The positions in `Document.blocks`, which has no running lines.
         self.numbers = [*accumulate((block.kind != BlockKind.RUNNING_LINE for block in blocks), initial=0)]
+        self.headings: dict[Place | None, int] = {
+            block.places[0]: self.numbers[at] for at, block in enumerate(blocks) if block.kind == BlockKind.HEADING
+        }
 
     def open(self, tag: str, at: int, attributes: str = "") -> str:
         """Every block says where it stood, so that an app can go from the reflowed text back to the page."""
@@ -98,10 +102,18 @@ class _Writer:
                 name = f' id="note-{block.note}"' if block.note else ""
                 mark = f"<sup{name}>{escape(block.marker)}</sup> " if block.marker else ""
                 return self.element("aside", at, mark + html_text(block.runs), ' role="doc-footnote"')
+            case BlockKind.ASIDE:
+                return self.element("aside", at, html_text(block.runs))
             case BlockKind.NOTICE:
                 return self.element("p", at, html_text(block.runs), ' class="notice" role="note"')
             case _:
                 return self.element("p", at, html_text(block.runs))
+
+    def entry(self, block: Block) -> str:
+        title = html_text(block.runs)
+        if block.target in self.headings:
+            title = f'<a href="#block-{self.headings[block.target]}">{title}</a>'
+        return title + escape(page_reference(block))
 
     def items(self, positions: Sequence[int]) -> Iterator[str]:
         lists: list[str] = []  # the open ones, each with an open item
@@ -115,7 +127,9 @@ class _Writer:
             else:
                 lists.append(tag)
                 yield f'<{tag} dir="{_direction(block.text)}">'
-            if number := _NUMBER.fullmatch(block.marker):
+            if block.kind == BlockKind.CONTENTS_ENTRY:
+                yield self.open("li", at, ' class="marked"') + self.entry(block)
+            elif number := _NUMBER.fullmatch(block.marker):
                 yield self.open("li", at, f' value="{number[1]}"') + html_text(block.runs)
             elif tag == "ol":
                 yield self.open("li", at, ' class="marked"') + f"{escape(block.marker)} {html_text(block.runs)}"
@@ -124,9 +138,12 @@ class _Writer:
         yield from (f"</li></{tag}>" for tag in reversed(lists))
 
     def body(self) -> Iterator[str]:
-        for is_list, group in groupby(range(len(self.blocks)), lambda at: self.blocks[at].kind == BlockKind.LIST_ITEM):
-            positions = list(group)
-            yield from ["".join(self.items(positions))] if is_list else filter(None, map(self.block, positions))
+        for kind, group in groupby(range(len(self.blocks)), lambda at: self.blocks[at].kind):
+            if kind in LISTED:
+                items = "".join(self.items(list(group)))
+                yield items if kind == BlockKind.LIST_ITEM else f'<nav role="doc-toc">{items}</nav>'
+            else:
+                yield from filter(None, map(self.block, group))
 
 
 def to_html(blocks: Sequence[Block], write_image: ImageWriter | None) -> str:

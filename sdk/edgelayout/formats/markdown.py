@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from edgelayout.formats.images import ImageWriter, description, holds_prose
 from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
+from edgelayout.formats.text import LISTED, page_reference
 from edgelayout.results import Block, BlockKind, Run, Table
 from edgelayout.results.runs import split_lines, without_fonts, without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
@@ -15,8 +16,7 @@ _NUMBER = re.compile(r"(\d{1,9})[.)]")
 
 
 def _table(table: Table) -> str:
-    """A pipe table has one header row and no spans."""
-    if table.header_rows > 1 or any(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells):
+    if not table.is_plain:
         return table.to_html()
     rows: list[list[str]] = [[] for _ in range(table.shape[0])]
     for cell in table.cells:
@@ -56,6 +56,8 @@ def _block(block: Block, write_image: ImageWriter | None) -> str:
             return f"[^{block.note}]: {as_line(inline(block.runs))}"
         case BlockKind.FOOTNOTE if block.marker:
             return f"<sup>{escape(block.marker)}</sup> {inline(block.runs)}"
+        case BlockKind.ASIDE:
+            return f"> {as_line(inline(block.runs))}"
         case BlockKind.NOTICE:
             return f"*{escape(block.text)}*"
         case _:
@@ -71,7 +73,7 @@ class _List:
         level = min(block.level, len(self._open))
         indent = self._open[level - 1][0] if level else 0
         last = self._open[level][1] if level < len(self._open) else None
-        found, text = _NUMBER.fullmatch(block.marker), inline(block.runs)
+        found, text = _NUMBER.fullmatch(block.marker), inline(block.runs) + escape(page_reference(block))
         number = int(found[1]) if found else None
         # Renderers count on from the first number of a list, and a nested one has to start at 1.
         expected = last + 1 if last is not None else 1 if level else number
@@ -86,11 +88,11 @@ class _List:
 
 def to_markdown(blocks: Sequence[Block], write_image: ImageWriter | None = None) -> Iterator[tuple[str, Block]]:
     """The output, in one piece for each block that shows."""
-    items, gap = None, ""
+    items, gap, kind = None, "", None
     for block in blocks:
-        if block.kind == BlockKind.LIST_ITEM:
-            gap, items = ("" if items else gap), items or _List()
-            text = items.item(block)
+        if block.kind in LISTED:
+            gap, items = ("", items) if items and block.kind == kind else (gap, _List())
+            text, kind = items.item(block), block.kind
         elif text := _block(block, write_image):
             items = None
         else:

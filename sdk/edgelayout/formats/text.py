@@ -5,11 +5,18 @@ from collections.abc import Iterator, Sequence
 from edgelayout.results import Block, BlockKind
 from edgelayout.results.markup import plain_text
 
+LISTED = BlockKind.LIST_ITEM, BlockKind.CONTENTS_ENTRY
+
+
+def page_reference(block: Block) -> str:
+    """What follows the title of a contents entry."""
+    return block.page_label and f" … {block.page_label}"
+
 
 def block_text(block: Block) -> str:
     if block.table:
         return block.table.to_text()
-    indent, text = "  " * block.level if block.kind == BlockKind.LIST_ITEM else "", plain_text(block.runs)
+    indent, text = "  " * block.level if block.kind in LISTED else "", plain_text(block.runs) + page_reference(block)
     return f"{indent}{block.marker} {text}" if block.marker else indent + text
 
 

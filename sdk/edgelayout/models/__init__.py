@@ -2,18 +2,20 @@
 
 import os
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from edgelayout.errors import MissingExtraError, ModelError
 from edgelayout.models.base import Finder, Model
 from edgelayout.models.glam import Glam
-from edgelayout.models.manifest import MANIFEST_FILE, Manifest
+from edgelayout.models.manifest import MANIFEST_FILE, NETWORK_FILE, Manifest
 from edgelayout.results import Label
-from edgelayout.runtime import Engine
+from edgelayout.runtime import Engine, Network
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NAMES = ("glam", "h-vila", "i-vila", "vgt", "ensemble")
+# The networks that work on the regions of every model, and what each is for.
+HELPERS = {"tables": "table cells", "structure": "a document's structure"}
 DEFAULT_ENGINE = Engine()
 
 
@@ -26,6 +28,15 @@ def load_model(model: str | os.PathLike[str] = "glam", engine: Engine = DEFAULT_
         names = ", ".join(map(repr, NAMES))
         raise ModelError(f"There is no model {str(model)!r}. Use {names}, or a folder that holds {MANIFEST_FILE}.")
     return _load(manifest.parent, manifest.stat().st_mtime_ns, engine)
+
+
+@cache
+def load_helper(folder: Path) -> Network:
+    """One of `HELPERS`. They are too small to gain from threads or a GPU, so the caller's engine does not apply."""
+    if not folder.is_dir():
+        raise ModelError(f"Every model needs the network {folder.name!r}, but it was left out: there is no {folder}.")
+    Manifest.read(folder)  # checks that the network takes this release's features
+    return DEFAULT_ENGINE.load(folder / NETWORK_FILE)
 
 
 def finder_for_scans(chosen: Finder, engine: Engine, has_ocr: bool) -> Finder:
@@ -49,8 +60,8 @@ def _load_shipped(name: str, engine: Engine) -> Model:
 def _load(folder: Path, version: int, engine: Engine) -> Model:
     """The modules of the larger models are imported here, since they need extras."""
     manifest = Manifest.read(folder)
-    if manifest.architecture == "tables":
-        raise ModelError(f"{folder} holds the network for table cells, which finds no regions. Choose another model.")
+    if job := HELPERS.get(manifest.architecture):
+        raise ModelError(f"{folder} holds the network for {job}, which finds no regions. Choose another model.")
     if manifest.architecture == "glam":
         return Model(Glam.load(folder, manifest, engine))
     if manifest.architecture == "vila":

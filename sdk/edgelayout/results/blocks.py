@@ -36,6 +36,8 @@ class BlockKind(StrEnum):
     PICTURE = "picture"
     CAPTION = "caption"
     FOOTNOTE = "footnote"
+    CONTENTS_ENTRY = "contents-entry"
+    ASIDE = "aside"  # a margin note, an admonition, or other text that stood within a sentence
     NOTICE = "notice"  # stands for a page whose text is missing
     RUNNING_LINE = "running-line"  # only where a format was asked to keep what is left out
 
@@ -46,12 +48,14 @@ class Block(NamedTuple):
     kind: BlockKind
     runs: tuple[Run, ...]
     places: tuple[Place, ...]
-    level: int = 0  # of a heading, as in the outline; of a list item, from 0
+    level: int = 0  # of a heading, as in the outline; of a list item or a contents entry, from 0
     marker: str = ""  # of a list item or a footnote, as printed; it is not in `runs`
     note: str | None = None  # of a footnote that a mark in the text refers to: a name, unique in the document
     table: Table | None = None
     figure: Place | None = None  # of a caption: its picture or table, which is the block before or after it
     starts: tuple[int, ...] = ()  # for each place after the first, where in `text` its part begins
+    page_label: str = ""  # of a contents entry: the page number that it prints; it is not in `runs`
+    target: Place | None = None  # of a contents entry: its heading, if that was found
 
     @property
     def text(self) -> str:

@@ -67,6 +67,11 @@ class Table:
         return cells
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it has no spans and at most one header row, as a pipe table of Markdown must."""
+        return self.header_rows <= 1 and all(cell.row_span == cell.column_span == 1 for cell in self.cells)
+
+    @property
     def shape(self) -> tuple[int, int]:
         """Rows and columns."""
         rows = max((cell.row + cell.row_span for cell in self.cells), default=0)

@@ -86,6 +86,15 @@ class Words(Sequence[Word]):
         """In constant time, which finding a word's text is not."""
         return Box._make(BOX.unpack_from(self._boxes, range(len(self))[index] * BOX.size))
 
+    @property
+    def text(self) -> str:
+        """The words as they are printed, with a space between them."""
+        return self._texts
+
+    def ends(self) -> tuple[float, float] | None:
+        """Where the first word begins and the last one ends, from the left. Quicker than two calls of `box`."""
+        return (BOX.unpack_from(self._boxes)[0], BOX.unpack_from(self._boxes, -BOX.size)[2]) if self._boxes else None
+
     def __len__(self) -> int:
         return len(self._boxes) // BOX.size
 

@@ -1,12 +1,15 @@
-"""The levels that a file's own bookmarks or tags give to headings."""
+"""The headings that a file's own bookmarks or tags name, and their levels."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from edgelayout.results import HEADINGS, Bookmark, UprightPage
-from edgelayout.structure.levels import DECIMAL, name_of
+from edgelayout.results import HEADINGS, Bookmark, Region, RegionId, UprightPage
+from edgelayout.structure.names import DECIMAL, MAX_NAME_CHARACTERS, name_of
 
 # A first bookmark that holds this part of all is the document's title.
 LEAST_ROOT_SHARE = 0.6
+# No space between the words of a sentence is this wide.
+LEAST_GAP_EM = 1.5
 
 
 def _has_peer(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> bool:
@@ -34,10 +37,39 @@ def _without_root(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -
     return [*(mark._replace(level=mark.level - 1) for mark in bookmarks[1:end]), *bookmarks[end:]]
 
 
-def listed_levels(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> dict[int, dict[str, int]]:
-    """By page, and by a heading's `name_of`."""
-    levels: dict[int, dict[str, int]] = {}
-    for text, level, page in _without_root(bookmarks, pages):
-        if name := name_of(text):
-            levels.setdefault(page, {}).setdefault(name, level)
+def _best(name: str, regions: Sequence[tuple[str, Region]]) -> Region | None:
+    """A region with that name, or a short one that begins with it and goes on, as "abs  Absolute value" does."""
+    fitting = [region for own, region in regions if own == name]
+    if not any(region.label in HEADINGS for region in fitting):
+        fitting += [region for own, region in regions if own.startswith(name) and _begins_with(region, name)]
+    return max(fitting, key=lambda region: (region.label in HEADINGS, region.font_size), default=None)
+
+
+def _begins_with(region: Region, name: str) -> bool:
+    """With whole words, which a heading may follow with any others, and other text only after a wide gap."""
+    words = list(region.words.pairs())
+    for count in range(1, len(words)):
+        if name_of(" ".join(word for word, _ in words[:count])) == name:
+            gap = words[count][1][0] - words[count - 1][1][2]
+            return region.label in HEADINGS or gap > LEAST_GAP_EM * region.font_size
+    return False
+
+
+def find_bookmarked(pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark]) -> dict[RegionId, int]:
+    """The regions that the bookmarks name, with their levels. Each bookmark takes one region."""
+    by_index = {page.index: page for page in pages}
+
+    @cache
+    def named(index: int) -> list[tuple[str, Region]]:
+        regions = by_index[index].regions if index in by_index else ()
+        return [(name_of(r.text), r) for r in regions if r.label in HEADINGS or len(r.text) <= MAX_NAME_CHARACTERS]
+
+    levels: dict[RegionId, int] = {}
+    for text, level, index in _without_root(bookmarks, pages):
+        # A bookmark can point at the foot of the page before.
+        for near in (index, index + 1) if (name := name_of(text)) else ():
+            free = [(own, r) for own, r in named(near) if r.id not in levels and (near == index or r.label in HEADINGS)]
+            if region := _best(name, free):
+                levels[region.id] = level
+                break
     return levels

@@ -13,6 +13,7 @@ from edgelayout.structure.passage import Passage
 LEAST_MONOSPACE_SHARE = 0.9
 # Prose has almost none of these; code has one in every ten or twenty characters.
 _CODE_SIGNS = re.compile(r"[{}\[\]<>=_\\#|]|\w\(")
+_NUMBERED_LINES = re.compile(r"\d+:?(?: .*)?(?:\n\d+:?(?: .*)?)+")
 LEAST_SIGN_SHARE = 0.02
 MAX_INDENT, MAX_BLANK_LINES = 120, 2
 USUAL_LEADING_EM = 1.2
@@ -33,7 +34,15 @@ def is_typewritten(page_styles: Sequence[str]) -> bool:
     return _monospace_share(sample) >= LEAST_MONOSPACE_SHARE
 
 
+def _without_line_numbers(text: str, styles: str) -> str:
+    """The styles of a listing. The numbers of its lines are often in another font, and smaller."""
+    if not (text[:1].isdigit() and _NUMBERED_LINES.fullmatch(text)):
+        return styles
+    return "".join(styles[line.start(1) : line.end(1)] for line in re.finditer(r"(?m)^\d+:? (.+)", text))
+
+
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
+    styles = styles and _without_line_numbers(text, styles)
     if not styles or not ord(styles[len(styles) // 2]) & CODE or _monospace_share(styles) < LEAST_MONOSPACE_SHARE:
         return False
     # A listing has no styles, so it could not show what is deleted or raised, nor a link.

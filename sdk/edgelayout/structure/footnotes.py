@@ -1,76 +1,234 @@
-"""Footnotes, and the marks in the text that refer to them."""
+"""Footnotes and endnotes, each in one piece, and the marks in the text that refer to them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
-from edgelayout.results import Block, BlockKind, Label, Region, Run, UprightPage
-from edgelayout.results.runs import Styled, after
-from edgelayout.structure.passage import Passage
+from edgelayout.results import Block, BlockKind, Label, Region, RegionId, Run, UprightPage, runs
+from edgelayout.results.runs import Styled
+from edgelayout.results.styles import SUPERSCRIPT
+from edgelayout.structure.features import SIZE_TOLERANCE
+from edgelayout.structure.lines import line_spans
+from edgelayout.structure.names import name_of
+from edgelayout.structure.network import Predictions
+from edgelayout.structure.passage import Passage, extended
+from edgelayout.structure.prose import ends_sentence
 
-_MARK = re.compile(r"(\d{1,3}|[*∗†‡§¶]{1,3})[.)]?(?:\s+|(?=[^\W\d]))")
+_SIGN = r"\d{1,3}|[*∗†‡§¶]{1,3}"
+_MARK = re.compile(rf"({_SIGN})[.)]?(?:\s+|(?=[^\W\d]|[“‘\"(]))")
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹∗", "0123456789*")
 # Signs that are raised by their design, in text that is not. A font's raised digits only cling to a word.
+# The pattern begins with a set of characters, which `re` finds quickly, and then looks behind that character.
 _RAISED = re.compile(
-    r"(?<=\S)([⁰¹²³⁴⁵⁶⁷⁸⁹]+|[*∗†‡]{1,3}(?!\w)|(?:(?<=[a-z]{4})|(?<=[a-z]{2}[.,;?!]))\d{1,3}(?=[.,;]?(?: |$)))"
+    r"([0-9⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡](?:(?<=\S[⁰¹²³⁴⁵⁶⁷⁸⁹])[⁰¹²³⁴⁵⁶⁷⁸⁹]*|(?<=\S[*∗†‡])[*∗†‡]{0,2}(?!\w)"
+    r"|(?:(?<=[a-z]{4}\d)|(?<=[a-z]{2}[.,;?!]\d))\d{0,2}(?=[.,;]?(?: |$))))"
 )
+_IN_SUPERSCRIPT = re.compile(rf"(?<![^\s,(\[.])({_SIGN}|[a-z]{{1,3}})(?![^\s,)\].])")
+# What an exponent follows: a number other than a year, a symbol or a unit.
+_BASE = re.compile(r"(?<![^\s(/])(?:(?!(?:19|20)\d\d$)[\d.,]*\d|\d*(?:[A-Za-zα-ω]|[cdkmµμn]m|ft))$")
+_ENDNOTES = re.compile(r"[\W\d]*(?:(?:end ?|foot)?notes|anmerkungen|endnoten|notas|примечания)\W*", re.IGNORECASE)
+_TEXTS = Label.TEXT, Label.LIST_ITEM, Label.FOOTNOTE
 
 
-def split_mark(footnote: Region) -> tuple[str, int]:
-    """The footnote's own mark, and where its text begins."""
-    first = footnote.runs[0]
-    if first.superscript and len(first.text) <= 3 and (rest := footnote.text[len(first.text) :].lstrip()):
-        return first.text.translate(_RAISED_DIGITS), len(footnote.text) - len(rest)
-    found = _MARK.match(footnote.text[:8].translate(_RAISED_DIGITS))
-    return (found[1], found.end()) if found and found.end() < len(footnote.text) else ("", 0)
+def split_mark(footnote: Region, begin: int = 0) -> tuple[str, int]:
+    """The mark with which a note begins at that place in the region's text, and where the note's own text begins."""
+    text, codes = footnote.text, footnote.styles.codes[begin : begin + 4]
+    count = 0
+    if codes and ord(codes[0]) & SUPERSCRIPT:
+        count = next((at for at, code in enumerate(codes) if not ord(code) & SUPERSCRIPT), 0)
+    if count and (mark := text[begin : begin + count].strip(" ).")) and (rest := text[begin + count :].lstrip()):
+        return mark.translate(_RAISED_DIGITS), len(text) - len(rest)
+    found = _MARK.match(text[begin : begin + 8].translate(_RAISED_DIGITS))
+    return (found[1], begin + found.end()) if found and begin + found.end() < len(text) else ("", begin)
 
 
-def _tie_marks(runs: Styled, notes: dict[str, str], tied: set[str]) -> Styled:
-    """Sets `note` on each run that is one of the marks in `notes`, and adds that note to `tied`."""
-    found: list[Run] = []
-    # Most text has no character of any mark, and need not be searched.
-    signs = set("".join(notes))
-    signs |= {chr(raised) for raised, plain in _RAISED_DIGITS.items() if chr(plain) in signs}
-    for run in runs:
-        is_searched = not run.superscript and any(map(run.text.__contains__, signs))
-        parts = _RAISED.split(run.text) if is_searched else [run.text]
+def _is_raised(region: Region, at: int) -> bool:
+    return bool(ord(region.styles.codes[at : at + 1] or "\0") & SUPERSCRIPT) or region.text[at] in "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def _pieces(text: Styled) -> Iterator[tuple[Run, str]]:
+    """The runs, cut around all that may be a mark. Each piece comes with that mark, or with an empty string."""
+    before = ""
+    for run in text:
+        parts = (_IN_SUPERSCRIPT if run.superscript else _RAISED).split(run.text)
         for at, part in enumerate(parts):
-            is_raised = run.superscript or at % 2 == 1
-            note = notes.get(part.translate(_RAISED_DIGITS)) if is_raised else None
-            # The 2 of x² or m² follows a symbol or a unit, not a word.
-            if note and found and len(found[-1].text.rpartition(" ")[2].lstrip("0123456789")) > 2:
-                found.append(Run(part, superscript=run.superscript, note=note, struck=run.struck))
-                tied.add(note)
-            elif found and found[-1].style == run.style:
-                found[-1] = run._replace(text=found[-1].text + part)
-            elif part:
-                found.append(run._replace(text=part) if len(parts) > 1 else run)
-    return tuple(found)
+            is_mark = at % 2 and before and not (part.isalnum() and _BASE.search(before[-12:]))
+            if part:
+                yield (
+                    runs.with_text(run, part) if len(parts) > 1 else run,
+                    part.translate(_RAISED_DIGITS) if is_mark else "",
+                )
+                before = before if run.superscript else part
 
 
-def is_footnote(region: Region) -> bool:
-    return region.label == Label.FOOTNOTE and bool(region.text)
+def _may_hold_several(region: Region) -> bool:
+    """Whether a later line begins as a note does. Quicker than finding the lines in the text."""
+    words = region.words.text.split(" ")
+    return any(not words[start][:1].isalpha() for start in region.words.line_starts)
 
 
-class PageNotes:
-    """The footnotes of one page. Each gets a name, which it keeps if its mark is found in the text."""
+def _is_alike(a: Region, b: Region) -> bool:
+    return abs(a.font_size - b.font_size) <= SIZE_TOLERANCE * a.font_size
 
-    def __init__(self, page: UprightPage, regions: Sequence[Region]) -> None:
-        self._page = page
-        notes = enumerate(filter(is_footnote, regions), 1)
-        self._notes = [(f"{page.index + 1}-{number}", note, *split_mark(note)) for number, note in notes]
-        self._names = {mark: name for name, _, mark, _ in self._notes if mark}
-        self._tied: set[str] = set()
 
-    def with_marks(self, region: Region) -> Styled:
-        """The region's runs, with `note` set on its marks. A listing would not show them."""
-        if self._names and "\n" not in region.text:
-            return _tie_marks(region.runs, self._names, self._tied)
-        return region.runs
+def _is_at_foot(region: Region, page: UprightPage) -> bool:
+    """Larger text stands above it, and none below."""
+    x0, y0, x1, _ = region.bbox
+    texts = (other for other in page.regions if other.label in _TEXTS and other.bbox.x0 < x1 and other.bbox.x1 > x0)
+    is_above = [o.bbox.y0 < y0 for o in texts if o.font_size > (1 + SIZE_TOLERANCE) * region.font_size]
+    return bool(is_above) and all(is_above)
 
-    def passages(self) -> Iterator[Passage]:
-        """For when all of the page's text has been through `with_marks`."""
-        for name, note, mark, begin in self._notes:
-            text, places = after(note.runs, begin), (self._page.place(note),)
-            yield Passage(
-                Block(BlockKind.FOOTNOTE, text, places, marker=mark, note=name if name in self._tied else None), note
-            )
+
+@dataclass(slots=True)
+class _Note:
+    name: str
+    passage: Passage
+    last: Region
+    is_tied: bool = False
+
+
+class Notes:
+    """The notes of all pages. Each gets a name, which it keeps if `with_marks` meets its mark."""
+
+    def __init__(self, pages: Sequence[UprightPage], predictions: Predictions, headings: Container[RegionId]) -> None:
+        self._pages, self._predictions = {page.index: page for page in pages}, predictions
+        self._marks = cache(self._find_marks)
+        self.regions: set[RegionId] = set()  # those that went into notes
+        self._by_page: defaultdict[int, list[_Note]] = defaultdict(list)
+        self._wanted: defaultdict[int, dict[str, list[_Note]]] = defaultdict(
+            dict
+        )  # by the page of the mark, and the mark
+        self._last: _Note | None = None
+        self._cursor = 0  # the page that has the mark of the last endnote
+        self._are_endnotes = self._are_references = False  # by the last heading
+        for page in self._pages.values():
+            for region in page.regions:
+                if region.id in headings:
+                    self._are_endnotes = bool(_ENDNOTES.fullmatch(region.text))
+                    self._are_references = name_of(region.text) in ("references", "bibliography")
+                elif region.text and region.id in predictions and self._is_note(page, region):
+                    self.regions.add(region.id)
+                    self._add(page, region)
+
+    def _find_marks(self, index: int) -> set[str]:
+        regions = self._pages[index].regions if index in self._pages else ()
+        bodies = (region for region in regions if region.label != Label.FOOTNOTE)
+        return {mark for region in bodies for _, mark in _pieces(region.runs)} - {""}
+
+    def _is_note(self, page: UprightPage, region: Region) -> bool:
+        """By the network; or it answers a mark from the page's foot, or goes on with a note there."""
+        is_said, (mark, _) = self._predictions[region.id].kind == Label.FOOTNOTE, split_mark(region)
+        if region.label == Label.FOOTNOTE and (is_said or mark):
+            return True
+        if region.label not in _TEXTS or "\n" in region.text or (self._are_references and not _is_raised(region, 0)):
+            return False
+        if mark and self._are_endnotes and self._page_of_endnote(mark, page) is not None:
+            return True
+        if mark and (is_said or _is_at_foot(region, page)) and mark in self._marks(page.index):
+            return True
+        if is_said and (not mark or _is_raised(region, 0) or self._is_next(mark)):
+            return True
+        last = self._last
+        if not last or not last.passage.block.marker or not _is_alike(last.last, region):
+            return False
+        follows = last.last.id == (page.index, region.id.number - 1) and _is_close(last.last, region)
+        runs_on = last.last.id.page == page.index - 1 and not ends_sentence(last.last.text)
+        return (follows or runs_on) and _is_at_foot(region, page)
+
+    def _is_next(self, mark: str, last: str = "") -> bool:
+        """Whether it is the number after `last`, or after that of the last note."""
+        last = last or (self._last.passage.block.marker if self._last else "")
+        return last.isdecimal() and mark == str(int(last) + 1)
+
+    def _page_of_endnote(self, mark: str, page: UprightPage) -> int | None:
+        """Endnotes come in the order of their marks, and may count anew in each chapter."""
+        for index in range(self._cursor, page.index + 1):
+            marks = self._marks(index) - self._wanted[index].keys()
+            if mark in marks:
+                return index
+            if "1" in marks and index > self._cursor:
+                break
+        return None
+
+    def _starts(self, page: UprightPage, region: Region) -> list[tuple[int, str, int]]:
+        """For each note in the region: where it begins, its mark, and where its text begins."""
+        starts = [(0, *split_mark(region))]
+        for begin, _ in line_spans(region)[1:] if _may_hold_several(region) else ():
+            mark, after = split_mark(region, begin)
+            is_next = self._is_next(mark, starts[-1][1])
+            is_plausible = is_next or (mark and not mark.isalpha() and _is_raised(region, begin))
+            if not is_plausible or begin <= starts[-1][2]:
+                continue
+            if (is_next and _is_raised(region, begin)) or mark in self._marks(page.index):
+                starts.append((begin, mark, after))
+        return starts
+
+    def _continues(self, page: UprightPage, region: Region, mark: str) -> bool:
+        """Whether the region begins with more of the last note."""
+        if not self._last or not _is_alike(last := self._last.last, region):
+            return False
+        is_open, marker = not ends_sentence(last.text), self._last.passage.block.marker
+        if mark:  # a line can begin with a volume's or a page's number
+            is_new = not mark.isdecimal() or mark == "1" or self._is_next(mark)
+            if is_new or not is_open or _is_raised(region, 0) or mark in self._marks(page.index):
+                return False
+        if last.id.page == page.index:
+            return bool(marker) and (_is_close(last, region) or (is_open and region.bbox.y0 < last.bbox.y0))
+        later = (other for other in page.regions if other.id > region.id and _is_alike(region, other))
+        return bool(marker) and last.id.page == page.index - 1 and (is_open or any(split_mark(r)[0] for r in later))
+
+    def _add(self, page: UprightPage, region: Region) -> None:
+        starts, place, whole = self._starts(page, region), page.place(region), region.runs
+        for (begin, mark, after), (end, _, _) in pairwise([*starts, (len(region.text), "", 0)]):
+            text = runs.before(whole, len(region.text[:end].rstrip()))
+            if self._last and not begin and self._continues(page, region, mark):
+                self._last.passage, self._last.last = extended(self._last.passage, place, text), region
+                continue
+            block = Block(BlockKind.FOOTNOTE, runs.after(text, after), (place,), marker=mark)
+            notes = self._by_page[page.index]
+            notes.append(note := _Note(f"{page.index + 1}-{len(notes) + 1}", Passage(block, region), region))
+            self._last, index = note, page.index
+            if self._are_endnotes and (found := self._page_of_endnote(mark, page)) is not None:
+                index = self._cursor = found
+            elif (
+                mark
+                and mark not in self._marks(index)
+                and mark in self._marks(index - 1) - self._wanted[index - 1].keys()
+            ):
+                index -= 1  # there was no room for it on the page of its mark
+            if mark:
+                self._wanted[index].setdefault(mark, []).append(note)
+
+    def are_wanted(self, index: int) -> bool:
+        """Whether any note has its mark on that page."""
+        return bool(self._wanted.get(index))
+
+    def with_marks(self, index: int, text: Styled) -> Styled:
+        """Runs from that page, with `note` set on the marks."""
+        if not (notes := self._wanted.get(index)):
+            return text
+        found: list[Run] = []
+        for piece, mark in _pieces(text):
+            if alike := notes.get(mark):  # a text in two languages has each note twice
+                note = next((note for note in alike if not note.is_tied), alike[-1])
+                found.append(Run(piece.text, superscript=piece.superscript, note=note.name, struck=piece.struck))
+                note.is_tied = True
+            elif found and found[-1].style == piece.style:
+                found[-1] = runs.with_text(piece, found[-1].text + piece.text)
+            else:
+                found.append(piece)
+        return tuple(found)
+
+    def passages(self, index: int) -> Iterator[Passage]:
+        """The notes that begin on a page. For when the text up to its end has been through `with_marks`."""
+        for note in self._by_page.get(index, ()):
+            block, region = note.passage
+            yield Passage(block._replace(note=note.name) if note.is_tied else block, region)
+
+
+def _is_close(above: Region, below: Region) -> bool:
+    """No blank line parts them."""
+    return abs(below.bbox.y0 - above.bbox.y1) < below.font_size

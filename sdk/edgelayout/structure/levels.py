@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from edgelayout.results import Region, UprightPage
+from edgelayout.results.styles import BOLD, ITALIC
+from edgelayout.structure.names import DECIMAL, name_of
+from edgelayout.structure.network import Prediction
 
-DECIMAL = re.compile(r"(?:§\s*)?(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)(?:\.|\s*\|)?\s+(?=\D)")
 _ORDINAL = re.compile(
     r"(?:(?P<roman>[IVX]{1,5})\.|(?P<capital>[A-Z])\.|\(?(?P<small>[a-z])\)|\(?(?P<digit>\d{1,2})\))\s"
 )
-_LABEL = re.compile(
-    r"^\W*(?:(?:chapter|section|appendix|part)\s+)?(?:[\dA-Z]{1,2}(?:\.\d+)*|[IVX]+)[.:)]?\s+", re.IGNORECASE
-)
-_NOT_LETTER = re.compile(r"[\W_]+")
 # In papers and reports these are sections of the top level, however they are set.
 _TOP_NAMES = frozenset(
     "introduction background methods materialsandmethods materialandmethods results resultsanddiscussion discussion "
@@ -38,6 +36,19 @@ class Look(NamedTuple):
     is_upright: bool
     font: int
 
+    @classmethod
+    def of(cls, region: Region, text: str) -> "Look":
+        """Of the heading `text`, with which the region begins."""
+        styles = region.styles.codes[: len(text)]
+        flags = ord(max(set(styles), key=lambda style: (styles.count(style), style))) if styles else 0
+        return cls(
+            size=round(2 * region.font_size) / 2,
+            is_capitals=sum(map(str.isupper, text)) > 4 * sum(map(str.islower, text)),
+            is_bold=bool(flags & BOLD),
+            is_upright=not flags & ITALIC,
+            font=region.font,
+        )
+
     def outranks(self, other: "Look") -> bool:
         """Of two fonts, neither is the greater."""
         return self[:4] > other[:4]
@@ -51,12 +62,8 @@ class Entry:
     page: UprightPage
     region: Region
     look: Look
+    prediction: Prediction
     level: int | None = None
-
-
-def name_of(text: str) -> str:
-    """Bookmarks often lack a heading's number, or its capitals."""
-    return _NOT_LETTER.sub("", _LABEL.sub("", text).casefold())
 
 
 def number_levels(entries: Sequence[Entry]) -> None:
@@ -103,15 +110,20 @@ def look_levels(entries: Sequence[Entry]) -> None:
         known[max(named, key=lambda look: (look[:4], named[look]))] = 1
     tops = [look for look, level in known.items() if level == 1]
     stack: list[tuple[Look, int]] = []
+
+    def is_above(look: Look, other: Look) -> bool:
+        """Bookmarks and numbers go from the top level down, so a look that never has them must be larger to rise."""
+        return look.size > other.size if other in votes and look not in votes else look.outranks(other)
+
     for entry, key in zip(entries, keys, strict=True):
         look = entry.look
         if entry.level is None and is_paper and _OUTER_NAMES.fullmatch(key):
             entry.level = 1
         elif entry.level is None:
-            while stack and look.outranks(stack[-1][0]):
+            while stack and is_above(look, stack[-1][0]):
                 stack.pop()
             same = [level for other, level in stack if other == look]
-            if look in known or same or any(look.outranks(top) for top in tops):
+            if look in known or same or any(is_above(look, top) for top in tops):
                 entry.level = known.get(look) or (same[-1] if same else 1)
             else:
                 entry.level = stack[-1][1] + 1 if stack else 1

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from edgelayout.characters import CJK, THAI
+from edgelayout.results import Region
 
 # Chinese, Japanese and Thai have no spaces between words.
 _UNSPACED = f"[{THAI}{CJK}]"
@@ -42,6 +44,17 @@ ENDINGS = frozenset(
     "lighted lighting way ways land lands hand cut cuts fall coming comings pox road roads word over ized ize ism "
     "istic ization itude evity".split()
 )
+
+
+def line_spans(region: Region) -> list[tuple[int, int]]:
+    """Where in the region's text each printed line begins and ends."""
+    text, words, begins, at = region.text, region.words.text.split(" "), [0], 0
+    for first, end in pairwise([0, *region.words.line_starts, len(words)]):
+        line = " ".join(words[first:end]).rstrip(HYPHENS)  # the hyphen may have gone when the lines were joined
+        if line and (found := text.find(line, at)) >= 0:
+            begins += [found] if found else []
+            at = found + len(line)
+    return [(begin, begin + len(text[begin:end].rstrip())) for begin, end in pairwise([*begins, len(text)])]
 
 
 class LineJoiner:

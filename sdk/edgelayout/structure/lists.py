@@ -6,8 +6,9 @@ from edgelayout.characters import BULLETS
 from edgelayout.results import Region
 
 _MARKER = re.compile(
-    rf"(?P<bullet>[{BULLETS}]|[-–—*o\ufffd\ue000-\uf8ff](?= ))\s*"
-    r"|(?P<number>\d{1,9}[.)]|\(\d{1,3}\)|\[\d{1,4}\]|\d{1,2}(?:\.\d{1,2})+\.?)\s+"
+    rf"(?P<bullet>[{BULLETS}⦁]|[-–—*o\ufffd\ue000-\uf8ff](?= ))\s*"
+    r"|(?P<number>\d{1,9}[.)]|\(\d{1,3}\)|\[\d{1,4}\]|\d{1,2}(?:\.\d{1,2})+\.?)"
+    r"(?:\s+|(?<=\d\.)(?=[A-Z][a-z]))"
     r"|(?P<small>\(?(?:[a-z]{1,2}|[ivx]{1,5})\)|(?:[a-z]|[ivx]{1,5})\.)\s+"
     r"|(?P<capital>\(?[A-Z]\))\s+"
 )

@@ -32,6 +32,11 @@ def is_sentence(text: str) -> bool:
     return len(text) >= least and _running_words(text) >= least
 
 
+def ends_sentence(text: str) -> bool:
+    """A note's mark may follow the full stop."""
+    return bool(_SENTENCE_END.search(text[-12:].rstrip("0123456789"))) and not text.endswith((";", " p.", " pp."))
+
+
 def has_prose(lines: str) -> bool:
     """Whether there is running text among lines that may also be labels and numbers."""
     return is_sentence(lines) or any(

@@ -12,6 +12,7 @@ from edgelayout.results import Box, Cell, Label, Region, RegionId, Styles, Table
 from edgelayout.results.styles import CODE
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
+from edgelayout.structure.lists import split_marker
 
 KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
 
@@ -48,6 +49,11 @@ def _find_cells(page: FoundPage, region: FoundRegion, text: str, styles: Styles)
     return find_cells(PrintedTable.of(page, region._replace(text=text)), styles)
 
 
+def _may_be_code(label: str, text: str) -> bool:
+    """The page model has no class for code, and takes some for a formula, or a prompt for a bullet."""
+    return label in (Label.TEXT, Label.FORMULA) or (label == Label.LIST_ITEM and not split_marker(text)[0])
+
+
 def make_regions(
     index: int, page: FoundPage, addresses: Sequence[bytes], roles: Sequence[str] = ()
 ) -> tuple[Region, ...]:
@@ -63,7 +69,7 @@ def make_regions(
         words = Words(
             text.replace("\n", " "), page.words.box[found.words].tobytes(), tuple(roles[found.words]), line_starts
         )
-        if found.label == Label.TEXT and not found.angle and code.is_code(text, codes, is_typewritten):
+        if not found.angle and code.is_code(text, codes, is_typewritten) and _may_be_code(found.label, text):
             text = code.with_spacing(text, words)
             codes = chr(CODE) * len(text)
         else:

@@ -19,18 +19,21 @@ from edgelayout.results import (
     UprightPage,
     runs,
 )
-from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, MAX_MISSED_CHARACTERS, find_headings
+from edgelayout.structure.network import predict
+from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, find_headings
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import FLOATS, role_of
 from edgelayout.structure.reflow import reflow
 
 _FLOAT_ROLES = frozenset({Role.TABLE, Role.FIGURE, Role.CAPTION, Role.FOOTNOTE})
 _BODY_ROLES = frozenset({Role.SECTION, Role.PARAGRAPH, Role.LIST, Role.EQUATION})
-_TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE})
+_TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE, BlockKind.ASIDE})
 # What is bold like a heading, and is none: "Proof.", or a word and a number, as "Lemma 2." and "Table S1."
 _STATEMENT = re.compile(r"\w+\.? \(?[A-Z]?\.?\d|(?:Proof|Theorem|Lemma|Definition|Remark|Example|Corollary|Note)")
 # A stray role does not take a paragraph of this length out of the body. Lost text is the worse fault.
 LEAST_PROSE_CHARACTERS = 200
+# One model alone makes a heading only of a line as short as this.
+MAX_MISSED_CHARACTERS = 100
 
 
 def _is_heading(region: Region, role: str) -> bool:
@@ -92,7 +95,10 @@ def find_sections(
     ]
     parts: list[tuple[Block | None, list[Block]]] = [(None, [])]
     level = 0
-    for block, region in reflow(body, (), find_headings(body, (), bookmarks)):
+    # The roles have settled each region's kind, so the network only joins regions.
+    said = predict(body)
+    predictions = {r.id: said[r.id]._replace(kind=r.label) for page in body for r in page.regions}
+    for block, region in reflow(body, predictions, find_headings(body, predictions, bookmarks), {}):
         if block.kind == BlockKind.HEADING:
             parts.append((block, []))
             level = max(block.level, 1)

@@ -1,0 +1,34 @@
+"""Text that stands apart from the flow: notes in the margin, and admonitions."""
+
+import re
+
+from edgelayout.results import Label, RegionId, UprightPage
+from edgelayout.structure.margins import SMALL_RATIO
+
+# A margin note is no wider than this share of the column beside it.
+MAX_WIDTH_SHARE = 0.45
+
+_ADMONITION = re.compile(
+    r"\W*(?:note|tip|hint|important|warning|caution|danger|attention|hinweis|tipp|warnung|achtung|remarque|astuce"
+    r"|avertissement|nota|aviso|注意|警告)\W*",
+    re.IGNORECASE,
+)
+
+
+def is_admonition(text: str) -> bool:
+    """Whether it is only a word such as "Warning", which is set like a heading but opens no section."""
+    return len(text) < 20 and bool(_ADMONITION.fullmatch(text))
+
+
+def margin_notes(page: UprightPage) -> set[RegionId]:
+    """Narrow texts in small type, beside all of the page's paragraphs."""
+    texts = [region for region in page.regions if region.label == Label.TEXT and "\n" not in region.text]
+    main = max(texts, key=lambda region: len(region.text), default=None)
+    if not main or not main.words.line_starts:
+        return set()
+    least_size, most_width = SMALL_RATIO * main.font_size, MAX_WIDTH_SHARE * main.bbox.width
+    if not (small := [r for r in texts if r.font_size < least_size and r.bbox.width < most_width]):
+        return set()
+    x0, y0, x1, y1 = zip(*(region.bbox for region in texts if region.font_size >= least_size), strict=True)
+    left, top, right, bottom = min(x0), min(y0), max(x1), max(y1)
+    return {r.id for r in small if (r.bbox.x1 < left or r.bbox.x0 > right) and r.bbox.y1 > top and r.bbox.y0 < bottom}

@@ -1,0 +1,52 @@
+"""A small network reads all regions of a document, and says what each is and which earlier one it continues."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from edgelayout.models import WEIGHTS, load_helper
+from edgelayout.results import RUNNING_LABELS, Label, RegionId, UprightPage
+from edgelayout.structure.features import LABELS, features_of
+from edgelayout.structure.seams import continues
+
+FOLDER = WEIGHTS / "structure"
+KINDS = Label.TEXT, Label.LIST_ITEM, Label.SECTION_HEADER, Label.TITLE, Label.FOOTNOTE, Label.CAPTION
+KIND_COLUMNS = [LABELS.index(kind) for kind in KINDS]
+# The page model's label is overruled only by a kind that is likelier by this share. A score of 1 is never overruled.
+LABEL_BONUS = 1
+_HEADING, _TITLE = KINDS.index(Label.SECTION_HEADER), KINDS.index(Label.TITLE)
+_DECIDED = frozenset({*KINDS, *RUNNING_LABELS})
+
+
+class Prediction(NamedTuple):
+    kind: Label | str  # one of `KINDS` but the title; the region's label if that is a figure's or a class of one's own
+    heading: float  # the probability that it is a heading or the title
+    is_title: bool
+    continues: RegionId | None
+
+
+Predictions = dict[RegionId, Prediction]
+
+
+def predict(pages: Sequence[UprightPage], named: Container[str] = ()) -> Predictions:
+    """For each region of these pages, which may be any part of a document."""
+    regions = [region for page in pages for region in page.regions]
+    if not regions:
+        return {}
+    features = features_of(pages, named)
+    kinds, seams = load_helper(FOLDER)(features._asdict())
+    given, is_certain = features.labels[:, KIND_COLUMNS], np.array([[region.score >= 1] for region in regions])
+    kinds = np.where(is_certain & given.any(1, keepdims=True), given, kinds * (1 + LABEL_BONUS * given))
+    kinds /= kinds.sum(1, keepdims=True)
+    headings, is_title = kinds[:, _HEADING] + kinds[:, _TITLE], kinds[:, _TITLE] > kinds[:, _HEADING]
+    kinds[:, _HEADING], kinds[:, _TITLE] = headings, 0
+    earlier = [
+        regions[row].id if row < at and continues(regions[row], regions[at], odds) else None
+        for at, (row, odds) in enumerate(zip(features.earlier.tolist(), seams.tolist(), strict=True))
+    ]
+    columns = (column.tolist() for column in (kinds.argmax(1), headings, is_title))
+    return {
+        region.id: Prediction(KINDS[kind] if region.label in _DECIDED else region.label, heading, title, continued)
+        for region, kind, heading, title, continued in zip(regions, *columns, earlier, strict=True)
+    }
