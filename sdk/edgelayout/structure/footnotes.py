@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from edgelayout.results import Block, BlockKind, Label, Region, RegionId, Run, UprightPage, runs
+from edgelayout.results import Block, BlockKind, Box, Label, Region, RegionId, Run, UprightPage, runs
 from edgelayout.results.runs import Styled
 from edgelayout.results.styles import SUPERSCRIPT
 from edgelayout.structure.features import SIZE_TOLERANCE
@@ -74,14 +74,6 @@ def _is_alike(a: Region, b: Region) -> bool:
     return abs(a.font_size - b.font_size) <= SIZE_TOLERANCE * a.font_size
 
 
-def _is_at_foot(region: Region, page: UprightPage) -> bool:
-    """Larger text stands above it, and none below."""
-    x0, y0, x1, _ = region.bbox
-    texts = (other for other in page.regions if other.label in _TEXTS and other.bbox.x0 < x1 and other.bbox.x1 > x0)
-    is_above = [o.bbox.y0 < y0 for o in texts if o.font_size > (1 + SIZE_TOLERANCE) * region.font_size]
-    return bool(is_above) and all(is_above)
-
-
 @dataclass(slots=True)
 class _Note:
     name: str
@@ -95,7 +87,7 @@ class Notes:
 
     def __init__(self, pages: Sequence[UprightPage], predictions: Predictions, headings: Container[RegionId]) -> None:
         self._pages, self._predictions = {page.index: page for page in pages}, predictions
-        self._marks = cache(self._find_marks)
+        self._marks, self._larger = cache(self._find_marks), cache(self._find_larger)
         self.regions: set[RegionId] = set()  # those that went into notes
         self._by_page: defaultdict[int, list[_Note]] = defaultdict(list)
         self._wanted: defaultdict[int, dict[str, list[_Note]]] = defaultdict(
@@ -118,6 +110,16 @@ class Notes:
         bodies = (region for region in regions if region.label != Label.FOOTNOTE)
         return {mark for region in bodies for _, mark in _pieces(region.runs)} - {""}
 
+    def _find_larger(self, index: int, size: float) -> list[Box]:
+        least = (1 + SIZE_TOLERANCE) * size
+        return [other.bbox for other in self._pages[index].regions if other.label in _TEXTS and other.font_size > least]
+
+    def _is_at_foot(self, region: Region) -> bool:
+        """Larger text stands above it, and none below."""
+        x0, y0, x1, _ = region.bbox
+        tops = [box.y0 for box in self._larger(region.id.page, region.font_size) if box.x0 < x1 and box.x1 > x0]
+        return max(tops, default=y0) < y0
+
     def _is_note(self, page: UprightPage, region: Region) -> bool:
         """By the network; or it answers a mark from the page's foot, or goes on with a note there."""
         is_said, (mark, _) = self._predictions[region.id].kind == Label.FOOTNOTE, split_mark(region)
@@ -127,7 +129,7 @@ class Notes:
             return False
         if mark and self._are_endnotes and self._page_of_endnote(mark, page) is not None:
             return True
-        if mark and (is_said or _is_at_foot(region, page)) and mark in self._marks(page.index):
+        if mark and (is_said or self._is_at_foot(region)) and mark in self._marks(page.index):
             return True
         if is_said and (not mark or _is_raised(region, 0) or self._is_next(mark)):
             return True
@@ -136,7 +138,7 @@ class Notes:
             return False
         follows = last.last.id == (page.index, region.id.number - 1) and _is_close(last.last, region)
         runs_on = last.last.id.page == page.index - 1 and not ends_sentence(last.last.text)
-        return (follows or runs_on) and _is_at_foot(region, page)
+        return (follows or runs_on) and self._is_at_foot(region)
 
     def _is_next(self, mark: str, last: str = "") -> bool:
         """Whether it is the number after `last`, or after that of the last note."""

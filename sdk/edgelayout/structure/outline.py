@@ -54,7 +54,7 @@ def _entries(pages: Sequence[UprightPage], predictions: Predictions, levels: Map
     for page in pages:
         for region in page.regions:
             text, prediction = region.text, predictions[region.id]
-            if not text or "\n" in text:
+            if not text or "\n" in text or region.label == Label.PICTURE:
                 continue
             if _is_heading(region, prediction, region.id in levels):
                 yield Entry(text, page, region, Look.of(region, text), prediction, levels.get(region.id))
