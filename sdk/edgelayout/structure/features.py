@@ -72,6 +72,12 @@ def _earlier(regions: Sequence[Region], body_size: float) -> list[int]:
     return found
 
 
+def _median(values: NDArray[np.float64]) -> float:
+    """The first call of `np.median` or `np.unique` imports `numpy.ma`, which takes longer than a page."""
+    ordered = np.sort(values)
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
 def _squashed(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.arcsinh(np.clip(values, -50, 50)) / 2
 
@@ -118,7 +124,7 @@ def features_of(pages: Sequence[UprightPage], named: Container[str]) -> Features
     is_body = look_ids == of_look.argmax()
     body_size = size[is_body][0] or USUAL_SIZE
     em = np.where(size > 0, size, body_size)
-    left, right = np.median(x0[is_body]), np.median(x1[is_body])
+    left, right = _median(x0[is_body]), _median(x1[is_body])
     headed = labels[:, [LABELS.index(name) for name in HEADINGS]].sum(1)
     indent, rest = (start - x0) / em, (x1 - end) / em
 
@@ -133,7 +139,7 @@ def features_of(pages: Sequence[UprightPage], named: Container[str]) -> Features
     shape = [np.log1p(length) / 4, np.log1p(breaks), _squashed(indent), _squashed(rest), above[0], is_named]
     is_numbered = characters[:, 0] == CLASSES.index("0")
     is_closed = characters[:, -1] == CLASSES.index(".")
-    larger = np.unique(np.round(size[headed > 0]))
+    larger = sorted(set(np.round(size[headed > 0]).tolist()))
     values = np.column_stack([
         *shape, *above[1:], *towards(after), styles_of, capitals, titled, is_body,
         2 * np.log(em / body_size), np.full(count, np.log(body_size / USUAL_SIZE)), np.log(np.minimum(repeats, 20)) / 2,
