@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     while files and len(candidates) < CANDIDATES_PER_SHEET * options.pages:
         sampled = sample_pages(options.sources, files.pop(), 2 * options.per_file)
         candidates += [page for page in sampled if page["id"] not in done]
-    chosen, taken = [], Counter[str]()
+    chosen, taken = list[LabelledPage](), Counter[str]()
     for _, page in sorted(disagreements(candidates), key=lambda pair: -pair[0]):
         if len(chosen) < options.pages and taken[page["document"]] < options.per_file:
             taken[page["document"]] += 1
