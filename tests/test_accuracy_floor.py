@@ -6,7 +6,7 @@ from bench.accuracy import measure
 from export.synth.__main__ import main as generate
 
 # A few points under what the shipped model reaches. Measure again after a change to it or to the generator.
-FLOORS = {"micro_f1": 93, "macro_f1": 95, "map": 77, "in_order": 76}
+FLOORS = {"micro_f1": 94, "macro_f1": 93, "map": 76, "in_order": 86}
 
 
 @pytest.mark.slow

@@ -134,7 +134,7 @@ def test_a_picture_that_fills_the_page_does_not_hide_its_margins():
 
 def test_a_letter_keeps_the_address_beside_its_senders_name_and_its_bank_account():
     address = region(HEADER, "12 Orchard Lane Appleby", x=400, y=30, width=120, lines=2)
-    address = replace(address, score=0.86, words=Words.pack(address.words, line_starts=[3]))
+    address = replace(address, score=0.7, words=Words.pack(address.words, line_starts=[3]))
     name, account = (
         region(HEADER, "Appleby Growers", y=34, size=15),
         region(FOOTER, "Sort code 00-11-22", y=750, size=8),

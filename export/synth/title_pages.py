@@ -99,9 +99,22 @@ def plain_title(writer: Writer) -> Opening:
     return Opening([title, *detail_lines(writer, patterns, align)])
 
 
+def report_title(writer: Writer) -> Opening:
+    """A note's or a short report's first page: a large title with a line or two under it, and then the body."""
+    align = writer.rng.choice(["center", "center", "center", "left"])
+    words = writer.wording.label(3, 9) if writer.chance(0.6) else writer.wording.title()
+    font = writer.display(writer.rng.uniform(1.6, 2.7), bold=writer.chance(0.8))
+    blocks: list[Block] = [writer.line("title", words, font, align=align, after=writer.em(0.5, 1.8))]
+    for pattern in writer.rng.choice([["{Clause}"], ["{Words}"], ["{person}"], ["{Clause}", "{person}"], ["{date}"]]):
+        font = writer.font(writer.rng.uniform(1, 1.3), italic=writer.chance(0.2))
+        blocks.append(writer.line("text", writer.wording.fill(pattern), font, align=align, after=writer.em(0.6, 2)))
+    return Opening(blocks)
+
+
 OPENINGS: dict[str, Callable[[Writer], Opening]] = {
     "poster": poster,
     "illustrated": illustrated,
     "instrument": instrument,
     "plain_title": plain_title,
+    "report_title": report_title,
 }

@@ -17,6 +17,8 @@ MAX_HEADING_CHARACTERS = 250
 LEAST_BOOKMARKED = 0.1
 # Beside its large lines, a cover has no more text than an address.
 MAX_COVER_CHARACTERS = 200
+# Looking no further to either side keeps a long document linear.
+NEARBY_PAGES = 3
 
 
 def run_in_heading(region: Region) -> str | None:
@@ -50,13 +52,22 @@ def _is_heading(region: Region, prediction: Prediction, is_bookmarked: bool) -> 
     return prediction.kind in HEADINGS and not is_letter and not is_admonition(text)
 
 
+def _is_mistaken_header(region: Region, pages: Sequence[UprightPage]) -> bool:
+    """A page header that was kept is no running line. If it is set as a heading nearby is, it is one too."""
+    if region.label != Label.PAGE_HEADER or not region.text[0].isalpha():
+        return False
+    headings = (other for page in pages for other in page.regions if other.label == Label.SECTION_HEADER and other.text)
+    return Look.of(region, region.text) in (Look.of(heading, heading.text) for heading in headings)
+
+
 def _entries(pages: Sequence[UprightPage], predictions: Predictions, levels: Mapping[RegionId, int]) -> Iterator[Entry]:
-    for page in pages:
+    for at, page in enumerate(pages):
+        nearby = pages[max(at - NEARBY_PAGES, 0) : at + NEARBY_PAGES + 1]
         for region in page.regions:
             text, prediction = region.text, predictions[region.id]
             if not text or "\n" in text or region.label == Label.PICTURE:
                 continue
-            if _is_heading(region, prediction, region.id in levels):
+            if _is_heading(region, prediction, region.id in levels) or _is_mistaken_header(region, nearby):
                 yield Entry(text, page, region, Look.of(region, text), prediction, levels.get(region.id))
             elif prediction.kind in (Label.TEXT, Label.LIST_ITEM) and (run_in := run_in_heading(region)):
                 yield Entry(run_in, page, region, Look.of(region, run_in), prediction)

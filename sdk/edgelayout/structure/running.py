@@ -18,9 +18,10 @@ REACH_PAGES, REACH_POINTS = 4, 3
 # A line is set off from the text block by more than the leading, by a blank line, or by several, in ems.
 LEAST_GAP_EM, CLEAR_GAP_EM, WIDE_GAP_EM = 0.5, 1.2, 4
 # The model's score for a header or footer, from which small type is believed to be one, and type like the body's.
-LIKELY_SCORE, SURE_SCORE = 0.65, 0.85
+# They go with the shipped rescorer: choose them again after it, by `bench.dropped` and the checks on running lines.
+LIKELY_SCORE, SURE_SCORE = 0.55, 0.65
 # Below this score, columns of several lines are a letterhead or a part of a form.
-SURE_OF_COLUMNS_SCORE = 0.88
+SURE_OF_COLUMNS_SCORE = 0.75
 # A line that begins like a field and has more words than this is a citation.
 MOST_FIELD_WORDS = 5
 
