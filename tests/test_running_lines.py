@@ -132,6 +132,13 @@ def test_a_picture_that_fills_the_page_does_not_hide_its_margins():
     assert reasons(document_of([backdrop, BODY, footer])) == [Reason.IN_MARGIN]
 
 
+def test_a_heading_that_ends_in_a_year_stays_if_the_model_doubts_that_it_is_a_header():
+    line = region(HEADER, "Notes to the accounts for the year 2020", y=70, size=7)
+    body = region(Label.TEXT, BODY.text, y=90, lines=40)
+    assert reasons(document_of([replace(line, score=0.5), body])) == [Reason.IN_MARGIN]
+    assert reasons(document_of([replace(line, score=0.3), body])) == []
+
+
 def test_a_letter_keeps_the_address_beside_its_senders_name_and_its_bank_account():
     address = region(HEADER, "12 Orchard Lane Appleby", x=400, y=30, width=120, lines=2)
     address = replace(address, score=0.7, words=Words.pack(address.words, line_starts=[3]))

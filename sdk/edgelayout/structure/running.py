@@ -20,6 +20,8 @@ LEAST_GAP_EM, CLEAR_GAP_EM, WIDE_GAP_EM = 0.5, 1.2, 4
 # The model's score for a header or footer, from which small type is believed to be one, and type like the body's.
 # They go with the shipped rescorer: choose them again after it, by `bench.dropped` and the checks on running lines.
 LIKELY_SCORE, SURE_SCORE = 0.55, 0.65
+# Below this score, a number at its end does not make a line a citation.
+DOUBTFUL_SCORE = 0.35
 # Below this score, columns of several lines are a letterhead or a part of a form.
 SURE_OF_COLUMNS_SCORE = 0.75
 # A line that begins like a field and has more words than this is a citation.
@@ -236,7 +238,8 @@ class _Evidence:
             line
         )
         is_likely, stands_off = region.score >= LIKELY_SCORE, is_far_out and line.gap > WIDE_GAP_EM
-        cites = (has_address or bool(_OUTER_NUMBER.search(text))) and not line.is_alone
+        has_number = bool(_OUTER_NUMBER.search(text)) and region.score >= DOUBTFUL_SCORE
+        cites = (has_address or has_number) and not line.is_alone
         # If the next page or the one before has nothing like it, it is no running line.
         has_neighbour = line.page.index - 1 in self._pages or line.page.index + 1 in self._pages
         if line.is_small:
