@@ -1,10 +1,7 @@
 """Set passages of EPUBs and HTML books in the generator's styles, as a page set with labels from their markup."""
 
-import argparse
 import random
-import shutil
 from collections import Counter
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,8 +11,9 @@ from export.synth.blocks import Document
 from export.synth.compose import compose
 from export.synth.generate import generate
 from export.synth.kinds import MIXES, Kind
+from export.synth.options import check, make_parser, open_typesetters
 from export.synth.prose import Library
-from export.synth.typesetters import Typesetter, chromium_typesetter, find_fonts, typst_typesetter
+from export.synth.typesetters import Typesetter
 
 from .passages import body
 from .shelf import NoBooksError, Shelf, find_books
@@ -50,8 +48,7 @@ def compose_passage(shelf: Shelf, rng: random.Random, kind: Kind, _: Library, ty
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m export.typeset.books", description=__doc__)
-    parser.add_argument("out", type=Path, help="the folder to write")
+    parser = make_parser("export.typeset.books", __doc__)
     parser.add_argument(
         "folders",
         type=Path,
@@ -59,28 +56,12 @@ def main(argv: list[str] | None = None) -> None:
         metavar="folder",
         help="has unpacked EPUBs, or folders of HTML files named for their language, such as ja or zh-CN",
     )
-    parser.add_argument("--pages", type=int, default=1000, help="at least this many; the last document stays whole")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--fonts", type=Path, action="append", default=[], help="a folder of fonts; may be repeated")
-    parser.add_argument("--chromium-share", type=float, default=0.0, help="of the documents; Typst sets the rest")
-    parser.add_argument("--chromium", default="chromium", help="the browser's name on PATH, or its path")
     arguments = parser.parse_args(argv)
-    for folder in (*arguments.folders, *arguments.fonts):
-        if not folder.is_dir():
-            parser.error(f"{folder} is not a folder.")
-    if not 0 <= arguments.chromium_share <= 1:
-        parser.error("--chromium-share must be from 0 to 1.")
-    browser = shutil.which(arguments.chromium)
-    if arguments.chromium_share and not (browser and arguments.fonts):
-        parser.error("--chromium-share needs Chromium (see --chromium) and --fonts with the system's font folder.")
+    check(parser, arguments, *arguments.folders)
 
-    fonts = find_fonts(arguments.fonts)
     pages: list[LabelledPage] = []
     dropped: Counter[str] = Counter()
-    with ExitStack() as stack:
-        typesetters = {typst_typesetter(fonts): 1 - arguments.chromium_share}
-        if browser and arguments.chromium_share:
-            typesetters[stack.enter_context(chromium_typesetter(browser, fonts))] = arguments.chromium_share
+    with open_typesetters(arguments) as typesetters:
         books = [book for folder in arguments.folders for book in find_books(folder)]
         shelf = Shelf(books, frozenset.intersection(*(typesetter.families for typesetter in typesetters)))
         composer = partial(compose_passage, shelf)
