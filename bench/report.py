@@ -20,7 +20,7 @@ ACCURACY = {"macro F1": "macro_f1", "micro F1": "micro_f1", "mAP": "map"}
 # The names of `bench.latency` for our models, and what the tables call them.
 TIMED = {"regions": "`glam`, regions", "markdown": "Markdown", "html": "HTML", "json": "JSON"}
 TIMED |= {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")} | {"liteparse": "liteparse"}
-BOTH_SETS = [*(f"`{model}`" for model in MODELS), "in cross-validation: `glam`", "`vgt`", "`ensemble`"]
+SETS = ["dev: `glam`", "`vgt`", "`ensemble`", "held: `glam`", "`vgt`", "`ensemble`", "cross-validation: `glam`"]
 # Where the bands of scores of `export.metrics` begin, in percent.
 SCORE_BANDS = (0, 30, 50, 70, 85, 95)
 
@@ -50,9 +50,9 @@ def _point(tool: str) -> Point:
     return Point(tool, is_ours=tool in MODELS, ms=timed["p50"], figures=figures)
 
 
-def _both_sets() -> list[dict[str, Any]]:
-    runs = [run("accuracy", f"doclaynet-dev {model}") for model in MODELS]
-    return runs + [run("crossvalidation", f"doclaynet-train {model}") for model in MODELS]
+def _on_each_set() -> list[dict[str, Any]]:
+    runs = [run("accuracy", f"{data} {model}") for data in ("doclaynet-dev", "labelled-held") for model in MODELS]
+    return [*runs, run("crossvalidation", "doclaynet-train glam")]
 
 
 @table
@@ -69,18 +69,31 @@ def headline() -> Rows:
 
 @table
 def regions() -> Rows:
-    yield ["tool", *ACCURACY, "ms", "in cross-validation: macro F1", "micro F1", "mAP"]
+    yield ["tool", *ACCURACY, "ms", "held: macro F1", "micro F1", "mAP"]
     for point in map(_point, MODELS + PEERS):
-        folds = run("crossvalidation", f"doclaynet-train {point.name}") if point.is_ours else {}
+        held = run("accuracy", f"labelled-held {point.name}") if point.is_ours else {}
         name = f"`{point.name}`" if point.is_ours else point.name
-        yield [name, *map(point.figures.get, ACCURACY.values()), digits(point.ms), *map(folds.get, ACCURACY.values())]
+        yield [name, *map(point.figures.get, ACCURACY.values()), digits(point.ms), *map(held.get, ACCURACY.values())]
+
+
+@table
+def crossvalidation() -> Rows:
+    yield ["cross-validation", *ACCURACY]
+    yield ["`glam`", *map(run("crossvalidation", "doclaynet-train glam").get, ACCURACY.values())]
+
+
+@table
+def whole_documents() -> Rows:
+    figures = run("checks", "documents-dev glam")
+    yield [name.replace("_", " ") for name in figures]
+    yield [*map(float, figures.values())]
 
 
 @table
 def classes() -> Rows:
-    yield ["F1", *BOTH_SETS]
-    for label in _both_sets()[0]["f1"]:
-        yield [label, *(figures["f1"][label] for figures in _both_sets())]
+    yield ["F1", *SETS]
+    for label in _on_each_set()[0]["f1"]:
+        yield [label, *(figures["f1"][label] for figures in _on_each_set())]
 
 
 @table
@@ -98,9 +111,9 @@ def other_sets() -> Rows:
 
 @table
 def calibration() -> Rows:
-    yield ["scores from", *BOTH_SETS]
+    yield ["scores from", *SETS]
     runs = [
-        {bisect.bisect(SCORE_BANDS, s or 0): f"{right:.0f}" for _, s, right in r["calibration"]} for r in _both_sets()
+        {bisect.bisect(SCORE_BANDS, s or 0): f"{right:.0f}" for _, s, right in r["calibration"]} for r in _on_each_set()
     ]
     for band, start in enumerate(SCORE_BANDS, 1):
         yield [f"{start / 100:g}", *(right.get(band) for right in runs)]
@@ -198,6 +211,14 @@ def papers() -> Rows:
     first = f"{held} articles of held-out publishers: `h-vila`"
     yield ["right if", first, "`i-vila`", f"{kept} training articles: `h-vila`"]
     yield from ([name, *(figures["right"][name] for figures in runs)] for name in runs[0]["right"])
+
+
+@table
+def roles() -> Rows:
+    yield ["model", "DocBank macro F1", "H(G)", "JATS macro F1", "H(G)"]
+    for model, name in {"glam": "GLAM's regions as roles", "i-vila": "`i-vila`", "h-vila": "`h-vila`"}.items():
+        runs = (run("roles", f"{data} {model}") for data in ("docbank-dev", "jats-held"))
+        yield [name, *(cell for figures in runs for cell in (figures["macro_f1"], f"{figures['inconsistency']:.2f}"))]
 
 
 @table
