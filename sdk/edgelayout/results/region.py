@@ -53,6 +53,14 @@ class RegionId(NamedTuple):
     number: int  # the region's position in the page's `regions`
 
 
+class Tag(NamedTuple):
+    """What the file's tags call a region. Authors often tag a heading or a list item as plain text."""
+
+    label: Label
+    level: int = 0  # of a heading or a list item, from 1; 0 if the tags give none
+    element: int = 0  # the regions of one page that have the same number are parts of one paragraph
+
+
 NO_WORDS, NO_STYLES, NO_ID = Words("", b""), Styles(), RegionId(-1, -1)
 
 
@@ -74,6 +82,8 @@ class Region:
     font: int = field(default=0, repr=False)  # equal for equal fonts, otherwise meaningless
     artifact: Artifact | None = field(default=None, repr=False)
     id: RegionId = field(default=NO_ID, repr=False)
+    tag: Tag | None = field(default=None, repr=False)  # only on a page whose tags are good
+    alt_text: str = field(default="", repr=False)  # the author's description of a picture, from the file's tags
 
     @property
     def runs(self) -> tuple[Run, ...]:
@@ -88,4 +98,17 @@ class Region:
         return hash((self.label, self.bbox, self.text))
 
 
-_COMPARED = "bbox", "label", "score", "text", "words", "font_size", "font", "artifact", "runs", "table"
+_COMPARED = (
+    "bbox",
+    "label",
+    "score",
+    "text",
+    "words",
+    "font_size",
+    "font",
+    "artifact",
+    "runs",
+    "table",
+    "tag",
+    "alt_text",
+)
