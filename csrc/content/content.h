@@ -57,6 +57,10 @@ enum ShapeFlag : uint32_t {
   kStroked = 4,
   kRectangle = 8,  // fills or outlines its box; a level or upright line counts
   kShading = 16,   // a gradient, whose colour is unknown
+  // What a path is that is no rectangle. A parser may leave these out.
+  kRounded = 32,   // it outlines its box with round corners, or is an ellipse
+  kHollow = 64,    // a second such outline leaves only a ring to be filled
+  kSlanted = 128,  // it has a slanted straight edge, as a tick or a cross has
 };
 
 struct Shape {

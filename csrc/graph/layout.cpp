@@ -74,7 +74,8 @@ Box Layout::turn_back(const Box& box) const {
   return Matrix{turn.a, turn.c, turn.b, turn.d}(shifted).within(displayed);
 }
 
-std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds) const {
+std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds,
+                                   const std::vector<std::string>&) const {
   std::vector<Region> found;
   std::vector<Area> areas;
   std::vector<const Segment*> all;

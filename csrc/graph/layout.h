@@ -15,14 +15,16 @@ struct Region {
   Box box;
   Text text;
   std::vector<Box> rules;  // of a table or a picture
+  int panel = 0;           // regions in one drawn box share its number, from 1; 0 for none
 };
 
 // Everything in it is on the page turned upright; only finished regions are turned back.
 struct Layout {
   explicit Layout(Content content, bool is_inset = false);
 
-  // Regions in reading order, on the page as it is displayed. `kinds` has one entry for each label.
-  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds) const;
+  // Regions in reading order, on the page as it is displayed. `kinds` and `names` have one entry for each label.
+  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds,
+                             const std::vector<std::string>& names = {}) const;
 
   // All words, on the page as it is displayed, before any model has grouped them.
   std::vector<Text> read_all() const;
@@ -35,6 +37,7 @@ struct Layout {
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
   std::vector<Overprint> overprints;
   std::vector<Box> rules;
+  std::vector<Shape> panels;    // the drawn boxes that could hold text
   std::vector<Extent> extents;  // of each span
   Graph graph;
   bool needs_ocr;

@@ -13,6 +13,7 @@ struct Segment {
   uint32_t font = 0;                  // at its middle
   bool may_run_right_to_left = true;  // false once its glyphs have been seen not to
   bool is_artifact = false;           // all of it is marked as one
+  bool is_entry = false;              // it was typed into a form field
 };
 
 // The size of most of the page's text: the unit of every distance from here on.
