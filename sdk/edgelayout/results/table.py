@@ -3,51 +3,20 @@
 import io
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from edgelayout.errors import MissingExtraError
-from edgelayout.geometry import Box
-from edgelayout.results.runs import without_overall_emphasis
-from edgelayout.results.styles import Run
+from edgelayout.results.cell import Cell
 
 if TYPE_CHECKING:
     import pandas
 
+    from edgelayout.results.table_html import PictureWriter
+
+__all__ = ["Cell", "Table"]
+
 # What a spreadsheet runs, unless it is a plain signed number or a lone dash. Pasting takes off quotation marks.
 _FORMULA = re.compile(r"""[\s"]*(?:=|[+\-@＝＋－＠](?![\d.,\s]*%?$))""")
-
-
-class Cell(NamedTuple):
-    """`row` and `column` count from 0. An empty cell has no `bbox`.
-
-    `text` is what a spreadsheet would get: an exponent is written as in 10⁶, and deleted words as ~~these~~.
-    """
-
-    row: int
-    column: int
-    text: str
-    bbox: Box | None = None
-    row_span: int = 1
-    column_span: int = 1
-    is_header: bool = False
-    styled: tuple[Run, ...] = ()  # empty if all of it is plain, as most cells are
-
-    @property
-    def runs(self) -> tuple[Run, ...]:
-        """The text, cut where its style or link changes."""
-        return self.styled or ((Run(self.text),) if self.text else ())
-
-    @property
-    def shown_runs(self) -> tuple[Run, ...]:
-        """Without the emphasis that a header cell gets anyway."""
-        return without_overall_emphasis(self.styled) if self.is_header and self.styled else self.runs
-
-
-def _cell_html(cell: Cell, content: str) -> str:
-    tag = "th" if cell.is_header else "td"
-    rows = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
-    columns = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
-    return f"<{tag}{rows}{columns}>{content}</{tag}>"
 
 
 class Table:
@@ -68,8 +37,10 @@ class Table:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has no spans and at most one header row, as a pipe table of Markdown must."""
-        return self.header_rows <= 1 and all(cell.row_span == cell.column_span == 1 for cell in self.cells)
+        """Whether it has no spans, no nested list and at most one header row, as a pipe table of Markdown must."""
+        return self.header_rows <= 1 and not any(
+            cell.row_span > 1 or cell.column_span > 1 or (cell.depths and max(cell.depths) > 1) for cell in self.cells
+        )
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -104,28 +75,32 @@ class Table:
         return output.getvalue()
 
     def to_text(self) -> str:
-        """With tabs between cells. People paste that into spreadsheets, so formulas are treated as in CSV."""
-        return "\n".join(map("\t".join, self._inert_rows()))
+        """A line for each row, with tabs between cells.
 
-    def to_html(self) -> str:
-        from edgelayout.results.markup import html_text
+        People paste that into spreadsheets, so formulas are treated as in CSV.
+        """
+        return "\n".join(["\t".join(row).replace("\n", " ") for row in self._inert_rows()])
 
-        rows = [""] * self.shape[0]
-        for cell in self.cells:
-            rows[cell.row] += _cell_html(cell, html_text(cell.shown_runs))
-        lines, count = [f"<tr>{row}</tr>" for row in rows], self.header_rows
-        head = ["<thead>", *lines[:count], "</thead>"] if count else []
-        return "\n".join(["<table>", *head, "<tbody>", *lines[count:], "</tbody>", "</table>"])
+    def to_html(self, write_picture: "PictureWriter | None" = None) -> str:
+        """`write_picture` gives the element for a picture in a cell. Without it, pictures are left out."""
+        from edgelayout.results.table_html import table_html
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        """The header rows become the column labels. Values stay strings."""
+        return table_html(self.cells, self.shape[0], self.header_rows, write_picture)
+
+    def to_pandas(self, numbers: bool = False) -> "pandas.DataFrame":
+        """The header rows become the column labels.
+
+        Values stay strings, unless `numbers` asks for figures such as `(1,234)`, `$ 5` and `12 %` as -1234, 5 and 12.
+        """
         try:
             import pandas
         except ModuleNotFoundError as error:
             raise MissingExtraError("to_pandas() needs pandas. Install edgelayout[pandas].") from error
+        from edgelayout.results.figures import with_numbers
+
         rows, count = self.to_rows(repeat_spans=True), self.header_rows
         columns = pandas.MultiIndex.from_arrays(rows[:count]) if count > 1 else rows[0] if count else None
-        return pandas.DataFrame(rows[count:], columns=columns)
+        return pandas.DataFrame(with_numbers(rows[count:]) if numbers else rows[count:], columns=columns)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self.cells == other.cells

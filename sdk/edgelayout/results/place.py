@@ -1,0 +1,10 @@
+"""Where something is in a file."""
+
+from typing import NamedTuple
+
+from edgelayout.geometry import Box
+
+
+class Place(NamedTuple):
+    page: int  # the page's index in the file
+    bbox: Box
