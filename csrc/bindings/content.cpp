@@ -95,6 +95,12 @@ void bind_content(py::module_& m) {
                                for (const Hyperlink& link : content.links) addresses.append(py::bytes(link.address));
                                return addresses;
                              })
+      .def_property_readonly("link_boxes",
+                             [](const Content& content) {
+                               py::list boxes;
+                               for (const Hyperlink& link : content.links) boxes.append(rounded(link.box));
+                               return boxes;
+                             })
       .def(
           "add_link",
           [](Content& content, std::array<float, 4> box, const std::string& address, const Boxes& quads) {

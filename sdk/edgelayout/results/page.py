@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from edgelayout.geometry import Box, Motion
 from edgelayout.results.captions import link_captions
+from edgelayout.results.navigation import Link
 from edgelayout.results.region import Place, Region, RegionId
 from edgelayout.results.turning import to_upright
 from edgelayout.results.words import Word
@@ -46,6 +47,8 @@ class Page:
     angle: float = 0.0
     origin: Origin | None = field(default=None, repr=False, compare=False)  # to draw it from, if it has a path
     drawer: Drawer | None = field(default=None, repr=False, compare=False)  # makes the SVG that a notebook shows
+    label: str | None = None  # the printed page number, such as "xii", if the file gives one
+    links: tuple[Link, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         """Regions that were put together by hand get their ids here."""
