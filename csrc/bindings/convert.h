@@ -16,6 +16,7 @@ void bind_content(py::module_& m);
 void bind_layout(py::module_& m);
 void bind_pdfium(py::module_& m);
 void bind_syntax(py::module_& m);
+void bind_tables(py::module_& m);
 
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;

@@ -15,4 +15,5 @@ PYBIND11_MODULE(_core, m) {
   bind_pdfium(m);
   bind_syntax(m);
   bind_layout(m);
+  bind_tables(m);
 }

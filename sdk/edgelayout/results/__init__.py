@@ -1,10 +1,11 @@
 """The results: immutable, picklable, and independent of the file that they came from. They import no other stage."""
 
 from edgelayout.geometry import Box
-from edgelayout.results.blocks import Block, BlockKind, Bookmark, Chunk, Heading, LeftOut, Reason
+from edgelayout.results.blocks import Block, BlockKind, Bookmark, Chunk, Heading, HeadingSource, LeftOut, Reason
+from edgelayout.results.navigation import Destination, Link, Metadata
 from edgelayout.results.page import Origin, Page, UprightPage
 from edgelayout.results.paper import Paper, Reference, Section
-from edgelayout.results.region import HEADINGS, RUNNING_LABELS, Artifact, Label, Place, Region, RegionId, as_label
+from edgelayout.results.region import HEADINGS, RUNNING_LABELS, Artifact, Label, Place, Region, RegionId, Tag, as_label
 from edgelayout.results.styles import Run, Styles
 from edgelayout.results.table import Cell, Table
 from edgelayout.results.words import Role, Word, Words, as_role
@@ -19,9 +20,13 @@ __all__ = [
     "Box",
     "Cell",
     "Chunk",
+    "Destination",
     "Heading",
+    "HeadingSource",
     "Label",
     "LeftOut",
+    "Link",
+    "Metadata",
     "Origin",
     "Page",
     "Paper",
@@ -35,6 +40,7 @@ __all__ = [
     "Section",
     "Styles",
     "Table",
+    "Tag",
     "UprightPage",
     "Word",
     "Words",

@@ -17,6 +17,14 @@ class Bookmark(NamedTuple):
     page: int
 
 
+class HeadingSource(StrEnum):
+    """What names a heading and gives its level."""
+
+    BOOKMARK = "bookmark"
+    TAG = "tag"
+    MODEL = "model"  # nothing but the printed pages
+
+
 class Heading(NamedTuple):
     """The document's title has level 0, and its top sections have level 1."""
 
@@ -24,6 +32,7 @@ class Heading(NamedTuple):
     level: int
     page: int
     bbox: Box
+    source: HeadingSource | None = None  # None in a stored result that does not say
 
 
 class BlockKind(StrEnum):
@@ -56,6 +65,7 @@ class Block(NamedTuple):
     starts: tuple[int, ...] = ()  # for each place after the first, where in `text` its part begins
     page_label: str = ""  # of a contents entry: the page number that it prints; it is not in `runs`
     target: Place | None = None  # of a contents entry: its heading, if that was found
+    alt_text: str = ""  # of a picture: its author's description
 
     @property
     def text(self) -> str:
