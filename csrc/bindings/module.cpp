@@ -11,6 +11,7 @@ PYBIND11_MODULE(_core, m) {
   py::register_local_exception<OverLimit>(m, "OverLimit");
   m.attr("VERSION") = EDGELAYOUT_VERSION;
   bind_characters(m);
+  bind_collector(m);
   bind_content(m);
   bind_pdfium(m);
   bind_syntax(m);
