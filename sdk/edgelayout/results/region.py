@@ -84,6 +84,7 @@ class Region:
     id: RegionId = field(default=NO_ID, repr=False)
     tag: Tag | None = field(default=None, repr=False)  # only on a page whose tags are good
     alt_text: str = field(default="", repr=False)  # the author's description of a picture, from the file's tags
+    corrected: bool = field(default=False, repr=False)  # an app has set the label, and nothing overrules it
 
     @property
     def runs(self) -> tuple[Run, ...]:
