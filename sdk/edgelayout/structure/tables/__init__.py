@@ -59,7 +59,7 @@ def _bbox(draft: DraftCell, boxes: Sequence[Sequence[float]]) -> Box:
     return Box(min(x0), min(y0), max(x1), max(y1))
 
 
-def find_cells(table: PrintedTable, styles: Styles = NO_STYLES) -> list[Cell]:
+def find_cells(table: PrintedTable, styles: Styles = NO_STYLES, page: int | None = None) -> list[Cell]:
     """Row by row, covering each position of the grid once. `styles` are those of the words, joined by spaces."""
     if not (sheet := read_sheet(table)):
         return []
@@ -75,10 +75,10 @@ def find_cells(table: PrintedTable, styles: Styles = NO_STYLES) -> list[Cell]:
         number, is_header = numbers[row], row < header_rows
         for column, draft in enumerate(drafts):
             if draft is None:
-                cells.append(Cell(number, column, "", None, 1, 1, is_header))
+                cells.append(Cell(number, column, "", None, 1, 1, is_header, page=page))
             elif draft.top == row and draft.first == column:
                 spans = numbers[draft.bottom + 1] - number, draft.last + 1 - column
                 styled = word_styles.runs(draft, joiner) if word_styles else ()
                 text = plain_text(styled) if styled else _text(draft, joiner)
-                cells.append(Cell(number, column, text, _bbox(draft, boxes), *spans, is_header, styled))
+                cells.append(Cell(number, column, text, _bbox(draft, boxes), *spans, is_header, styled, page))
     return cells
