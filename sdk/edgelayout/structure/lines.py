@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from edgelayout.characters import CJK, THAI
+from edgelayout.models.found import FoundPage, FoundRegion
 from edgelayout.results import Region
 
 # Chinese, Japanese and Thai have no spaces between words.
@@ -60,15 +61,17 @@ def line_spans(region: Region) -> list[tuple[int, int]]:
 class LineJoiner:
     """Only the page itself is consulted, so that its text is the same however it was asked for."""
 
-    def __init__(self, page_texts: Sequence[str], links: Sequence[str | None] = ()) -> None:
-        self._page_texts, self._links = page_texts, links
+    def __init__(
+        self, page_texts: Sequence[str], links: Sequence[str | None] = (), page: FoundPage | None = None
+    ) -> None:
+        self._page_texts, self._links, self._found = page_texts, links, page
 
     @cached_property
     def _page(self) -> str:
         # Searching a dense sheet for each of its hyphens would be quadratic, and this much is evidence enough.
         return " ".join(self._page_texts)[:20_000].lower()
 
-    def join(self, text: str, styles: str) -> tuple[str, str]:
+    def join(self, text: str, styles: str, region: FoundRegion | None = None) -> tuple[str, str]:
         """`styles` has one character for each of `text`, before and after."""
         if "\n" not in text:
             return text, styles
