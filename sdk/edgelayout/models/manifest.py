@@ -12,7 +12,15 @@ MANIFEST_FILE, TOKENIZER_FILE = "manifest.json", "tokenizer.json"
 NETWORK_FILE = "model.onnx"
 FORMAT_VERSION = 1
 # For each architecture, the version of the inputs that this release computes.
-FEATURE_VERSIONS = {"glam": _core.FEATURE_VERSION, "vila": 1, "vgt": 1, "ensemble": 1, "tables": 1, "structure": 1}
+FEATURE_VERSIONS = {
+    "glam": _core.FEATURE_VERSION,
+    "vila": 1,
+    "vgt": 1,
+    "ensemble": 1,
+    "tables": 1,
+    "structure": 1,
+    "running": 1,
+}
 
 
 class _Settings(dict[str, Any]):

@@ -11,6 +11,9 @@ from edgelayout.structure.tables.header import count_header_rows
 from edgelayout.structure.tables.sheet import PrintedTable, read_sheet
 from edgelayout.structure.tables.spans import fill_spans
 
+# A printed line of a cell: x0, y0, x1, y1, where its first word ends, and where its second begins (or x1).
+CellLine = tuple[float, float, float, float, float, float]
+
 
 class Grid(NamedTuple):
     """Each list has an entry for each cell. The cells come row by row, and cover each position once."""
@@ -25,6 +28,11 @@ class Grid(NamedTuple):
     boxes: list[Box | None]  # around the words, on the displayed page
     word_starts: list[int]  # cell n has words[word_starts[n] : word_starts[n + 1]], one for each word of its text
     words: list[int]  # positions among the table's words
+    # These two are in the table's own frame: upright, from left to right, and in ems.
+    lines: list[tuple[CellLine, ...]]  # none for a cell of one line
+    edges: list[float]  # the borders of the columns, with the outer ones
+    em: float  # in points
+    header_odds: float  # the log odds that the first row is a header row
 
 
 def find_grids(table: PrintedTable, styles: str = "") -> list[Grid]:
@@ -37,7 +45,11 @@ def find_grids(table: PrintedTable, styles: str = "") -> list[Grid]:
     is_row = [any(d is None or d.top == row for d in drafts) for row, drafts in enumerate(draft.at)]
     numbers, boxes = [*accumulate(is_row, initial=0)], bounded(table.boxes).tolist()
     starts = [*accumulate((len(word) + 1 for word in table.words), initial=0)]
-    grid = Grid(numbers[header_rows], [], [], [], [], [], [], [], [0], [])
+    edges = [min(line[0].x0 for line in sheet.lines), *(border.x for border in sheet.borders)]
+    edges.append(max(line[-1].x1 for line in sheet.lines))
+    grid = Grid(
+        numbers[header_rows], [], [], [], [], [], [], [], [0], [], [], edges, table.font_size, header_rows - 0.5
+    )
     for row, drafts in enumerate(draft.at):
         for column, d in enumerate(drafts):
             if d and (d.top, d.first) != (row, column):
@@ -47,7 +59,9 @@ def find_grids(table: PrintedTable, styles: str = "") -> list[Grid]:
             parts = [styles[begin : begin + len(w.text)] for begin, w in zip(begins, words, strict=True)]
             codes = ""
             if "".join(parts).strip("\0"):
-                codes = parts[0] + "".join(chr(_core.space_style(ord(a[-1]), ord(b[0]))) + b for a, b in pairwise(parts))
+                codes = parts[0] + "".join(
+                    chr(_core.space_style(ord(a[-1]), ord(b[0]))) + b for a, b in pairwise(parts)
+                )
             sides = list(zip(*[boxes[word.number] for word in words], strict=True))
             grid.rows.append(numbers[row])
             grid.columns.append(column)
@@ -58,4 +72,8 @@ def find_grids(table: PrintedTable, styles: str = "") -> list[Grid]:
             grid.boxes.append(Box(min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3])) if d else None)
             grid.words.extend(word.number for word in words)
             grid.word_starts.append(len(grid.words))
+            lines = d.phrases if d and len(d.phrases) > 1 else []
+            grid.lines.append(
+                tuple((p.x0, p.y0, p.x1, p.y1, p.words[0].x1, p.words[1].x0 if p.words[1:] else p.x1) for p in lines)
+            )
     return [grid]
