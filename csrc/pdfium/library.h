@@ -153,6 +153,13 @@ struct UnsupportedHandler {
   F(Handle, FPDFBookmark_GetDest, (Handle, Handle))                                                       \
   F(unsigned long, FPDFBookmark_GetTitle, (Handle, char16_t*, unsigned long))                             \
   F(int, FPDFDest_GetDestPageIndex, (Handle, Handle))                                                     \
+  F(int, FPDFDest_GetLocationInPage, (Handle, int*, int*, int*, float*, float*, float*))                  \
+  F(unsigned long, FPDFDest_GetView, (Handle, unsigned long*, float*))                                    \
+  F(Handle, FPDFLink_GetDest, (Handle, Handle))                                                           \
+  F(Handle, FPDFBookmark_GetAction, (Handle))                                                             \
+  F(unsigned long, FPDF_GetMetaText, (Handle, const char*, char16_t*, unsigned long))                     \
+  F(unsigned long, FPDF_GetPageLabel, (Handle, int, char16_t*, unsigned long))                            \
+  F(unsigned long, FPDFCatalog_GetLanguage, (Handle, char16_t*, unsigned long))                           \
   F(Handle, FPDF_StructTree_GetForPage, (Handle))                                                         \
   F(void, FPDF_StructTree_Close, (Handle))                                                                \
   F(int, FPDF_StructTree_CountChildren, (Handle))                                                         \
@@ -161,6 +168,11 @@ struct UnsupportedHandler {
   F(int, FPDF_StructElement_CountChildren, (Handle))                                                      \
   F(Handle, FPDF_StructElement_GetChildAtIndex, (Handle, int))                                            \
   F(int, FPDF_StructElement_GetChildMarkedContentID, (Handle, int))                                       \
+  F(unsigned long, FPDF_StructElement_GetAltText, (Handle, char16_t*, unsigned long))                     \
+  F(int, FPDF_StructElement_GetAttributeCount, (Handle))                                                  \
+  F(Handle, FPDF_StructElement_GetAttributeAtIndex, (Handle, int))                                        \
+  F(Handle, FPDF_StructElement_Attr_GetValue, (Handle, const char*))                                      \
+  F(int, FPDF_StructElement_Attr_GetNumberValue, (Handle, float*))                                        \
   F(int, FPDFPageObj_GetMarkedContentID, (Handle))                                                        \
   F(Handle, FPDFBitmap_CreateEx, (int, int, int, void*, int))                                             \
   F(void, FPDFBitmap_Destroy, (Handle))                                                                   \

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
 from itertools import accumulate, groupby
 
 from edgelayout.characters import is_mostly_right_to_left
-from edgelayout.formats.images import ImageWriter, description, holds_prose
+from edgelayout.formats.images import ImageWriter, description, holds_prose, image_element
 from edgelayout.formats.text import LISTED, page_reference
 from edgelayout.results import Block, BlockKind, Place
 from edgelayout.results.markup import html_text, plain_text
 from edgelayout.results.runs import without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
 
-CSS_PIXELS_PER_POINT = 4 / 3
 MAX_HEADING_LEVEL = 6
 STYLE = """\
 :root { color-scheme: light dark }
@@ -27,6 +27,7 @@ img { max-width: 100%; height: auto }
 pre { overflow-x: auto }
 table { border-collapse: collapse; font-size: 0.9em; overflow-wrap: normal }
 th, td { border: 1px solid #999; padding: 3px 8px; text-align: start; vertical-align: top }
+td > p, td > ul, td > ol { margin: 0 0 0.4em }
 aside { border-inline-start: 3px solid #999; margin: 0.6rem 0; padding-inline-start: 0.7rem }
 .lines { white-space: pre-line }
 .marked { list-style: none }
@@ -67,13 +68,11 @@ class _Writer:
     def figure(self, at: int, place: Place) -> str:
         block = self.blocks[at]
         if block.table:
-            content = block.table.to_html()
+            content = block.table.to_html(self.write_image and partial(image_element, self.write_image))
         else:
             content = ""
             if self.write_image:
-                width = round(place.bbox.width * CSS_PIXELS_PER_POINT)
-                source, words = escape(self.write_image(block)), escape(description(block))
-                content = f'<img src="{source}" alt="{words}" width="{width}">'
+                content = image_element(self.write_image, place, description(block))
             if block.runs and (not self.write_image or holds_prose(block)):
                 content += f'<div class="lines">{html_text(block.runs)}</div>'
         beside = (other for other in (at - 1, at + 1) if 0 <= other < len(self.blocks))

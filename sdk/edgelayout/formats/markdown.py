@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from edgelayout.formats.images import ImageWriter, description, holds_prose
+from edgelayout.formats.images import ImageWriter, description, holds_prose, image_element
 from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
 from edgelayout.formats.text import LISTED, page_reference
-from edgelayout.results import Block, BlockKind, Run, Table
+from edgelayout.results import Block, BlockKind, Cell, Run, Table
 from edgelayout.results.runs import split_lines, without_fonts, without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
 
@@ -15,12 +16,22 @@ _CLOSING_MARKS = re.compile(r"(?<= )#+$")
 _NUMBER = re.compile(r"(\d{1,9})[.)]")
 
 
-def _table(table: Table) -> str:
+def _cell(cell: Cell, write_image: ImageWriter | None) -> str:
+    if "\n" in cell.text:
+        text = "<br>".join(map(inline, split_lines(cell.shown_runs)))
+    else:
+        text = inline(cell.shown_runs) if cell.styled else escape_prose(cell.text)
+    if not (write_image and cell.pictures):
+        return text
+    return " ".join([*(f"![picture]({write_image(place)})" for place in cell.pictures), text]).rstrip()
+
+
+def _table(table: Table, write_image: ImageWriter | None) -> str:
     if not table.is_plain:
-        return table.to_html()
+        return table.to_html(write_image and partial(image_element, write_image))
     rows: list[list[str]] = [[] for _ in range(table.shape[0])]
     for cell in table.cells:
-        rows[cell.row].append(inline(cell.shown_runs) if cell.styled else escape_prose(cell.text))
+        rows[cell.row].append(_cell(cell, write_image))
     head, *body = (f"| {' | '.join(row)} |" for row in rows)
     return "\n".join([head, "|" + " --- |" * len(rows[0]), *body])
 
@@ -34,7 +45,7 @@ def _lines(runs: Sequence[Run]) -> str:
 def _figure(block: Block, write_image: ImageWriter | None) -> str:
     if not write_image:
         return _lines(block.runs)
-    image = f"![{escape_with_brackets(description(block))}]({write_image(block)})"
+    image = f"![{escape_with_brackets(description(block))}]({write_image(block.places[0])})"
     return f"{image}\n\n{_lines(block.runs)}" if holds_prose(block) else image
 
 
@@ -51,7 +62,7 @@ def _block(block: Block, write_image: ImageWriter | None) -> str:
         case BlockKind.RUNNING_LINE:
             return _lines(block.runs) if block.runs else _figure(block, write_image)
         case BlockKind.TABLE if block.table:
-            return _table(block.table)
+            return _table(block.table, write_image)
         case BlockKind.FOOTNOTE if block.note:
             return f"[^{block.note}]: {as_line(inline(block.runs))}"
         case BlockKind.FOOTNOTE if block.marker:
