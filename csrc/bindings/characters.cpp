@@ -46,8 +46,9 @@ void bind_characters(py::module_& m) {
   m.attr("CJK") = character_set({std::begin(kCjk), std::end(kCjk)});
   m.attr("RIGHT_TO_LEFT") = character_set(right_to_left_ranges());
   const std::pair<const char*, uint32_t> styles[] = {
-      {"BOLD_TEXT", kBoldText},  {"ITALIC_TEXT", kItalicText}, {"CODE_TEXT", kCodeText},  {"SUPERSCRIPT", kSuperscript},
-      {"SUBSCRIPT", kSubscript}, {"STRUCK_TEXT", kStruckText}, {"FIRST_LINK", kFirstLink}};
+      {"BOLD_TEXT", kBoldText},      {"ITALIC_TEXT", kItalicText},     {"CODE_TEXT", kCodeText},
+      {"SUPERSCRIPT", kSuperscript}, {"SUBSCRIPT", kSubscript},        {"STRUCK_TEXT", kStruckText},
+      {"FIRST_LINK", kFirstLink},    {"FIRST_FORMULA", kFirstFormula}, {"MAX_FORMULAS", kMaxFormulas}};
   for (const auto& [name, style] : styles) m.attr(name) = style;
   m.def("stretches", &stretches).def("space_style", &space_style).def("count_right_to_left", &count_right_to_left);
 }

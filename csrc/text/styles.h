@@ -5,7 +5,8 @@
 
 namespace edgelayout {
 
-// sdk/edgelayout/results/text.py reads these. From kFirstLink up, a style counts the page's links.
+// sdk/edgelayout/results/styles.py reads these. From kFirstLink up, a style counts the page's links, and from
+// kFirstFormula up its formulas, in the same steps.
 enum TextStyle : uint32_t {
   kBoldText = 1,
   kItalicText = 2,
@@ -14,9 +15,10 @@ enum TextStyle : uint32_t {
   kSubscript = 16,
   kStruckText = 32,
   kFirstLink = 64,
+  kFirstFormula = 8192 * kFirstLink,
 };
 // Styles travel to Python as the characters of a string, so they have to stay within Unicode.
-constexpr size_t kMaxLinks = 8000;
+constexpr size_t kMaxLinks = 8000, kMaxFormulas = 8000;
 
 // A style is kept in the glyph's flags, above those of GlyphFlag.
 constexpr int kStyleShift = 12;

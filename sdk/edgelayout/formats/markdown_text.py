@@ -6,6 +6,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from edgelayout.results import Run
+from edgelayout.results.formula import Formula
 
 # "$" starts mathematics on GitHub. Brackets are harmless unless "(", ":" or "^" makes them a link or a footnote, so
 # citations stay readable.
@@ -113,10 +114,34 @@ def _stands_free(runs: Sequence[Run], at: int) -> bool:
     return opens and (after == " " or (after in ".,;:)" and runs[at + 1].is_plain))
 
 
+def _numbered(formula: Formula) -> str:
+    number = formula.number.replace("*", "∗").replace("_", r"\_")
+    if not number:
+        return formula.latex
+    return rf"{formula.latex} \tag{{{number[1:-1]}}}" if number[0] == "(" else rf"{formula.latex} \tag*{{{number}}}"
+
+
+def displayed(runs: Sequence[Run]) -> str:
+    """The formulas among the runs, each as a paragraph."""
+    return "\n\n".join([f"$${_numbered(run.formula)}$$" for run in runs if run.formula])
+
+
+def in_cell(runs: Sequence[Run]) -> str:
+    """As `inline`. A bar would end the cell, even within a formula."""
+    return inline([_without_bars(run, run.formula) if run.formula else run for run in runs])
+
+
+def _without_bars(run: Run, formula: Formula) -> Run:
+    latex = formula.latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").rstrip()
+    return run._replace(formula=formula._replace(latex=latex))
+
+
 def _run(runs: Sequence[Run], at: int) -> str:
     run = runs[at]
     text, head, tail = run.text, "", ""
     if not run.is_plain:
+        if formula := run.formula:
+            return f"${formula.latex}$ {escape(formula.number)}" if formula.number else f"${formula.latex}$"
         if run.note:
             return f"[^{run.note}]"
         if core := text.strip():

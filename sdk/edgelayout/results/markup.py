@@ -6,6 +6,7 @@ from functools import cache
 from html import escape
 from itertools import compress, groupby
 
+from edgelayout.results.formula import Formula
 from edgelayout.results.styles import Run
 
 _RAISED_SIGNS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
@@ -45,11 +46,20 @@ def _tags(style: tuple[bool, ...]) -> tuple[str, str]:
     return "".join(f"<{name}>" for name in reversed(names)), "".join(f"</{name}>" for name in names)
 
 
+def _formula_html(formula: Formula) -> str:
+    if not formula.number:
+        return formula.mathml
+    return f'<span class="equation">{formula.mathml} <span>{escape(formula.number)}</span></span>'
+
+
 def html_text(runs: Sequence[Run]) -> str:
     if len(runs) == 1 and runs[0].is_plain:
         return escape(runs[0].text, quote=False)
     parts = []
     for run in runs:
+        if run.formula:
+            parts.append(_formula_html(run.formula))
+            continue
         opening, closing = _tags((run.bold, run.italic, run.code, run.superscript, run.subscript, run.struck))
         text = opening + escape(run.text, quote=False) + closing
         if run.note:

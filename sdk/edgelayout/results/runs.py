@@ -8,11 +8,14 @@ from edgelayout.results.styles import Run
 
 Styled = tuple[Run, ...]
 
+_STYLE = itemgetter(slice(1, None))
 _AFTER_FONTS = itemgetter(slice(Run._fields.index("superscript"), None))
 
 
 def with_text(run: Run, text: str) -> Run:
-    """As `_replace`, which takes three times as long."""
+    """As `_replace`, which takes three times as long. A formula that is cut or lengthened is only text."""
+    if run.formula and text != run.text:
+        return Run(text)
     return tuple.__new__(Run, (text, *run[1:]))
 
 
@@ -37,7 +40,7 @@ def before(runs: Styled, count: int) -> Styled:
 def split_lines(runs: Sequence[Run]) -> list[list[Run]]:
     lines: list[list[Run]] = [[]]
     for run in runs:
-        if "\n" not in run.text:
+        if "\n" not in run.text or run.formula:
             lines[-1].append(run)
             continue
         first, *others = ([with_text(run, text)] if text else [] for text in run.text.split("\n"))
@@ -49,7 +52,7 @@ def split_lines(runs: Sequence[Run]) -> list[list[Run]]:
 def joined(first: Styled, cut: int, glue: str, second: Styled) -> Styled:
     """`cut` characters go from the end of `first`, and `glue` comes between the two."""
     last = with_text(first[-1], first[-1].text[: len(first[-1].text) - cut])
-    if last.style == second[0].style:
+    if last.style == second[0].style and not last.formula:
         return (*first[:-1], with_text(last, last.text + glue + second[0].text), *second[1:])
     return (*first[:-1], *(run for run in (last, Run(glue)) if run.text), *second)
 
@@ -62,6 +65,14 @@ def without_overall_emphasis(runs: Styled) -> Styled:
         run = run._replace(bold=False, italic=run.italic and not is_italic)
         plain = joined(plain, 0, "", (run,)) if plain else (run,)
     return plain
+
+
+def without_formulas(runs: Styled) -> Styled:
+    """Each formula as its readable Unicode, in one run with the plain text around it."""
+    if not any(run.formula for run in runs):
+        return runs
+    plain = (Run(run.text) if run.formula else run for run in runs)
+    return tuple(Run("".join([run.text for run in alike]), *style) for style, alike in groupby(plain, _STYLE))
 
 
 def without_fonts(runs: Sequence[Run]) -> list[Run]:

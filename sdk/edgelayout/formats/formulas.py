@@ -1,0 +1,52 @@
+"""Formulas in whole blocks and in stored results."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from edgelayout.results import Block, Run, Table
+from edgelayout.results.formula import Formula
+from edgelayout.results.runs import without_formulas
+
+_ELEMENTS = (
+    "math|mrow|mi|mn|mo|mtext|mspace|msub|msup|msubsup|munder|mover|munderover|mfrac|msqrt|mroot|mtable|mtr|mtd"
+)
+_ATTRIBUTES = "display|mathvariant|stretchy|accent|accentunder|linethickness|width|columnalign|displaystyle"
+_ATTRIBUTE = rf'(?:{_ATTRIBUTES})="[\w. ]*"|xmlns="http://www\.w3\.org/1998/Math/MathML"'
+_MATHML = rf"(?=<math[ >])(?:[^<>&]++|&(?:lt|gt|amp);|</?(?:{_ELEMENTS})(?: (?:{_ATTRIBUTE}))*+/?>)*+"
+# What would end a formula in Markdown, or be a tag, a link or code to a renderer that knows no mathematics.
+_UNSAFE_LATEX = r"[$`\0-\x1f]|<(?! )|\]\(|://|(?<!\\)(?:\\\\)*\\$|^\s|\s$|^$"
+_NUMBER = r"(?:[(\[][\w.,'′*∗†‡⋆ –-]+[)\]])?"
+_compiled = cache(re.compile)  # most programs never load a result
+
+
+def is_all_displayed(runs: Sequence[Run]) -> bool:
+    """Whether a block is wholly displayed formulas, and so needs no image."""
+    return bool(runs) and all(run.formula.is_displayed if run.formula else run.text.isspace() for run in runs)
+
+
+def as_symbols(block: Block) -> Block:
+    """With its formulas as plain Unicode."""
+    table = block.table
+    if table and any(run.formula for cell in table.cells for run in cell.styled):
+        table = Table([cell._replace(styled=without_formulas(cell.styled)) for cell in table.cells])
+    return block._replace(runs=without_formulas(block.runs), table=table)
+
+
+def to_stored(formula: Formula) -> dict[str, Any]:
+    """Its text is that of its run."""
+    return {name: value for name, value in formula._asdict().items() if value and name != "text"}
+
+
+def is_safe(formula: Formula) -> bool:
+    """A stored result may have been edited, and its formulas go into Markdown, HTML and XML as they are."""
+    from xml.parsers import expat
+
+    if _compiled(_UNSAFE_LATEX).search(formula.latex) or not _compiled(_NUMBER).fullmatch(formula.number):
+        return False
+    try:
+        expat.ParserCreate().Parse(formula.mathml, True)
+    except (expat.ExpatError, UnicodeError):
+        return False
+    return bool(_compiled(_MATHML).fullmatch(formula.mathml))
