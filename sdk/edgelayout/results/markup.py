@@ -52,19 +52,23 @@ def _formula_html(formula: Formula) -> str:
     return f'<span class="equation">{formula.mathml} <span>{escape(formula.number)}</span></span>'
 
 
+def _run_html(run: Run) -> str:
+    if run.formula:
+        return _formula_html(run.formula)
+    opening, closing = _tags((run.bold, run.italic, run.code, run.superscript, run.subscript, run.struck))
+    text = opening + escape(run.text, quote=False) + closing
+    return f'<a href="#note-{run.note}" role="doc-noteref">{text}</a>' if run.note else text
+
+
 def html_text(runs: Sequence[Run]) -> str:
+    """It is also well-formed XML. A run's `target` is passed over, since only a whole document has anchors."""
     if len(runs) == 1 and runs[0].is_plain:
         return escape(runs[0].text, quote=False)
     parts = []
-    for run in runs:
-        if run.formula:
-            parts.append(_formula_html(run.formula))
-            continue
-        opening, closing = _tags((run.bold, run.italic, run.code, run.superscript, run.subscript, run.struck))
-        text = opening + escape(run.text, quote=False) + closing
-        if run.note:
-            text = f'<a href="#note-{run.note}" role="doc-noteref">{text}</a>'
-        elif run.link:
-            text = f'<a href="{escape(run.link)}" rel="noreferrer">{text}</a>'
+    for link, alike in groupby(runs, lambda run: None if run.note else run.link):
+        text = "".join(map(_run_html, alike))
+        if link:
+            relation = "" if link[0] == "#" else ' rel="noreferrer"'
+            text = f'<a href="{escape(link)}"{relation}>{text}</a>'
         parts.append(text)
     return "".join(parts)

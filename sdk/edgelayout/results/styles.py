@@ -1,10 +1,12 @@
 """Runs of styled text, and the packed form in which a region keeps them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from edgelayout import _core
 from edgelayout.results.formula import Formula
+from edgelayout.results.navigation import Destination
 
 # The bits of a character's style. From `FIRST_LINK` up, a style counts the page's links, and from `FIRST_FORMULA`
 # up its formulas, in the same steps.
@@ -35,6 +37,7 @@ class Run(NamedTuple):
     note: str | None = None  # in a block: the `note` of the footnote that this mark refers to
     struck: bool = False  # a line runs through it: it has been deleted
     formula: Formula | None = None  # the run is this whole formula, and its text is the formula's
+    target: Destination | None = None  # of a link within the file
 
     @property
     def style(self) -> tuple[object, ...]:
@@ -51,19 +54,25 @@ _BY_BITS = [
     tuple(bool(code & STYLE_BITS[name]) if name in STYLE_BITS else None for name in Run._fields[1:])
     for code in range(FIRST_LINK)
 ]
-_BEFORE_FORMULA = _BY_BITS[0][:-1]
+_BEFORE_FORMULA = _BY_BITS[0][: Run._fields.index("formula") - 1]
+
+
+@lru_cache(1024)
+def _linked_style(bits: int, link: str | Destination | None) -> tuple[object, ...]:
+    run = tuple.__new__(Run, ("", *_BY_BITS[bits]))
+    return (run._replace(target=link) if isinstance(link, Destination) else run._replace(link=link)).style
 
 
 class Styles(NamedTuple):
     """The styles of a text, packed as a string with one character for each of the text's."""
 
     codes: str = ""  # may be empty if all of the text is plain
-    links: tuple[str | None, ...] = ()  # None for an address that was refused
+    links: tuple[str | Destination | None, ...] = ()  # None for an address that was refused
     formulas: tuple[Formula, ...] = ()
 
     @classmethod
     def pack(cls, runs: Sequence[Run]) -> "Styles":
-        links = tuple(dict.fromkeys(run.link for run in runs if run.link))
+        links = tuple(dict.fromkeys(run.link or run.target for run in runs if run.link or run.target))
         codes: list[str] = []
         formulas: list[Formula] = []
         for run in runs:
@@ -72,7 +81,8 @@ class Styles(NamedTuple):
                 formulas.append(run.formula)
                 continue
             bits = sum(bit for name, bit in STYLE_BITS.items() if getattr(run, name))
-            codes.append(chr(bits + FIRST_LINK * (links.index(run.link) + 1 if run.link else 0)) * len(run.text))
+            link = run.link or run.target
+            codes.append(chr(bits + FIRST_LINK * (links.index(link) + 1 if link else 0)) * len(run.text))
         return cls("".join(codes), links, tuple(formulas))
 
     def runs(self, text: str) -> tuple[Run, ...]:
@@ -84,17 +94,15 @@ class Styles(NamedTuple):
             if code >= FIRST_FORMULA:
                 runs.append(self._formula_run(part, code))
                 continue
+            number, bits = divmod(code, FIRST_LINK)
+            style = _linked_style(bits, self.links[number - 1]) if number else _BY_BITS[bits]
+            # A link that was refused, or one that goes on in the next line.
+            goes_on = self.links and runs and runs[-1][1:] == style
             # A page can have hundreds of runs, and `Run(...)` takes twice as long.
-            run = tuple.__new__(Run, (part, *_BY_BITS[code % FIRST_LINK]))
-            if self.links:
-                run = run._replace(link=self.links[code // FIRST_LINK - 1]) if code >= FIRST_LINK else run
-                # A link that was refused, or one that goes on in the next line.
-                if runs and runs[-1][1:] == run[1:]:
-                    run = run._replace(text=runs.pop().text + part)
-            runs.append(run)
+            runs.append(tuple.__new__(Run, (runs.pop().text + part if goes_on else part, *style)))
         return tuple(runs)
 
     def _formula_run(self, text: str, code: int) -> Run:
         """A part of a formula, such as a table's cell may get, is only text."""
         formula = self.formulas[(code - FIRST_FORMULA) // FIRST_LINK]
-        return tuple.__new__(Run, (text, *_BEFORE_FORMULA, formula if len(text) == len(formula.text) else None))
+        return tuple.__new__(Run, (text, *_BEFORE_FORMULA, formula, None)) if len(text) == len(formula.text) else Run(text)

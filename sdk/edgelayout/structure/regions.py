@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
-from urllib.parse import quote
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion
+from edgelayout.pdf.links import ParsedLink, link_targets
 from edgelayout.results import Box, Cell, Label, Region, RegionId, Styles, Table, Words
 from edgelayout.results.styles import CODE
 from edgelayout.structure import code
@@ -18,7 +18,6 @@ KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
 
 # The shapes that Hebrew and Arabic letters take in context. Nobody types or searches for these.
 _PRESENTATION_FORMS = re.compile("[\ufb1d-\ufdf9\ufe70-\ufefc]+")
-_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def _normalised(text: str) -> str:
@@ -35,13 +34,6 @@ def _normalised_with_styles(text: str, styles: str) -> tuple[str, str]:
     return "".join(part for part, _ in parts), "".join(style * len(part) for part, style in parts)
 
 
-def safe_address(address: bytes) -> str | None:
-    """Only links to the web and to mail get through, with nothing in them that could end an attribute or a link."""
-    quoted = quote(address.strip(), safe="%/:?#@!$&*+,;=~")
-    quoted = f"http://{quoted}" if quoted.startswith("www.") else quoted
-    return quoted if _SAFE_ADDRESS.match(quoted) else None
-
-
 def _find_cells(page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
     from edgelayout.structure.tables import find_cells  # loaded with the first table that is read
     from edgelayout.structure.tables.sheet import PrintedTable
@@ -55,12 +47,12 @@ def _may_be_code(label: str, text: str) -> bool:
 
 
 def make_regions(
-    index: int, page: FoundPage, addresses: Sequence[bytes], roles: Sequence[str] = ()
+    index: int, page: FoundPage, addresses: Sequence[ParsedLink], roles: Sequence[str] = ()
 ) -> tuple[Region, ...]:
     """For the page with that index, whose links have those addresses. `roles` has one for each word, or none."""
     printed = [_normalised_with_styles(region.text, region.styles) for region in page.regions]
-    links = tuple(map(safe_address, addresses))
-    joiner = LineJoiner([text for text, _ in printed], links)
+    links = link_targets(addresses)
+    joiner = LineJoiner([text for text, _ in printed], [link for link in links if isinstance(link, str)])
     is_typewritten = code.is_typewritten([codes for _, codes in printed])
     first_words = page.lines.first_word.tolist()
     regions: list[Region] = []
