@@ -21,7 +21,7 @@ py::object rule_boxes(const std::vector<Box>& rules) {
 py::slice slice(size_t begin, size_t end) { return {py::int_(begin), py::int_(end), py::none()}; }
 
 py::dict region_columns(const std::vector<Region>& regions) {
-  py::list labels, scores, boxes, texts, styles, sizes, angles, fonts, artifacts, rules, words, lines;
+  py::list labels, scores, boxes, texts, styles, sizes, angles, fonts, artifacts, rules, panels, words, lines;
   size_t first_word = 0, first_line = 0;
   for (const Region& region : regions) {
     const Text& text = region.text;
@@ -31,12 +31,13 @@ py::dict region_columns(const std::vector<Region>& regions) {
     texts.append(to_str(text.characters)), styles.append(to_str(text.styles));
     sizes.append(rounded(text.size)), angles.append(text.angle), fonts.append(text.font);
     artifacts.append(text.is_artifact), rules.append(rule_boxes(region.rules));
+    panels.append(region.panel);
     words.append(slice(first_word, end_word)), lines.append(slice(first_line, end_line));
     first_word = end_word, first_line = end_line;
   }
   return py::dict("label"_a = labels, "score"_a = scores, "box"_a = boxes, "text"_a = texts, "styles"_a = styles,
                   "size"_a = sizes, "angle"_a = angles, "font"_a = fonts, "artifact"_a = artifacts, "rules"_a = rules,
-                  "words"_a = words, "lines"_a = lines);
+                  "panel"_a = panels, "words"_a = words, "lines"_a = lines);
 }
 
 }  // namespace
@@ -47,6 +48,7 @@ py::dict to_columns(const std::vector<Region>& regions) {
   Array<double> boxes = box_table(count);
   Array<int32_t> segments(count), lines(count), owners(count), styles(count), first_styles(count);
   std::vector<int32_t> line_starts;
+  std::vector<uint8_t> spaced_lines;
 
   double* box = boxes.mutable_data();
   int32_t *segment = segments.mutable_data(), *line = lines.mutable_data(), *owner = owners.mutable_data();
@@ -55,15 +57,17 @@ py::dict to_columns(const std::vector<Region>& regions) {
   for (int32_t id = 0; id < std::ssize(regions); ++id)
     for (const Word& word : regions[id].text.words) {
       if (word.before >= Break::kSegment) ++segment_count;
-      if (word.before == Break::kLine) line_starts.push_back(at);
+      if (word.before == Break::kLine) line_starts.push_back(at), spaced_lines.push_back(word.after_space);
       box = put(word.box, box);
       segment[at] = segment_count - 1, line[at] = static_cast<int32_t>(line_starts.size()) - 1, owner[at] = id;
       style[at] = word.style, first_style[at] = word.first_style;
       ++at;
     }
-  return py::dict("regions"_a = region_columns(regions), "lines"_a = py::dict("first_word"_a = to_array(line_starts)),
-                  "words"_a = py::dict("box"_a = boxes, "segment"_a = segments, "line"_a = lines, "region"_a = owners,
-                                       "style"_a = styles, "first_style"_a = first_styles));
+  return py::dict(
+      "regions"_a = region_columns(regions),
+      "lines"_a = py::dict("first_word"_a = to_array(line_starts), "after_space"_a = to_array(spaced_lines)),
+      "words"_a = py::dict("box"_a = boxes, "segment"_a = segments, "line"_a = lines, "region"_a = owners,
+                           "style"_a = styles, "first_style"_a = first_styles));
 }
 
 py::tuple to_words(const std::vector<Text>& texts) {

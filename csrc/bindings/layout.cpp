@@ -84,10 +84,10 @@ py::dict rescorer_inputs(const Draft& draft) {
   return py::dict("labels"_a = to_array(labels), "evidence"_a = evidence);
 }
 
-py::dict finish(const Draft& draft, const Draft* inset) {
+py::dict finish(const Draft& draft, const Draft* inset, const std::vector<std::string>& names) {
   return to_columns(released([&] {
-    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.kinds);
-    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->kinds), draft.kinds);
+    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.kinds, names);
+    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->kinds, names), draft.kinds);
     return regions;
   }));
 }
@@ -180,7 +180,7 @@ void bind_layout(py::module_& m) {
            [](Draft& self, const Array<float>& scores) {
              rescore(self.groups, checked(scores, self.groups.size()), self.layout.graph);
            })
-      .def("finish", &finish, "inset"_a = nullptr);
+      .def("finish", &finish, "inset"_a = nullptr, "names"_a = std::vector<std::string>());
 }
 
 }  // namespace edgelayout::bindings

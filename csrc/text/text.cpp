@@ -23,7 +23,7 @@ void add_glyphs(Text& text, const Glyphs& glyphs, Break before) {
       text.characters += before == Break::kLine ? U'\n' : U' ';
       text.styles += space_style(text.styles.back(), style);
     }
-    if (starts_word) text.words.push_back({Box::none(), before, 0, style});
+    if (starts_word) text.words.push_back({Box::none(), before, 0, style, (glyph.flags & kAfterSpace) != 0});
     Word& word = text.words.back();
     // One mark stands for a whole run of glyphs that have no known meaning.
     if (starts_word || glyph.code != kReplacement || text.characters.back() != kReplacement)

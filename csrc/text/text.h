@@ -15,6 +15,7 @@ struct Word {
   Break before;
   uint32_t style;        // the TextStyle bits that any of its characters has
   uint32_t first_style;  // that of its first character
+  bool after_space;      // the file has a space character before it
 };
 
 struct Text {

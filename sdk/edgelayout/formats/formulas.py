@@ -9,9 +9,7 @@ from edgelayout.results import Block, Run, Table
 from edgelayout.results.formula import Formula
 from edgelayout.results.runs import without_formulas
 
-_ELEMENTS = (
-    "math|mrow|mi|mn|mo|mtext|mspace|msub|msup|msubsup|munder|mover|munderover|mfrac|msqrt|mroot|mtable|mtr|mtd"
-)
+_ELEMENTS = "math|mrow|mi|mn|mo|mtext|mspace|msub|msup|msubsup|munder|mover|munderover|mfrac|msqrt|mroot|mtable|mtr|mtd"
 _ATTRIBUTES = "display|mathvariant|stretchy|accent|accentunder|linethickness|width|columnalign|displaystyle"
 _ATTRIBUTE = rf'(?:{_ATTRIBUTES})="[\w. ]*"|xmlns="http://www\.w3\.org/1998/Math/MathML"'
 _MATHML = rf"(?=<math[ >])(?:[^<>&]++|&(?:lt|gt|amp);|</?(?:{_ELEMENTS})(?: (?:{_ATTRIBUTE}))*+/?>)*+"

@@ -26,12 +26,14 @@ class FoundRegion(NamedTuple):
     font: int
     artifact: Artifact | None
     rules: NDArray[np.float64] | None  # the lines that are drawn in and around a table or a picture
+    panel: int  # regions in one drawn box share its number, from 1; 0 for none
     words: slice  # its rows of the page's columns
     lines: slice
 
 
 class LineColumns(NamedTuple):
     first_word: NDArray[np.int32]
+    after_space: NDArray[np.uint8]  # the file has a space character before the line
 
 
 class WordColumns(NamedTuple):

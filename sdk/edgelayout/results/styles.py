@@ -105,4 +105,6 @@ class Styles(NamedTuple):
     def _formula_run(self, text: str, code: int) -> Run:
         """A part of a formula, such as a table's cell may get, is only text."""
         formula = self.formulas[(code - FIRST_FORMULA) // FIRST_LINK]
-        return tuple.__new__(Run, (text, *_BEFORE_FORMULA, formula, None)) if len(text) == len(formula.text) else Run(text)
+        return (
+            tuple.__new__(Run, (text, *_BEFORE_FORMULA, formula, None)) if len(text) == len(formula.text) else Run(text)
+        )

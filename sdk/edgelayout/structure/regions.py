@@ -7,7 +7,7 @@ from functools import partial
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion
-from edgelayout.pdf.links import ParsedLink, link_targets
+from edgelayout.pdf.links import ParsedLink, link_targets, safe_address  # noqa: F401
 from edgelayout.results import Box, Cell, Label, Region, RegionId, Styles, Table, Words
 from edgelayout.results.styles import CODE
 from edgelayout.structure import code
@@ -34,11 +34,11 @@ def _normalised_with_styles(text: str, styles: str) -> tuple[str, str]:
     return "".join(part for part, _ in parts), "".join(style * len(part) for part, style in parts)
 
 
-def _find_cells(page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
+def _find_cells(index: int, page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
     from edgelayout.structure.tables import find_cells  # loaded with the first table that is read
     from edgelayout.structure.tables.sheet import PrintedTable
 
-    return find_cells(PrintedTable.of(page, region._replace(text=text)), styles)
+    return find_cells(PrintedTable.of(page, region._replace(text=text)), styles, index)
 
 
 def _may_be_code(label: str, text: str) -> bool:
@@ -52,7 +52,7 @@ def make_regions(
     """For the page with that index, whose links have those addresses. `roles` has one for each word, or none."""
     printed = [_normalised_with_styles(region.text, region.styles) for region in page.regions]
     links = link_targets(addresses)
-    joiner = LineJoiner([text for text, _ in printed], [link for link in links if isinstance(link, str)])
+    joiner = LineJoiner([text for text, _ in printed], [link for link in links if isinstance(link, str)], page)
     is_typewritten = code.is_typewritten([codes for _, codes in printed])
     first_words = page.lines.first_word.tolist()
     regions: list[Region] = []
@@ -67,7 +67,7 @@ def make_regions(
         else:
             codes = code.without_monospace(codes) if is_typewritten else codes
             if found.label not in KEEP_LINES:
-                text, codes = joiner.join(text, codes)
+                text, codes = joiner.join(text, codes, found)
         styles, has_cells = Styles(codes, links), found.label == Label.TABLE and text
         regions.append(
             Region(
@@ -77,7 +77,7 @@ def make_regions(
                 text=text,
                 words=words,
                 font_size=found.size,
-                table=Table(partial(_find_cells, page, found, text, styles)) if has_cells else None,
+                table=Table(partial(_find_cells, index, page, found, text, styles)) if has_cells else None,
                 styles=styles,
                 font=found.font,
                 artifact=found.artifact,
