@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from edgelayout.geometry import Box
+from edgelayout.results.place import Place as Place
 from edgelayout.results.styles import Run, Styles
 from edgelayout.results.table import Table
 from edgelayout.results.words import Words
@@ -41,11 +42,6 @@ RUNNING_LABELS = frozenset({Label.PAGE_HEADER, Label.PAGE_FOOTER})
 def as_label(name: str) -> Label | str:
     """A `Label`, or the plain name where a model was trained on classes of its own."""
     return Label(name) if name in tuple(Label) else name
-
-
-class Place(NamedTuple):
-    page: int  # the page's index in the file
-    bbox: Box
 
 
 class RegionId(NamedTuple):
@@ -85,6 +81,7 @@ class Region:
     tag: Tag | None = field(default=None, repr=False)  # only on a page whose tags are good
     alt_text: str = field(default="", repr=False)  # the author's description of a picture, from the file's tags
     corrected: bool = field(default=False, repr=False)  # an app has set the label, and nothing overrules it
+    panel: int = field(default=0, repr=False)  # the regions in one drawn box of a page share its number, from 1
 
     @property
     def runs(self) -> tuple[Run, ...]:
