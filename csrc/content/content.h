@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -74,16 +75,25 @@ struct Shape {
 // The order of what is added to a page after it has been read.
 constexpr uint32_t kOnTop = UINT32_MAX;
 
+// A point in the file, on the displayed page. What a link leaves open is NaN.
+struct Destination {
+  int page = -1;
+  Point point{};
+};
+
 struct Hyperlink {
   Box box;
-  std::string address;     // as the file has it, in any encoding
-  bool continues = false;  // a further line of the link before it
+  std::string address;        // as the file has it, in any encoding
+  bool continues = false;     // a further line of the link before it
+  Destination destination{};  // of a link within the file, which has no address
 };
 
 // How far a font reaches from the baseline: in em, both positive.
 struct Extent {
   float ascent, descent;
 };
+
+struct Tags;  // content/tags.h
 
 struct Content {
   float width = 0, height = 0;
@@ -94,6 +104,7 @@ struct Content {
   bool shows_print = false;  // its pixels have lines of print that no glyphs stand for
   // For each span, what its font declares. Set when the glyphs' boxes are cut to the height of a line.
   std::vector<Extent> extents{};
+  std::shared_ptr<const Tags> tags{};  // of a tagged file's page
 
   Box page() const { return {0, 0, width, height}; }
   const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }

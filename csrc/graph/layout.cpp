@@ -66,6 +66,7 @@ Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
   graph = make_graph(std::move(nodes), drawing.rules, content.page(), body_size);
   graph.has_margins = !is_inset;
   rules = std::move(drawing.rules), extents = std::move(content.extents);
+  straight_shapes = std::move(drawing.straight), outlines = std::move(drawing.outlines);
 }
 
 Box Layout::turn_back(const Box& box) const {
@@ -99,10 +100,13 @@ std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::
   std::vector<Region> ordered;
   for (const int i : reading_order(std::move(areas), graph.body_size, is_mostly_right_to_left(all))) {
     Region& region = ordered.emplace_back(std::move(found[i]));
-    if (region.text.words.size() > 1 && region.label >= 0 && kinds[region.label] == LabelKind::kFigure)
+    if (region.text.words.size() > 1 && region.label >= 0 && kinds[region.label] == LabelKind::kFigure) {
+      const Box around = region.box.grown(graph.body_size, graph.body_size);
       for (const Box& rule : rules)
-        if ((rule & region.box.grown(graph.body_size, graph.body_size)).valid())
-          region.rules.push_back(turn_back(rule));
+        if ((rule & around).valid()) region.rules.push_back(turn_back(rule));
+      for (const Shape& shape : straight_shapes)
+        if ((shape.box & around).valid()) region.shapes.emplace_back(shape).box = turn_back(shape.box);
+    }
     // The turn took this direction to level.
     region.text.angle = (region.text.angle + (turn.a ? (turn.a > 0 ? 0 : 180) : turn.c > 0 ? 90 : 270)) % 360;
     region.box = turn_back(region.box);

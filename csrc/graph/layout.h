@@ -14,8 +14,9 @@ struct Region {
   float score;
   Box box;
   Text text;
-  std::vector<Box> rules;  // of a table or a picture
-  int panel = 0;           // regions in one drawn box share its number, from 1; 0 for none
+  std::vector<Box> rules;       // of a table or a picture
+  std::vector<Shape> shapes{};  // its rules and rectangles, in painting order
+  int panel = 0;                // regions in one drawn box share its number, from 1; 0 for none
 };
 
 // Everything in it is on the page turned upright; only finished regions are turned back.
@@ -37,8 +38,9 @@ struct Layout {
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
   std::vector<Overprint> overprints;
   std::vector<Box> rules;
-  std::vector<Shape> panels;    // the drawn boxes that could hold text
-  std::vector<Extent> extents;  // of each span
+  std::vector<Shape> straight_shapes;  // rules and rectangles, in painting order
+  std::vector<Shape> outlines;         // the other paths that could enclose text
+  std::vector<Extent> extents;         // of each span
   Graph graph;
   bool needs_ocr;
   std::unique_ptr<Layout> inset;  // a sideways part of the page
