@@ -86,8 +86,10 @@ py::dict rescorer_inputs(const Draft& draft) {
 
 py::dict finish(const Draft& draft, const Draft* inset, const std::vector<std::string>& names) {
   return to_columns(released([&] {
-    std::vector<Region> regions = draft.layout.finish(draft.groups, draft.kinds, names);
-    if (inset) insert_inset(regions, inset->layout.finish(inset->groups, inset->kinds, names), draft.kinds);
+    std::vector<Region> regions = draft.layout.finish(draft.layout.segments, draft.groups, draft.kinds, names);
+    if (inset)
+      insert_inset(regions, inset->layout.finish(inset->layout.segments, inset->groups, inset->kinds, names),
+                   draft.kinds);
     return regions;
   }));
 }

@@ -93,6 +93,13 @@ struct Extent {
   float ascent, descent;
 };
 
+// What a glyph covers. In a formula, fences, roots and operators come in many sizes under one character.
+struct GlyphInk {
+  uint32_t span;
+  Point origin;
+  Box box;
+};
+
 struct Tags;  // content/tags.h
 
 struct Content {
@@ -105,6 +112,7 @@ struct Content {
   // For each span, what its font declares. Set when the glyphs' boxes are cut to the height of a line.
   std::vector<Extent> extents{};
   std::shared_ptr<const Tags> tags{};  // of a tagged file's page
+  std::vector<GlyphInk> inks{};        // only of the glyphs that `math::needs_ink`, and not from every parser
 
   Box page() const { return {0, 0, width, height}; }
   const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }

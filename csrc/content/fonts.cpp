@@ -5,6 +5,7 @@
 
 #include "common/collections.h"
 #include "content/content.h"
+#include "math/faces.h"
 
 namespace edgelayout {
 
@@ -19,6 +20,7 @@ Font describe_font(std::string_view name, int descriptor_flags) {
     lower += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
     font.id = hashed(font.id, static_cast<uint8_t>(c));
   }
+  font.flags |= math::face_flags(lower);
   lower += '$';  // so that a part can ask for the end of the name
   const auto has = [&](std::initializer_list<std::string_view> parts) {
     return std::any_of(parts.begin(), parts.end(), [&](auto part) { return lower.find(part) != lower.npos; });

@@ -89,6 +89,7 @@ Matrix turn_upright(Content& content) {
     turn.e = -page.x0, turn.f = -page.y0;
     content.width = page.width(), content.height = page.height();
     for (Glyph& glyph : content.glyphs) glyph.box = turn(glyph.box), glyph.origin = turn(glyph.origin);
+    for (GlyphInk& ink : content.inks) ink.box = turn(ink.box), ink.origin = turn(ink.origin);
     for (Shape& shape : content.shapes) shape.box = turn(shape.box);
     for (Hyperlink& link : content.links) link.box = turn(link.box);
     for (Span& span : content.spans) span.angle = (span.angle + 360 - angle) % 360;

@@ -43,7 +43,7 @@ bool lacks_text_layer(const Content& content, const std::vector<Segment>& segmen
 
 }  // namespace
 
-Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
+Layout::Layout(Content parsed, bool is_inset) : content(std::move(parsed)), displayed(content.page()) {
   if (!is_inset) {
     repair(content);
     if (auto sideways = take_inset(content)) inset = std::make_unique<Layout>(std::move(*sideways), true);
@@ -65,8 +65,8 @@ Layout::Layout(Content content, bool is_inset) : displayed(content.page()) {
   nodes.insert(nodes.end(), drawing.nodes.begin(), drawing.nodes.end());
   graph = make_graph(std::move(nodes), drawing.rules, content.page(), body_size);
   graph.has_margins = !is_inset;
-  rules = std::move(drawing.rules), extents = std::move(content.extents);
-  straight_shapes = std::move(drawing.straight), outlines = std::move(drawing.outlines);
+  rules = std::move(drawing.rules), straight_shapes = std::move(drawing.straight);
+  content.glyphs = std::vector<Glyph>();
 }
 
 Box Layout::turn_back(const Box& box) const {
@@ -75,8 +75,8 @@ Box Layout::turn_back(const Box& box) const {
   return Matrix{turn.a, turn.c, turn.b, turn.d}(shifted).within(displayed);
 }
 
-std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds,
-                                   const std::vector<std::string>&) const {
+std::vector<Region> Layout::finish(const std::vector<Segment>& written, const std::vector<Group>& groups,
+                                   const std::vector<LabelKind>& kinds, const std::vector<std::string>&) const {
   std::vector<Region> found;
   std::vector<Area> areas;
   std::vector<const Segment*> all;
@@ -90,9 +90,9 @@ std::vector<Region> Layout::finish(const std::vector<Group>& groups, const std::
   for (const Group& group : groups) {
     std::vector<const Segment*> members;
     for (const size_t node : group.nodes)
-      if (node < segments.size()) members.push_back(&segments[node]), all.push_back(&segments[node]);
+      if (node < written.size()) members.push_back(&written[node]), all.push_back(&written[node]);
     const LabelKind kind = kinds.at(group.label);
-    const Box box = kind == LabelKind::kFormula ? formula_box(group, graph, segments, extents) : group.box;
+    const Box box = kind == LabelKind::kFormula ? formula_box(group, graph, written, content.extents) : group.box;
     found.push_back({group.label, group.score, box, read_text(members, kind == LabelKind::kFigure), {}});
     areas.push_back({group.box, kind});
   }

@@ -21,11 +21,12 @@ struct Region {
 
 // Everything in it is on the page turned upright; only finished regions are turned back.
 struct Layout {
-  explicit Layout(Content content, bool is_inset = false);
+  explicit Layout(Content parsed, bool is_inset = false);
 
   // Regions in reading order, on the page as it is displayed. `kinds` and `names` have one entry for each label.
-  std::vector<Region> finish(const std::vector<Group>& groups, const std::vector<LabelKind>& kinds,
-                             const std::vector<std::string>& names = {}) const;
+  // `written` is `segments`, or a copy of them in which formulas have their readable text.
+  std::vector<Region> finish(const std::vector<Segment>& written, const std::vector<Group>& groups,
+                             const std::vector<LabelKind>& kinds, const std::vector<std::string>& names = {}) const;
 
   // All words, on the page as it is displayed, before any model has grouped them.
   std::vector<Text> read_all() const;
@@ -33,14 +34,13 @@ struct Layout {
   // A box of the graph on the page as it is displayed.
   Box turn_back(const Box& box) const;
 
+  Content content;  // without its glyphs, which are in the segments
   Box displayed;
   Matrix turn;
   std::vector<Segment> segments;  // the first nodes of the graph; shapes follow
   std::vector<Overprint> overprints;
   std::vector<Box> rules;
   std::vector<Shape> straight_shapes;  // rules and rectangles, in painting order
-  std::vector<Shape> outlines;         // the other paths that could enclose text
-  std::vector<Extent> extents;         // of each span
   Graph graph;
   bool needs_ocr;
   std::unique_ptr<Layout> inset;  // a sideways part of the page

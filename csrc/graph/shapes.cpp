@@ -19,7 +19,7 @@ constexpr size_t kMaxBackdrops = 16;
 constexpr float kLeastPhotoEm = 4;
 constexpr size_t kMaxPhotos = 48;
 // Beyond this, rules are the hatching of a drawing.
-constexpr size_t kMaxRules = 4000, kMaxStraight = 8000, kMaxOutlines = 400;
+constexpr size_t kMaxRules = 4000, kMaxStraight = 8000;
 
 enum Layer { kImages, kPanels, kStrokes, kLayers };
 
@@ -37,15 +37,6 @@ Count kind_of(const Shape& shape, float em) {
   if (shape.flags & kImage) return kImageCount;
   if (!(shape.flags & kRectangle) || thinner < kLeastPanelEm * em) return kMarkCount;
   return shape.flags & kFilled && color_distance(shape.color, kWhite) > kLeastContrast / 2 ? kPanelCount : kFrameCount;
-}
-
-void keep_path(const Shape& shape, Count kind, float em, Drawing& drawing) {
-  if (shape.flags & kImage) return;
-  if (shape.flags & kRectangle || kind == kLevelRuleCount || kind == kUprightRuleCount) {
-    if (drawing.straight.size() < kMaxStraight) drawing.straight.push_back(shape);
-  } else if (std::min(shape.box.width(), shape.box.height()) > em && drawing.outlines.size() < kMaxOutlines) {
-    drawing.outlines.push_back(shape);
-  }
 }
 
 std::array<Box, 4> sides(const Box& b) {
@@ -98,7 +89,9 @@ Drawing merge_shapes(const Content& content, float body_size) {
   for (const Shape& shape : content.shapes) {
     const Count kind = kind_of(shape, body_size);
     if (kind != kImageCount && shape.box.area() > 0.9f * page_area) continue;  // the colour or border of the page
-    keep_path(shape, kind, body_size, drawing);
+    const bool is_straight = shape.flags & kRectangle || kind == kLevelRuleCount || kind == kUprightRuleCount;
+    if (is_straight && !(shape.flags & kImage) && drawing.straight.size() < kMaxStraight)
+      drawing.straight.push_back(shape);
     if (shape.flags & kFilled && !(shape.flags & kStroked) && color_distance(shape.color, kWhite) <= 2) continue;
     const bool large = kind != kFrameCount && shape.box.area() > kBackdropArea * page_area;
     if (large && ++backdrops > kMaxBackdrops) continue;

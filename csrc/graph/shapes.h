@@ -9,7 +9,6 @@ struct Drawing {
   std::vector<Node> nodes;      // from top to bottom
   std::vector<Box> rules;       // lines, and the edges of panels and frames, which all separate text
   std::vector<Shape> straight;  // rules and rectangles, white ones too, in painting order
-  std::vector<Shape> outlines;  // the other paths that could enclose text
 };
 
 Drawing merge_shapes(const Content& content, float body_size);

@@ -7,6 +7,7 @@
 #include "common/errors.h"
 #include "common/unicode.h"
 #include "content/script_forms.h"
+#include "math/faces.h"
 #include "pdfium/marks.h"
 #include "pdfium/strings.h"
 
@@ -87,7 +88,7 @@ std::vector<UnmappedFont> find_unmapped_fonts(const std::vector<Object>& objects
 void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& content) {
   constexpr uint32_t kHyphenMark = 2;
   std::vector<Glyph>& glyphs = content.glyphs;
-  glyphs.clear();
+  glyphs.clear(), content.inks.clear();
   if (content.spans.empty()) return;
   const ActualTexts actual_texts(page, objects, content);
   const Owned owner(FPDFText_LoadPage(page.handle.get()), FPDFText_ClosePage);
@@ -142,6 +143,8 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     Glyph glyph{code, box, origin, span, flags | pending};
     if (may_be_script_form(glyph, content))
       glyph.flags |= script_forms.classify(glyph, content.spans[span], ink_box(page, text, i));
+    if (math::needs_ink(code, content.spans[span].flags))
+      content.inks.push_back({span, origin, ink_box(page, text, i)});
     glyphs.push_back(glyph);
     pending = 0;
     check_glyphs(glyphs.size());
