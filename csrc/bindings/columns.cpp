@@ -18,10 +18,18 @@ py::object rule_boxes(const std::vector<Box>& rules) {
   return boxes;
 }
 
+py::object shape_rows(const std::vector<Shape>& shapes) {
+  if (shapes.empty()) return py::none();
+  Array<double> rows({shapes.size(), size_t{6}});
+  double* out = rows.mutable_data();
+  for (const Shape& shape : shapes) out = put(shape.box, out), *out++ = shape.color, *out++ = shape.flags;
+  return rows;
+}
+
 py::slice slice(size_t begin, size_t end) { return {py::int_(begin), py::int_(end), py::none()}; }
 
 py::dict region_columns(const std::vector<Region>& regions) {
-  py::list labels, scores, boxes, texts, styles, sizes, angles, fonts, artifacts, rules, panels, words, lines;
+  py::list labels, scores, boxes, texts, styles, sizes, angles, fonts, artifacts, rules, shapes, panels, words, lines;
   size_t first_word = 0, first_line = 0;
   for (const Region& region : regions) {
     const Text& text = region.text;
@@ -31,13 +39,13 @@ py::dict region_columns(const std::vector<Region>& regions) {
     texts.append(to_str(text.characters)), styles.append(to_str(text.styles));
     sizes.append(rounded(text.size)), angles.append(text.angle), fonts.append(text.font);
     artifacts.append(text.is_artifact), rules.append(rule_boxes(region.rules));
-    panels.append(region.panel);
+    shapes.append(shape_rows(region.shapes)), panels.append(region.panel);
     words.append(slice(first_word, end_word)), lines.append(slice(first_line, end_line));
     first_word = end_word, first_line = end_line;
   }
   return py::dict("label"_a = labels, "score"_a = scores, "box"_a = boxes, "text"_a = texts, "styles"_a = styles,
                   "size"_a = sizes, "angle"_a = angles, "font"_a = fonts, "artifact"_a = artifacts, "rules"_a = rules,
-                  "panel"_a = panels, "words"_a = words, "lines"_a = lines);
+                  "shapes"_a = shapes, "panel"_a = panels, "words"_a = words, "lines"_a = lines);
 }
 
 }  // namespace

@@ -23,9 +23,9 @@ enum class Face : uint8_t {
   kSans,      // a text font, whose letters are an alphabet of their own in a formula
 };
 
-// A face is kept in the span's flags, above those of SpanFlag.
-constexpr int kFaceShift = 24;
-inline Face face_of(uint32_t span_flags) { return static_cast<Face>(span_flags >> kFaceShift); }
+// A face is kept in the span's flags, above those of SpanFlag, and the font's encoding above that.
+constexpr int kFaceShift = 24, kEncodingShift = 28;
+inline Face face_of(uint32_t span_flags) { return static_cast<Face>(span_flags >> kFaceShift & 15); }
 
 // The flags for a font's name, which is in lower case and without the tag of its subset.
 uint32_t face_flags(std::string_view name);

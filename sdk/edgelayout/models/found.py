@@ -26,6 +26,7 @@ class FoundRegion(NamedTuple):
     font: int
     artifact: Artifact | None
     rules: NDArray[np.float64] | None  # the lines that are drawn in and around a table or a picture
+    shapes: NDArray[np.float64] | None  # of a table or a picture: each rule's or rectangle's box, colour and flags
     panel: int  # regions in one drawn box share its number, from 1; 0 for none
     words: slice  # its rows of the page's columns
     lines: slice

@@ -82,6 +82,7 @@ def make_regions(
                 font=found.font,
                 artifact=found.artifact,
                 id=RegionId(index, len(regions)),
+                panel=found.panel,
             )
         )
     return tuple(regions)
