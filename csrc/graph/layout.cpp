@@ -7,6 +7,7 @@
 #include "graph/formula_box.h"
 #include "graph/shapes.h"
 #include "text/bullets.h"
+#include "text/checkboxes.h"
 #include "text/overprints.h"
 #include "text/strikes.h"
 #include "text/styles.h"
@@ -52,6 +53,7 @@ Layout::Layout(Content parsed, bool is_inset) : content(std::move(parsed)), disp
   const float body_size = find_body_size(content);
   segments = find_segments(content, body_size);
   check_segments(segments.size());
+  if (read_drawn_checkboxes(content, segments)) segments = find_segments(content, body_size);
   read_drawn_bullets(content, segments);
   mark_strikes(content, segments);
   mark_styles(content, segments);

@@ -17,6 +17,9 @@ enum SegmentType { kLineTo, kBezierTo, kMoveTo };
 constexpr float kStraightTolerance = 0.3f;
 // PDFium drops a text object that repeats one of this many before it.
 constexpr size_t kRepeatWindow = 5;
+// Smaller paths are neither tick boxes nor frames, and a page with more of the larger ones has a drawing.
+constexpr float kLeastOutlinePoints = 4.5f;
+constexpr int kMaxOutlines = 400;
 
 struct Scope {
   Handle form;
@@ -32,6 +35,8 @@ Point point_of(Handle segment) {
   return point;
 }
 
+bool is_slant(Point a, Point b) { return std::min(std::abs(a.x - b.x), std::abs(a.y - b.y)) > kStraightTolerance; }
+
 uint32_t color_of(Handle object, bool stroke, const Scope& scope) {
   unsigned r = 0, g = 0, b = 0, a = 255;
   (stroke ? FPDFPageObj_GetStrokeColor : FPDFPageObj_GetFillColor)(object, &r, &g, &b, &a);
@@ -42,6 +47,36 @@ Matrix matrix_of(Handle object, const Scope& scope) {
   Matrix matrix;
   FPDFPageObj_GetMatrix(object, &matrix);
   return matrix.then(scope.matrix);
+}
+
+// kRounded, kHollow and kSlanted, for a path that is no rectangle.
+uint32_t describe_outline(Handle path, const Matrix& matrix, const Box& box) {
+  // Two outlines whose corners are several curves each. More is a letter or a drawing.
+  constexpr int kMostPoints = 220;
+  // A circle fills 0.785 of its box. A ring's hole is smaller, and so is a path beside its stroke.
+  constexpr float kLeastFill = 0.76f, kLeastArea = 0.45f;
+  const int count = FPDFPath_CountSegments(path);
+  if (count > kMostPoints) return 0;
+  Box part = Box::none();
+  Point first{}, last{};
+  float area = 0;
+  int outlines = 0;
+  bool is_slanted = false, has_slanted = false;
+  const auto finish = [&] {
+    outlines += !is_slanted && std::abs(area) > kLeastFill * part.area() && part.area() > kLeastArea * box.area();
+    has_slanted |= is_slanted, is_slanted = false, part = Box::none(), area = 0;
+  };
+  for (int i = 0; i < count; ++i) {
+    const Handle segment = FPDFPath_GetPathSegment(path, i);
+    const int type = FPDFPathSegment_GetType(segment);
+    const Point point = matrix(point_of(segment));
+    if (type == kMoveTo) finish(), first = last = point;
+    is_slanted |= type == kLineTo && is_slant(last, point);
+    area += ((last.x - first.x) * (point.y - first.y) - (point.x - first.x) * (last.y - first.y)) / 2;
+    part |= Box::around(last = point);
+  }
+  finish();
+  return (outlines ? kRounded : 0u) | (outlines > 1 ? kHollow : 0u) | (has_slanted ? kSlanted : 0u);
 }
 
 class Walk {
@@ -174,6 +209,8 @@ class Walk {
     if (!add_rectangles(object, m, whole)) {
       content_.shapes.resize(before);
       content_.shapes.push_back(whole);
+      if (std::min(box.width(), box.height()) > kLeastOutlinePoints && ++outlines_ <= kMaxOutlines)
+        content_.shapes.back().flags |= describe_outline(object, m, box);
     }
     return true;
   }
@@ -196,8 +233,7 @@ class Walk {
       const Point point = matrix(point_of(segment));
       if (type == kMoveTo) {
         finish();
-      } else if (type == kBezierTo ||
-                 std::min(std::abs(point.x - last.x), std::abs(point.y - last.y)) > kStraightTolerance) {
+      } else if (type == kBezierTo || is_slant(last, point)) {
         return false;
       }
       part |= Box::around(last = point), ++corners;
@@ -208,6 +244,7 @@ class Walk {
 
   bool has_layers_;
   Content& content_;
+  int outlines_ = 0;
   std::vector<Box> text_bounds_;
   std::unordered_map<Handle, Box> clips_;
   std::unordered_map<Handle, Font> fonts_;
