@@ -6,6 +6,7 @@
 #include "content/codes.h"
 #include "content/fonts.h"
 #include "content/vertical.h"
+#include "math/encodings.h"
 
 namespace edgelayout {
 namespace {
@@ -70,6 +71,7 @@ void repair_boxes(Content& content) {
 void repair(Content& content) {
   drop_nonsense(content);
   repair_type3_sizes(content);
+  math::decode_fonts(content);
   repair_codes(content);
   find_vertical_writing(content);
 }

@@ -8,6 +8,7 @@
 #include "pdfium/fields.h"
 #include "pdfium/navigation.h"
 #include "pdfium/probes.h"
+#include "pdfium/tags.h"
 
 namespace edgelayout::pdfium {
 namespace {
@@ -88,6 +89,7 @@ ReadPage PageReader::read(const Page& page) {
   const std::vector<Annotation> shown = annotations_.shown_on(page);
   const Scene scene{page, objects, annotations_, shown};
   read_visible_glyphs(scene, content);
+  content.tags = read_tags(page, objects, content);
   read_annotations(scene, form_, content);
   read_links(page.document, page, content);
   std::vector<UnmappedFont> fonts = find_unmapped_fonts(objects, content);

@@ -69,8 +69,8 @@ void add_shape(Square& square, const std::vector<Shape>& shapes, size_t index) {
   const Shape& shape = shapes[index];
   const bool is_paper = color_distance(shape.color, kWhite) <= kMostPaperTint;
   // A border is also drawn as a fill with a hole, or as a dark square under a slightly smaller light one.
-  const bool hollows = square.is_coloured && shape.flags & kFilled &&
-                       (is_paper || shape.order == shapes[square.shapes.back()].order);
+  const bool hollows =
+      square.is_coloured && shape.flags & kFilled && (is_paper || shape.order == shapes[square.shapes.back()].order);
   if (hollows) {
     square.outline = shapes[square.shapes.back()].color, square.is_coloured = false;
   } else if (shape.flags & kFilled && !(shape.flags & kHollow)) {
@@ -89,7 +89,8 @@ std::vector<Square> find_squares(const std::vector<Shape>& shapes) {
     const Shape& shape = shapes[i];
     if (shape.flags & (kImage | kShading) || shape.box.width() > kMostSidePoints) continue;
     if (shape.flags & (kRectangle | kRounded) && is_square(shape.box)) {
-      const auto around = std::ranges::find_if(squares, [&](const Square& s) { return is_in(shape.box, s.box, 0.15f); });
+      const auto around =
+          std::ranges::find_if(squares, [&](const Square& s) { return is_in(shape.box, s.box, 0.15f); });
       if (around == squares.end()) {
         add_shape(squares.emplace_back(shape.box), shapes, i);
       } else if (coincide(around->box, shape.box)) {

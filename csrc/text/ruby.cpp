@@ -38,10 +38,13 @@ float overlap(const Placed& glyph, float start, float end) {
 bool stands_over(const GlyphChain& ruby, const GlyphChain& line) {
   const float ratio = ruby.size / line.size, rise = (line.baseline - ruby.baseline) / line.size;
   return ruby.angle == line.angle && ratio > kLeastSizeRatio && ratio < kMostSizeRatio && rise > kLeastRiseEm &&
-         rise < kMostRiseEm && std::ranges::any_of(line.glyphs, [&](const Placed& glyph) {
-           return is_cjk(glyph.code) && takes_ruby(glyph) &&
-                  overlap(glyph, ruby.glyphs[0].start, ruby.end) > -ruby.size;
-         });
+         rise < kMostRiseEm &&
+         std::ranges::any_of(
+             line.glyphs,
+             [&](const Placed& glyph) {
+               return is_cjk(glyph.code) && takes_ruby(glyph) &&
+                      overlap(glyph, ruby.glyphs[0].start, ruby.end) > -ruby.size;
+             });
 }
 
 void find_base(Reading& reading, const GlyphChain& line) {
