@@ -1,11 +1,15 @@
 #include "content/vertical.h"
 
+#include <span>
+
 #include "common/unicode.h"
 
 namespace edgelayout {
 namespace {
 
 constexpr size_t kLeastColumn = 3;
+// Each short column is compared with every long one, and no real page has more.
+constexpr size_t kMaxComparisons = 200'000;
 
 struct Column {
   size_t begin, end;
@@ -31,6 +35,14 @@ Column follow_column(const Content& content, size_t begin) {
     if (is_ideograph(next)) column.middle = next.box.center().x;
   }
   return column;
+}
+
+// Whether `column` is set small along the right of `text`, as ruby is.
+bool is_ruby_of(const Content& content, const Column& column, const Column& text) {
+  const Glyph& first = content.glyphs[column.begin];
+  const float em = content.span(content.glyphs[text.begin]).size, across = (column.middle - text.middle) / em;
+  return content.span(first).size < 0.7f * em && across > 0.5f && across < 1.2f &&
+         first.box.y1 > content.glyphs[text.begin].box.y0 && first.box.y0 < content.glyphs[text.end - 1].box.y1;
 }
 
 void turn_column(Content& content, const Column& column) {
@@ -81,8 +93,14 @@ void find_vertical_writing(Content& content) {
   }
   // A column of one or two glyphs is only believed among longer ones.
   const size_t least = 2 * vertical > glyphs.size() ? 1 : kLeastColumn;
-  for (const Column& column : columns)
-    if (column.end - column.begin >= least) turn_column(content, column);
+  const auto short_ones =
+      std::ranges::stable_partition(columns, [&](const Column& c) { return c.end - c.begin >= least; });
+  const std::span long_ones(columns.begin(), short_ones.begin());
+  for (const Column& column : long_ones) turn_column(content, column);
+  if (long_ones.size() * short_ones.size() > kMaxComparisons) return;
+  for (const Column& column : short_ones)
+    if (std::ranges::any_of(long_ones, [&](const Column& text) { return is_ruby_of(content, column, text); }))
+      turn_column(content, column);
 }
 
 }  // namespace edgelayout

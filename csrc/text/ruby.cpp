@@ -69,7 +69,10 @@ std::vector<Reading> find_readings(std::vector<Placed> ruby, const GlyphChain& l
     Reading piece{{begin, end}};
     find_base(piece, line);
     const bool is_single = piece.first == piece.last;
-    if (!readings.empty() && piece.first <= readings.back().last + (is_single || was_single)) {
+    // A reading that is shorter than its word is spread out, and can pass over an ideograph.
+    const bool is_spread = end - begin == 1 && was_single && piece.first && takes_ruby(line.glyphs[piece.first - 1]) &&
+                           readings.back().glyphs.size() == 1;
+    if (!readings.empty() && piece.first <= readings.back().last + (is_single || was_single) + is_spread) {
       readings.back().glyphs.insert(readings.back().glyphs.end(), begin, end);
       readings.back().last = std::max(readings.back().last, piece.last);
     } else {

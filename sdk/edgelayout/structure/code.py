@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -130,15 +130,14 @@ def _listing(pieces: Sequence[_Piece]) -> Block:
     return Block(BlockKind.CODE, (Run("".join(texts), code=True),), places, starts=starts)
 
 
-def join_listings(passages: Sequence[Passage]) -> Iterator[Passage]:
+def join_listings(passages: Iterable[Passage]) -> Iterator[Passage]:
     """The model ends a region at a blank line, a column or a page. A listing goes on across them."""
     for is_listing, group in groupby(passages, lambda passage: passage.block.kind == BlockKind.CODE):
+        if not is_listing:
+            yield from group
+            continue
         run = list(group)
-        pieces = (
-            [_Piece.of(block, region) for block, region in run if region and region.words]
-            if is_listing and len(run) > 1
-            else []
-        )
+        pieces = [_Piece.of(block, region) for block, region in run if region and region.words] if len(run) > 1 else []
         if len(pieces) < len(run):
             yield from run
             continue
