@@ -3,6 +3,8 @@
 import io
 import re
 from collections.abc import Callable, Iterable
+from itertools import takewhile
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from edgelayout.errors import MissingExtraError
@@ -17,6 +19,7 @@ __all__ = ["Cell", "Table"]
 
 # What a spreadsheet runs, unless it is a plain signed number or a lone dash. Pasting takes off quotation marks.
 _FORMULA = re.compile(r"""[\s"]*(?:=|[+\-@＝＋－＠](?![\d.,\s]*%?$))""")
+_IS_HEADER = attrgetter("is_header")
 
 
 class Table:
@@ -50,7 +53,8 @@ class Table:
 
     @property
     def header_rows(self) -> int:
-        return max((cell.row + cell.row_span for cell in self.cells if cell.is_header), default=0)
+        """At the top. Where tables are stacked in one region, the lower ones have header cells too."""
+        return max((cell.row + cell.row_span for cell in takewhile(_IS_HEADER, self.cells)), default=0)
 
     def to_rows(self, repeat_spans: bool = False) -> list[list[str]]:
         """A cell that spans has its text in its first position, or in all of them."""

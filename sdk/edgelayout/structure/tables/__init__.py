@@ -1,84 +1,65 @@
-"""The cells of a table, from its words and rules.
+"""The cells of a table: a model gives their grid, and here they get their text, styles, paragraphs and lists."""
 
-Words make phrases and lines, the gaps between phrases give the columns, a small network gives the rows, and then cells
-spread into the empty positions that they span.
-"""
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from operator import attrgetter
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
-
-from edgelayout import _core
-from edgelayout.results import Box, Cell, Run, Styles
+from edgelayout.results import Cell, Run, Styles
 from edgelayout.results.markup import plain_text
 from edgelayout.results.region import NO_STYLES
+from edgelayout.results.styles import BOLD, CODE, ITALIC
 from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.tables.frame import bounded
-from edgelayout.structure.tables.grid import DraftCell, make_grid
-from edgelayout.structure.tables.header import count_header_rows
-from edgelayout.structure.tables.phrases import TableWord
-from edgelayout.structure.tables.sheet import PrintedTable, read_sheet
-from edgelayout.structure.tables.spans import fill_spans
+from edgelayout.structure.tables.model import Grid, find_grids
+from edgelayout.structure.tables.paragraphs import Paragraphs
+from edgelayout.structure.tables.sheet import PrintedTable
+
+_POSITION = attrgetter("row", "column")
+# For each code that only names a font, a run's `style`.
+_FONTS = {chr(code): Styles(chr(code)).runs(" ")[0].style for code in range(1, 256) if not code & ~(BOLD | ITALIC | CODE)}
 
 
-def _text(draft: DraftCell, joiner: LineJoiner) -> str:
-    if len(draft.phrases) == 1:
-        return draft.phrases[0].text
-    text = "\n".join(phrase.text for phrase in draft.phrases)
-    return joiner.join(text, text)[0]
+def _styled(text: str, codes: str, styles: Styles) -> tuple[str, tuple[Run, ...]]:
+    """A cell's `text` and `styled`."""
+    if not codes.strip(codes[0]) and (font := _FONTS.get(codes[0])):  # a heading or a total, in one font
+        return text, (tuple.__new__(Run, (text, *font)),)
+    runs = styles._replace(codes=codes).runs(text)
+    return plain_text(runs), () if all(run.is_plain for run in runs) else runs
 
 
-class _WordStyles:
-    """The styles of a table's text, by word."""
-
-    def __init__(self, words: Sequence[str], styles: Styles) -> None:
-        self._styles, self._words = styles, words
-        self._starts = [*accumulate((len(word) + 1 for word in self._words), initial=0)]
-
-    def _of(self, word: TableWord) -> str:
-        # A word that lost its dot leader is only part of what was printed.
-        start = self._starts[word.number] + self._words[word.number].find(word.text)
-        return self._styles.codes[start : start + len(word.text)]
-
-    def runs(self, draft: DraftCell, joiner: LineJoiner) -> tuple[Run, ...]:
-        """Nothing if the draft is plain."""
-        words = [self._of(word) for phrase in draft.phrases for word in phrase.words]
-        if not "".join(words).strip("\0"):
-            return ()
-        styles = words[0] + "".join(
-            [chr(_core.space_style(ord(last[-1]), ord(word[0]))) + word for last, word in pairwise(words)]
-        )
-        text, styles = joiner.join("\n".join([phrase.text for phrase in draft.phrases]), styles)
-        runs = Styles(styles, self._styles.links).runs(text)
-        return () if all(run.is_plain for run in runs) else runs
+def _cells(grid: Grid, styles: Styles, joiner: LineJoiner, page: int | None) -> list[Cell]:
+    """A page of accounts has hundreds of cells, so those of one plain line are made without a step of their own."""
+    texts, codes, count = list(grid.texts), list(grid.styles), len(grid.texts)
+    styled: list[tuple[Run, ...]] = [()] * count
+    depths: list[tuple[int, ...]] = [()] * count
+    paragraphs = Paragraphs(grid, joiner)
+    for at in paragraphs.wrapped:
+        texts[at], codes[at], depths[at] = paragraphs.of(at)
+    for at, own in enumerate(codes):
+        if own:
+            texts[at], styled[at] = _styled(texts[at], own, styles)
+    is_header = map(grid.header_rows.__gt__, grid.rows)
+    position = grid.rows, grid.columns, texts, grid.boxes, grid.row_spans, grid.column_spans
+    fields = zip(*position, is_header, styled, repeat(page), depths, repeat(()), repeat(()), strict=False)
+    return list(map(tuple.__new__, repeat(Cell), fields))
 
 
-def _bbox(draft: DraftCell, boxes: Sequence[Sequence[float]]) -> Box:
-    if len(draft.phrases) == 1 and len(words := draft.phrases[0].words) == 1:
-        return Box._make(boxes[words[0].number])
-    x0, y0, x1, y1 = zip(*[boxes[word.number] for phrase in draft.phrases for word in phrase.words], strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))
+def _stacked(tables: Sequence[Sequence[Cell]]) -> Iterator[Cell]:
+    """One under the other, filled up with empty cells to the width of the widest."""
+    widths = [max(cell.column + cell.column_span for cell in cells) for cells in tables]
+    top = 0
+    for cells, width in zip(tables, widths, strict=True):
+        is_header = {cell.row: cell.is_header for cell in cells}
+        filling = [
+            Cell(row, column, "", is_header=is_header[row], page=cells[0].page)
+            for row in is_header
+            for column in range(width, max(widths))
+        ]
+        yield from (cell._replace(row=top + cell.row) for cell in sorted([*cells, *filling], key=_POSITION))
+        top += len(is_header)
 
 
 def find_cells(table: PrintedTable, styles: Styles = NO_STYLES, page: int | None = None) -> list[Cell]:
     """Row by row, covering each position of the grid once. `styles` are those of the words, joined by spaces."""
-    if not (sheet := read_sheet(table)):
-        return []
-    grid = make_grid(sheet)
-    header_rows = count_header_rows(grid, sheet)
-    fill_spans(grid, sheet, header_rows)
-    joiner, boxes, cells = LineJoiner(table.words, styles.links), bounded(table.boxes).tolist(), []
-    word_styles = _WordStyles(table.words, styles) if styles.codes.strip("\0") else None
-    # A row that only continues the cells above it is no row: HTML could not show it.
-    is_row = [any(draft is None or draft.top == row for draft in drafts) for row, drafts in enumerate(grid.at)]
-    numbers = [*accumulate(is_row, initial=0)]
-    for row, drafts in enumerate(grid.at):
-        number, is_header = numbers[row], row < header_rows
-        for column, draft in enumerate(drafts):
-            if draft is None:
-                cells.append(Cell(number, column, "", None, 1, 1, is_header, page=page))
-            elif draft.top == row and draft.first == column:
-                spans = numbers[draft.bottom + 1] - number, draft.last + 1 - column
-                styled = word_styles.runs(draft, joiner) if word_styles else ()
-                text = plain_text(styled) if styled else _text(draft, joiner)
-                cells.append(Cell(number, column, text, _bbox(draft, boxes), *spans, is_header, styled, page))
-    return cells
+    joiner = LineJoiner(table.words, [link for link in styles.links if isinstance(link, str)])
+    tables = [_cells(grid, styles, joiner, page) for grid in find_grids(table, styles.codes)]
+    return tables[0] if len(tables) == 1 else list(_stacked(tables))

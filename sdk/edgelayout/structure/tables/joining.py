@@ -1,0 +1,184 @@
+"""Putting the parts of a table together: whether they belong together, and which rows are repeated."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from edgelayout.results import Cell, Place, Run, Table
+from edgelayout.structure.passage import Passage
+from edgelayout.structure.tables.cut_rows import is_cut, made_whole
+from edgelayout.structure.tables.matching import (
+    LEAST_SHARED,
+    Extents,
+    Match,
+    extents_of,
+    is_level,
+    match_columns,
+    renumbered,
+)
+from edgelayout.structure.tables.parting import Rows, parted, rows_of
+
+# No header is deeper, even where the model cuts its wrapped lines into rows.
+MAX_HEADER_ROWS = 6
+
+_WORD, _DIGIT, _LETTER = re.compile(r"\w+"), re.compile(r"\d"), re.compile(r"[^\W\d_]")
+_MARKS = frozenset({"continued", "cont", "d", "contd"})
+
+
+def _words(rows: Rows) -> list[str]:
+    """Sorted, so that it does not matter how the model has cut them into cells."""
+    words = (word for row in rows for cell in row for word in _WORD.findall(cell.text.lower()))
+    return sorted(word for word in words if word not in _MARKS)
+
+
+def _header_rows(rows: Rows) -> int:
+    return next((at for at, row in enumerate(rows) if row and not row[0].is_header), len(rows))
+
+
+def _is_bold(row: Sequence[Cell]) -> bool:
+    return all(cell.runs[0].bold for cell in row if cell.text) and any(cell.text for cell in row)
+
+
+def _is_figure(text: str) -> bool:
+    return len(_DIGIT.findall(text)) > len(_LETTER.findall(text))
+
+
+def _ends_a_row(rows: Rows, count: int) -> bool:
+    """No cell of the first rows reaches below them."""
+    return all(at + cell.row_span <= count for at, row in enumerate(rows[:count]) for cell in row)
+
+
+class LongTable:
+    """Nothing is done to the cells until a second part comes."""
+
+    def __init__(self, first: Passage) -> None:
+        self._parts = [first]
+
+    @property
+    def last(self) -> Place:
+        return self._parts[-1].block.places[0]
+
+    @cached_property
+    def _cells(self) -> tuple[Cell, ...]:
+        table = self._parts[0].block.table
+        return table.cells if table else ()
+
+    @cached_property
+    def _rows(self) -> list[list[Cell]]:
+        """A cell's `row` is set at the end."""
+        return rows_of(self._cells)
+
+    @cached_property
+    def _is_level(self) -> bool:
+        return is_level(self._cells)
+
+    @cached_property
+    def _extents(self) -> Extents:
+        """Of the last part."""
+        return extents_of(self._cells, self._is_level)
+
+    @cached_property
+    def _width(self) -> int:
+        return max(cell.column + cell.column_span for cell in self._cells)
+
+    @cached_property
+    def _head(self) -> Rows:
+        """The header that the last rows stand under. Where tables are stacked, that is not the first."""
+        rows = self._rows
+        starts = [at for at in range(1, len(rows)) if rows[at][0].is_header and not rows[at - 1][0].is_header]
+        return rows[max(starts, default=0) :][:MAX_HEADER_ROWS]
+
+    def _comes_next(self, place: Place) -> bool:
+        """On the next page, or at the top of the next column."""
+        (page, last), box = self.last, place.bbox
+        is_beside = box.y0 < last.y1 and (box.x0 >= last.x1 or box.x1 <= last.x0)
+        return place.page == page + 1 or (place.page == page and is_beside and self._is_level)
+
+    def _repeated_rows(self, rows: Rows) -> tuple[int, int]:
+        """How many rows of `rows` repeat the header, and down to which of its rows. A title over it may be left off."""
+        head, count = self._head, _header_rows(self._head)
+        ends = [count] if count else range(1, _header_rows(rows) + 1)
+        for end in [*ends, *range(count - 1, 0, -1), *range(count + 1, min(_header_rows(rows), len(head)) + 1)]:
+            for wanted in (_words(head[begin:end]) for begin in range(end)):
+                for own in range(1, min(len(rows), MAX_HEADER_ROWS) + 1):
+                    if wanted and _words(rows[:own]) == wanted and _ends_a_row(rows, own):
+                        return own, end
+        return 0, 0
+
+    def _has_own_header(self, rows: Rows) -> bool:
+        """The model sees one part alone, and takes some first rows for headers that the whole table shows to be data."""
+        if not rows or not _header_rows(rows):
+            return False
+        first, body = rows[0], [row for row in self._rows[-MAX_HEADER_ROWS:] if not row[0].is_header]
+        if _is_bold(first) and not any(map(_is_bold, body)):
+            return True
+        if _header_rows(self._head) and _is_bold(self._head[0]) and not _is_bold(first):
+            return False
+        figures = {cell.column for row in body[-2:] for cell in row if _is_figure(cell.text)}
+        in_figures = [_is_figure(cell.text) for cell in first if cell.column in figures and cell.text]
+        return not any(in_figures)
+
+    def _match(self, part: Passage, table: Table, is_sure: bool) -> Match | None:
+        """`is_sure` says that the text shows the table to go on, so that its columns may have other widths."""
+        last, box, width = self.last.bbox, part.block.places[0].bbox, table.shape[1]
+        shifts = (last.x0 - box.x0, last.x1 - box.x1) if self._is_level else (last.y0 - box.y0, last.y1 - box.y1)
+        match = match_columns(self._extents, extents_of(table.cells, self._is_level), (0, *shifts))
+        is_same = match and all(span == match.upper.get(column, span) for column, span in match.lower.items())
+        if width == self._width and (is_sure or is_same):
+            identity = {column: range(column, column + 1) for column in range(width)}
+            return Match(identity, identity, width, shared=1)
+        lies_within = match and match.width == len(match.upper) and len(rows_of(table.cells)) == 1
+        return match if match and (match.shared >= LEAST_SHARED or is_sure or lies_within) else None
+
+    def takes(self, part: Passage, is_announced: bool) -> bool:
+        """Adds the part if it continues this table. `is_announced` says that a mark such as "(continued)" says so."""
+        table, place = part.block.table, part.block.places[0]
+        if not table or not self._comes_next(place) or is_level(table.cells) != self._is_level:
+            return False
+        rows = rows_of(table.cells)
+        repeated, header_rows = self._repeated_rows(rows)
+        if not (match := self._match(part, table, is_sure=is_announced or repeated > 0)):
+            return False
+        is_renumbered = match.width != self._width or match.upper != match.lower
+        body = renumbered(rows[repeated:], match.lower, match.width) if is_renumbered else rows[repeated:]
+        upper = renumbered(self._rows, match.upper, match.width) if match.width != self._width else self._rows
+        if self._has_own_header(body) and not is_cut(upper, body) and not (is_announced and repeated):
+            return False
+        # Tables side by side are one only if their text says so.
+        if place.page == self.last.page and not (repeated or is_announced or _header_rows(rows) < _header_rows(upper)):
+            return False
+        if _loses_notes(self._parts[-1], part):
+            return False
+        if not _header_rows(self._head):
+            upper[:header_rows] = [[cell._replace(is_header=True) for cell in row] for row in upper[:header_rows]]
+        self._add(upper, [[cell._replace(is_header=False) for cell in row] for row in body], match.width)
+        self._parts.append(part)
+        return True
+
+    def _add(self, upper: list[list[Cell]], body: list[list[Cell]], width: int) -> None:
+        self._rows, self._width = upper, width
+        self._extents = extents_of([cell for row in body for cell in row], self._is_level) or self._extents
+        if body and is_cut(upper, body):
+            made_whole(upper, body.pop(0))
+        upper += body
+
+    def passages(self) -> Iterator[Passage]:
+        first, blocks = self._parts[0], [part.block for part in self._parts]
+        if len(blocks) == 1:
+            return parted(first)
+        cells = [cell._replace(row=at) for at, row in enumerate(self._rows) for cell in row]
+        block = first.block._replace(
+            runs=(Run("\n".join([block.text for block in blocks])),),
+            places=tuple(block.places[0] for block in blocks),
+            starts=tuple(accumulate(len(block.text) + 1 for block in blocks[:-1])),
+            table=Table(cells),
+        )
+        return parted(first._replace(block=block))
+
+
+def _loses_notes(upper: Passage, lower: Passage) -> bool:
+    """Markdown has notes only in a plain table, so a part with marks cannot join one that is not plain."""
+    tables = [part.block.table for part in (upper, lower) if part.block.table]
+    has_marks = any(run.note for table in tables for cell in table.cells for run in cell.styled)
+    return has_marks and not all(table.is_plain for table in tables)
