@@ -4,7 +4,7 @@ No more is held back than one table and the few passages that can stand between 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from edgelayout.results import RUNNING_LABELS, Block, BlockKind
@@ -18,6 +18,10 @@ _CONTINUED = (
 MAX_MARK_WORDS = 5
 # Besides footnotes, this many passages can stand between two parts: marks, notes under the table, running lines.
 MAX_BETWEEN = 6
+# A table that ends further above the foot of its page than this part of the height, and its next row, has ended.
+MAX_MARGIN_SHARE = 0.3
+# A higher picture is a part of the body.
+MAX_LOGO_POINTS = 90
 
 _WORD, _NUMBER = re.compile(r"\w+"), re.compile(r"\d+")
 _TEXTS = frozenset({BlockKind.CAPTION, BlockKind.PARAGRAPH, BlockKind.ASIDE, BlockKind.LIST_ITEM})
@@ -70,10 +74,10 @@ def _with_captions(passages: Iterable[Passage]) -> Iterator[Passage | _Part]:
 class _Open:
     """A table that may go on, and the passages that have followed it."""
 
-    def __init__(self, first: _Part) -> None:
+    def __init__(self, first: _Part, page_height: Callable[[int], float]) -> None:
         from edgelayout.structure.tables.joining import LongTable  # loaded with the first table
 
-        self._first, self._table = first, LongTable(first.table)
+        self._first, self._table, self._page_height = first, LongTable(first.table), page_height
         self._postponed: list[Passage] = []  # what stood between the parts, and comes after the whole
         self._waiting: list[Passage] = []  # since the last part
         self._texts = 0  # those of them that are no footnotes
@@ -88,30 +92,47 @@ class _Open:
     def holds_back(self, passage: Passage) -> bool:
         """Whether the table can go on after this passage, which then has to wait."""
         block = passage.block
+        if block.kind == BlockKind.PARAGRAPH and not self._is_interrupted and self._table.takes_rest(passage):
+            self._go_on()
+            return True
         self._texts += block.kind != BlockKind.FOOTNOTE
         is_near = block.places[0].page <= self._table.last.page + 1 and self._texts <= MAX_BETWEEN
-        can_pass = block.kind in _TEXTS or block.kind == BlockKind.FOOTNOTE or _is_running(passage)
+        can_pass = block.kind in _TEXTS or _is_furniture(passage)
         if is_held := is_near and not block.figure and (can_pass or self._is_mark(block)):
             self._waiting.append(passage)
         return is_held
 
+    @property
+    def _is_interrupted(self) -> bool:
+        return bool(self._first.below) or not all(_is_furniture(p) or self._is_mark(p.block) for p in self._waiting)
+
+    @property
+    def _room(self) -> float:
+        """The white under the last part that a further row would certainly have been given, in points."""
+        page, box = self._table.last
+        under = [place.bbox.y0 for p in self._waiting for place in p.block.places[:1] if place.page == page]
+        height = self._page_height(page)
+        return min([height, *under]) - box.y1 - MAX_MARGIN_SHARE * height
+
     def takes(self, part: _Part) -> bool:
         """Only a mark such as "(continued)" lets a table go on after other text, or after a caption under it."""
         first, caption = self._first, part.above or part.below
-        others = [passage for passage in self._waiting if not self._is_mark(passage.block)]
         is_recaptioned = bool(caption and self._is_mark(caption.block))
-        is_announced = is_recaptioned or len(others) < len(self._waiting)
-        is_interrupted = first.below or any(p.block.kind != BlockKind.FOOTNOTE and not _is_running(p) for p in others)
-        has_own_caption = caption and not is_recaptioned and (part.above or first.title)
-        if has_own_caption or (is_interrupted and not is_announced) or not self._table.takes(part.table, is_announced):
+        if caption and not is_recaptioned and (part.above or first.title):
             return False
+        is_announced = is_recaptioned or any(self._is_mark(passage.block) for passage in self._waiting)
+        if (self._is_interrupted and not is_announced) or not self._table.takes(part.table, is_announced, self._room):
+            return False
+        self._go_on()
         if part.below and not is_recaptioned:
             block = part.below.block._replace(figure=first.table.block.places[0])
             self._first = first._replace(below=part.below._replace(block=block))
+        return True
+
+    def _go_on(self) -> None:
         # The outline names every heading, so none can go.
         self._postponed += [p for p in self._waiting if p.block.kind == BlockKind.HEADING or not self._is_mark(p.block)]
         self._waiting, self._texts = [], 0
-        return True
 
     def close(self) -> Iterator[Passage]:
         yield from filter(None, (self._first.above, *self._table.passages(), self._first.below))
@@ -119,13 +140,18 @@ class _Open:
         yield from self._waiting
 
 
-def _is_running(passage: Passage) -> bool:
-    """A header or a footer that was kept for want of evidence."""
-    return bool(passage.region and passage.region.label in RUNNING_LABELS)
+def _is_furniture(passage: Passage) -> bool:
+    """What stands at the edge of a page: a footnote, or a logo or a running line that was kept for want of evidence."""
+    block, region = passage.block, passage.region
+    is_logo = block.kind == BlockKind.PICTURE and block.places[0].bbox.height < MAX_LOGO_POINTS
+    return block.kind == BlockKind.FOOTNOTE or is_logo or bool(region and region.label in RUNNING_LABELS)
 
 
-def join_tables(passages: Iterable[Passage]) -> Iterator[Passage]:
-    """Repeated headers and marks such as "(continued)" go. Notes that stood between the parts follow the whole."""
+def join_tables(passages: Iterable[Passage], page_height: Callable[[int], float]) -> Iterator[Passage]:
+    """Repeated headers and marks such as "(continued)" go. Notes that stood between the parts follow the whole.
+
+    `page_height` gives that of the page with an index, for the pages of passages that have come.
+    """
     table: _Open | None = None
     for item in _with_captions(passages):
         if table and (table.takes(item) if isinstance(item, _Part) else table.holds_back(item)):
@@ -133,7 +159,7 @@ def join_tables(passages: Iterable[Passage]) -> Iterator[Passage]:
         if table:
             yield from table.close()
         if isinstance(item, _Part):
-            table = _Open(item)
+            table = _Open(item, page_height)
         else:
             table = None
             yield item

@@ -15,7 +15,9 @@ from edgelayout.structure.tables.sheet import PrintedTable
 
 _POSITION = attrgetter("row", "column")
 # For each code that only names a font, a run's `style`.
-_FONTS = {chr(code): Styles(chr(code)).runs(" ")[0].style for code in range(1, 256) if not code & ~(BOLD | ITALIC | CODE)}
+_FONTS = {
+    chr(code): Styles(chr(code)).runs(" ")[0].style for code in range(1, 256) if not code & ~(BOLD | ITALIC | CODE)
+}
 
 
 def _styled(text: str, codes: str, styles: Styles) -> tuple[str, tuple[Run, ...]]:

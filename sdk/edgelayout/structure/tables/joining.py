@@ -21,6 +21,10 @@ from edgelayout.structure.tables.parting import Rows, parted, rows_of
 
 # No header is deeper, even where the model cuts its wrapped lines into rows.
 MAX_HEADER_ROWS = 6
+# A longer text is no heading of a column.
+MAX_HEADING_CHARACTERS = 80
+# The sides of two parts of a ruled table are this close, in points.
+MAX_SIDE_SHIFT = 1.5
 
 _WORD, _DIGIT, _LETTER = re.compile(r"\w+"), re.compile(r"\d"), re.compile(r"[^\W\d_]")
 _MARKS = frozenset({"continued", "cont", "d", "contd"})
@@ -49,6 +53,13 @@ def _ends_a_row(rows: Rows, count: int) -> bool:
     return all(at + cell.row_span <= count for at, row in enumerate(rows[:count]) for cell in row)
 
 
+def _first_row_height(rows: Rows, place: Place) -> float:
+    """With the rows that its cells span, since those are kept on one page."""
+    count = max((cell.row_span for row in rows[:1] for cell in row), default=1)
+    tops = (cell.bbox.y0 for row in rows[count : count + 1] for cell in row if cell.bbox)
+    return min(tops, default=place.bbox.y1) - place.bbox.y0
+
+
 class LongTable:
     """Nothing is done to the cells until a second part comes."""
 
@@ -71,7 +82,7 @@ class LongTable:
 
     @cached_property
     def _is_level(self) -> bool:
-        return is_level(self._cells)
+        return is_level(self._cells, default=True)
 
     @cached_property
     def _extents(self) -> Extents:
@@ -115,6 +126,9 @@ class LongTable:
             return True
         if _header_rows(self._head) and _is_bold(self._head[0]) and not _is_bold(first):
             return False
+        texts = [cell.text for cell in first if cell.text]
+        if 2 * len(texts) <= len(first) or max(map(len, texts)) > MAX_HEADING_CHARACTERS:
+            return False
         figures = {cell.column for row in body[-2:] for cell in row if _is_figure(cell.text)}
         in_figures = [_is_figure(cell.text) for cell in first if cell.column in figures and cell.text]
         return not any(in_figures)
@@ -128,16 +142,25 @@ class LongTable:
         if width == self._width and (is_sure or is_same):
             identity = {column: range(column, column + 1) for column in range(width)}
             return Match(identity, identity, width, shared=1)
-        lies_within = match and match.width == len(match.upper) and len(rows_of(table.cells)) == 1
-        return match if match and (match.shared >= LEAST_SHARED or is_sure or lies_within) else None
+        if not match or is_sure or match.shared >= LEAST_SHARED:
+            return match
+        # Of a row or two, most columns can be empty.
+        is_framed_alike = abs(shifts[0] - shifts[1]) < MAX_SIDE_SHIFT
+        lies_within = match.width == len(match.upper) and table.shape[0] == 1
+        return match if is_framed_alike or lies_within else None
 
-    def takes(self, part: Passage, is_announced: bool) -> bool:
-        """Adds the part if it continues this table. `is_announced` says that a mark such as "(continued)" says so."""
+    def takes(self, part: Passage, is_announced: bool, room: float) -> bool:
+        """Adds the part if it continues this table. `is_announced` says that a mark such as "(continued)" says so.
+
+        `room` is the height that was left unused under the last part.
+        """
         table, place = part.block.table, part.block.places[0]
-        if not table or not self._comes_next(place) or is_level(table.cells) != self._is_level:
+        if not table or not self._comes_next(place) or is_level(table.cells, self._is_level) != self._is_level:
             return False
         rows = rows_of(table.cells)
         repeated, header_rows = self._repeated_rows(rows)
+        if self._is_level and not is_announced and room > _first_row_height(rows[repeated:], place):
+            return False
         if not (match := self._match(part, table, is_sure=is_announced or repeated > 0)):
             return False
         is_renumbered = match.width != self._width or match.upper != match.lower
@@ -155,6 +178,21 @@ class LongTable:
         self._add(upper, [[cell._replace(is_header=False) for cell in row] for row in body], match.width)
         self._parts.append(part)
         return True
+
+    def takes_rest(self, text: Passage) -> bool:
+        """Adds a paragraph at the top of the next page, if it is the rest of one cell."""
+        (page, box), block = text.block.places[0], text.block
+        if page != self.last.page + 1 or len(block.places) > 1 or not (self._is_level and block.text[:1].islower()):
+            return False
+        under = [column for column, (begin, end) in self._extents.items() if begin < box.x1 and box.x0 < end]
+        if len(under) != 1:
+            return False
+        styled = () if all(run.is_plain for run in block.runs) else block.runs
+        rest = [Cell(0, under[0], block.text, box, styled=styled, page=page)]
+        if is_taken := is_cut(self._rows, [rest]):
+            made_whole(self._rows, rest)
+            self._parts.append(text)
+        return is_taken
 
     def _add(self, upper: list[list[Cell]], body: list[list[Cell]], width: int) -> None:
         self._rows, self._width = upper, width

@@ -4,6 +4,7 @@ A part lacks a column that is empty in it, and the model may cut one column of a
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from edgelayout.results import Cell
@@ -24,11 +25,11 @@ class Match(NamedTuple):
     shared: float  # the share of the columns that have text in both parts
 
 
-def is_level(cells: Sequence[Cell]) -> bool:
-    """Whether the rows run across the displayed page, and not down it."""
-    pairs = ((a.bbox, b.bbox) for a, b in zip(cells, cells[1:], strict=False) if a.row == b.row and a.bbox and b.bbox)
+def is_level(cells: Sequence[Cell], default: bool) -> bool:
+    """Whether the rows run across the displayed page, and not down it. `default` is for a single column."""
+    pairs = ((a.bbox, b.bbox) for a, b in pairwise(cells) if a.row == b.row and a.bbox and b.bbox)
     a, b = next(pairs, (None, None))
-    return not (a and b) or max(a.x0 - b.x1, b.x0 - a.x1) >= max(a.y0 - b.y1, b.y0 - a.y1)
+    return max(a.x0 - b.x1, b.x0 - a.x1) >= max(a.y0 - b.y1, b.y0 - a.y1) if a and b else default
 
 
 def extents_of(cells: Sequence[Cell], level: bool) -> Extents:

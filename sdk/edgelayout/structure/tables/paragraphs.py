@@ -12,11 +12,13 @@ from edgelayout.structure.prose import ends_sentence
 from edgelayout.structure.tables.model import Grid
 
 # Lines that stand this much further apart than the table's closest ones have the space of a paragraph between them.
-LEAST_SPACING_EM = 0.2
+# After a full line without a full stop, it takes the second figure.
+LEAST_SPACING_EM, AMPLE_SPACING_EM = 0.2, 0.4
 # Lines that are closer than this are one line with raised text, and those further apart than that are never wrapped.
 LEAST_LEADING_EM, MAX_LEADING_EM = 0.9, 2.1
 # A line was ended on purpose if the next word would have fitted on it with this much to spare: a space, and some doubt.
-LEAST_ROOM_EM = 1.0
+# Without a full stop, it takes the second figure.
+LEAST_ROOM_EM, AMPLE_ROOM_EM = 1.0, 3.0
 
 
 class _Line(NamedTuple):
@@ -30,6 +32,11 @@ class _Line(NamedTuple):
     second_word_start: float
 
 
+def _step(above: _Line, below: _Line) -> float:
+    """A word in another font can make a line reach further up or down, but seldom both."""
+    return min(below.y0 - above.y0, below.y1 - above.y1)
+
+
 class Paragraphs:
     def __init__(self, grid: Grid, joiner: LineJoiner) -> None:
         self._grid, self._joiner = grid, joiner
@@ -39,7 +46,7 @@ class Paragraphs:
     def _leading(self) -> float:
         """The lower quartile, since some lines are smaller or hold a raised mark."""
         pairs = (pair for at in self.wrapped for pair in pairwise(map(_Line._make, self._grid.lines[at])))
-        steps = sorted(step for above, below in pairs if (step := below.y1 - above.y1) > LEAST_LEADING_EM)
+        steps = sorted(step for above, below in pairs if (step := _step(above, below)) > LEAST_LEADING_EM)
         return min(steps[len(steps) // 4], MAX_LEADING_EM) if steps else MAX_LEADING_EM
 
     @cached_property
@@ -51,16 +58,16 @@ class Paragraphs:
             widths[key] = max(widths.get(key, 0), *(line.x1 - line.x0 for line in map(_Line._make, grid.lines[at])))
         return widths
 
-    def _is_ended(self, at: int, above: _Line, below: _Line, last: str, text: str) -> bool:
-        """Whether a paragraph ends between two lines of a cell, whose texts are `last` and `text`."""
-        if text[:1].islower() and not last.endswith((".", ":", ";")):
-            return False
-        if below.y1 - above.y1 > self._leading + LEAST_SPACING_EM:
-            return True
-        width = self._widths[self._grid.columns[at], self._grid.column_spans[at]]
-        left = min(line.x0 for line in map(_Line._make, self._grid.lines[at]))
-        room = width - (above.x1 - left) - (below.first_word_end - below.x0)
-        return room > LEAST_ROOM_EM and (ends_sentence(last) or last.endswith(":") or room > 4 * LEAST_ROOM_EM)
+    def _is_ended(self, at: int, left: float, above: _Line, below: _Line, last: str, text: str) -> bool:
+        """Whether a paragraph ends between the lines `last` and `text` of a cell whose text begins at `left`."""
+        needed = above.x1 - left + below.first_word_end - below.x0
+        room = self._widths[self._grid.columns[at], self._grid.column_spans[at]] - needed
+        is_stopped = last.endswith(":") or ends_sentence(last)
+        if text[:1].islower() and not (is_stopped or last.endswith(";")):
+            return room > AMPLE_ROOM_EM and _step(above, below) > self._leading + LEAST_SPACING_EM
+        is_short = room > (LEAST_ROOM_EM if is_stopped else AMPLE_ROOM_EM)
+        spacing = LEAST_SPACING_EM if is_stopped or room > LEAST_ROOM_EM else AMPLE_SPACING_EM
+        return is_short or _step(above, below) > self._leading + spacing
 
     def of(self, at: int) -> tuple[str, str, tuple[int, ...]]:
         """A cell's text with a line for each paragraph, its styles, and its `depths`."""
@@ -71,9 +78,9 @@ class Paragraphs:
         if grid.rows[at] < grid.header_rows:
             return *self._joined(text, codes), ()
         lines, markers = [*map(_Line._make, grid.lines[at])], _markers(texts)
-        starts = [0]
+        starts, left = [0], min(line.x0 for line in lines)
         for n in range(1, len(lines)):
-            if markers[n] or self._is_ended(at, lines[n - 1], lines[n], texts[n - 1], texts[n]):
+            if markers[n] or self._is_ended(at, left, lines[n - 1], lines[n], texts[n - 1], texts[n]):
                 starts.append(n)
         if len(starts) == 1:
             return *self._joined(text, codes), ()

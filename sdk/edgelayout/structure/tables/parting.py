@@ -23,7 +23,9 @@ def _as_text(block: Block, cells: Sequence[Cell]) -> Iterator[Block]:
 
 def _sub_table(block: Block, rows: Rows) -> Block:
     """Without the empty columns that filled it up to the width of the widest."""
-    width = max((cell.column + cell.column_span for row in rows for cell in row if cell.text or cell.pictures), default=1)
+    width = max(
+        (cell.column + cell.column_span for row in rows for cell in row if cell.text or cell.pictures), default=1
+    )
     table = Table(
         cell._replace(row=at, column_span=min(cell.column_span, width - cell.column))
         for at, row in enumerate(rows)
