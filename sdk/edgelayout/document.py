@@ -1,18 +1,35 @@
 """A document: its pages, the structure that reaches across them, and its formats."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
-from edgelayout.results import Block, Bookmark, Box, Chunk, Heading, LeftOut, Page, Paper, Place
+from edgelayout.results import (
+    Block,
+    Bookmark,
+    Box,
+    Chunk,
+    Heading,
+    Label,
+    LeftOut,
+    Metadata,
+    Page,
+    Paper,
+    Place,
+    Region,
+)
 
 if TYPE_CHECKING:
+    from edgelayout.formats.stored import Result
     from edgelayout.pdf.open_file import OpenFile
     from edgelayout.structure.body import Body, Stored
+    from edgelayout.text.search import Hit, Index
+    from edgelayout.text.speech import Sentence
 
 Folder = str | os.PathLike[str]
+File = str | os.PathLike[str] | BinaryIO
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +42,7 @@ class Document:
     pages: tuple[Page, ...]
     _bookmarks: Sequence[Bookmark] = field(default=(), repr=False)
     _stored: "Stored | None" = field(default=None, repr=False)
+    metadata: Metadata = field(default=Metadata(), repr=False)
 
     @cached_property
     def _body(self) -> "Body":
@@ -53,7 +71,7 @@ class Document:
 
     def __eq__(self, other: object) -> bool:
         """Bookmarks can give the same pages another outline, so the structure is compared too."""
-        compared = "pages", "outline", "left_out", "paper"
+        compared = "pages", "outline", "left_out", "paper", "metadata"
         return isinstance(other, Document) and all(getattr(self, name) == getattr(other, name) for name in compared)
 
     def __hash__(self) -> int:
@@ -70,11 +88,67 @@ class Document:
     def _block_indices(self) -> dict[Place, int]:
         return {place: index for index, block in reversed(list(enumerate(self.blocks))) for place in block.places}
 
-    def chunks(self, max_characters: int = 2000) -> tuple[Chunk, ...]:
-        """No chunk is longer than that, or reaches across a heading."""
-        from edgelayout.formats.chunks import to_chunks
+    def search(self, query: str) -> "tuple[Hit, ...]":
+        """Each occurrence in `blocks`, in reading order, whatever its case, accents, ligatures and line breaks."""
+        return self._index.find(query)
 
-        return to_chunks(self.blocks, max_characters)
+    @cached_property
+    def _index(self) -> "Index":
+        from edgelayout.text.search import Index
+
+        return Index(self.blocks, self._pages_by_index)
+
+    @cached_property
+    def _pages_by_index(self) -> dict[int, Page]:
+        return {page.index: page for page in self.pages}
+
+    def rectangles(self, block: Block, start: int = 0, end: int | None = None) -> tuple[Place, ...]:
+        """Where `block.text[start:end]` is printed, as a place for each line."""
+        from edgelayout.text.rectangles import rectangles
+
+        return rectangles(block, self._pages_by_index, start, end)
+
+    def speaking_order(self, *, notes: bool = True) -> tuple[Block, ...]:
+        """The blocks, with no note, aside or figure in mid-sentence. `notes=False` leaves footnotes out."""
+        from edgelayout.text.speech import speaking_order
+
+        return tuple(speaking_order(self.blocks, notes=notes))
+
+    def sentences(self, *, notes: bool = True) -> "Iterator[Sentence]":
+        """What to read aloud, in speaking order. Each sentence knows where it is printed."""
+        from edgelayout.text.speech import sentences
+
+        return sentences(self.blocks, notes=notes)
+
+    def relabel(self, region: Region, label: Label | str) -> "Document":
+        """A new document, in which that region has that label for certain, and whose structure is found anew."""
+        from edgelayout.structure.corrections import relabel
+
+        bookmarks = self._bookmarks
+        if self._stored and not bookmarks:
+            # A result that does not say where its headings came from may have had bookmarks. Its outline stands in.
+            unsourced = (heading for heading in self.outline if heading.source is None and heading.level)
+            bookmarks = [Bookmark(heading.text, heading.level, heading.page) for heading in unsourced]
+        return replace(self, pages=relabel(self.pages, region, label), _bookmarks=bookmarks, _stored=None)
+
+    def chunks(
+        self,
+        max_size: int = 2000,
+        *,
+        min_size: int = 0,
+        overlap: int = 0,
+        length: Callable[[str], int] = len,
+        max_characters: int | None = None,
+    ) -> tuple[Chunk, ...]:
+        """Text by section, for search and retrieval. `length` measures all three sizes, and may count tokens.
+
+        A section that is smaller than `min_size` is joined with the next. Where a section is cut, up to `overlap` of
+        the text before the cut is repeated. `max_characters` is another name for `max_size`.
+        """
+        from edgelayout.formats.chunks import Sizes, to_chunks
+
+        most = max_size if max_characters is None else max_characters
+        return to_chunks(self.blocks, Sizes(most=most, least=min_size, overlap=overlap, length=length))
 
     def to_markdown(
         self,
@@ -143,12 +217,51 @@ class Document:
         """The whole result. `from_json` of this or any later release reads it back."""
         from edgelayout.formats.json import to_json
 
-        return to_json(self.pages, self.outline, self.left_out, self.paper)
+        return to_json(self._result())
 
     @staticmethod
     def from_json(text: str | bytes) -> "Document":
         """Raises `ValueError` for anything but a result of `to_json`."""
         from edgelayout.formats.json_reader import read_json
 
-        pages, stored = read_json(text)
-        return Document(pages, _stored=stored)
+        return Document._of(read_json(text))
+
+    def to_bytes(self) -> bytes:
+        """What `save` writes."""
+        from edgelayout.formats.stored.packed import write_packed
+
+        return b"".join(write_packed(self._result()._replace(blocks=self.blocks)))
+
+    def save(self, file: File) -> None:
+        """The whole result with its blocks, in a packed form that `load` opens quickly.
+
+        A file at that path is replaced only once the new one is complete.
+        """
+        from edgelayout.formats.stored.files import write_file
+
+        write_file(file, self.to_bytes())
+
+    @staticmethod
+    def load(file: File | bytes) -> "Document":
+        """Opens what `save` or `to_json` of this or any earlier release wrote, and raises `ValueError` for all else."""
+        from edgelayout.formats.stored.files import read_file
+        from edgelayout.formats.stored.packed import SIGNATURE, read_packed
+
+        data = read_file(file)
+        if data.startswith(SIGNATURE):
+            return Document._of(read_packed(data))
+        if data.startswith(b"%PDF"):
+            raise ValueError("This is a PDF, not a saved result. Pass it to edgelayout.analyze.")
+        return Document.from_json(data)
+
+    def _result(self) -> "Result":
+        from edgelayout.formats.stored import Result
+
+        return Result(self.pages, self.outline, self.left_out, self.paper, self._bookmarks, self.metadata)
+
+    @staticmethod
+    def _of(result: "Result") -> "Document":
+        from edgelayout.structure.body import Stored
+
+        stored = Stored(outline=result.outline, left_out=result.left_out, paper=result.paper)
+        return Document(result.pages, result.bookmarks, stored, result.metadata)

@@ -1,22 +1,13 @@
-"""The stored form of a result. schema.json, beside the package's modules, describes it."""
+"""A result as JSON. schema.json, beside the package's modules, describes it."""
 
 import json
-from collections.abc import Sequence
 from functools import partial
+from json.encoder import encode_basestring
 from typing import Any
 
-from edgelayout.results import (
-    Cell,
-    Heading,
-    Label,
-    LeftOut,
-    Page,
-    Paper,
-    Reference,
-    Region,
-    Run,
-    Section,
-)
+from edgelayout.formats.stored import Result
+from edgelayout.formats.stored.codecs import codec_of, records_of
+from edgelayout.results import Bookmark, Cell, Heading, Label, LeftOut, Metadata, Page, Paper, Region, Run, Words
 
 # Keys that are absent unless they say something need no new version: readers pass over those that they do not know.
 SCHEMA_VERSION = 1
@@ -24,65 +15,83 @@ SCHEMA_VERSION = 1
 SCORE_BY_RULE = 0.5
 
 _dumps = partial(json.dumps, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+_RUNS = codec_of(tuple[Run, ...])
 
 
-def _runs(runs: Sequence[Run]) -> list[dict[str, Any]]:
-    return [{name: value for name, value in run._asdict().items() if value} for run in runs]
+class _Numerals(dict[float, str]):
+    """Writing a float takes ten times as long as looking it up, and coordinates recur."""
+
+    def __missing__(self, number: float) -> str:
+        self[number] = numeral = _dumps(number)
+        return numeral
+
+
+def _words(words: Words, numerals: _Numerals) -> str:
+    """Words are most of a result, so they are written without a dictionary for each."""
+    if not words:
+        return "[]"
+    texts = encode_basestring(words.text)[1:-1].split(" ")
+    sides = map(numerals.__getitem__, memoryview(words.packed_boxes).cast("d"))
+    ends = [f',"role":{encode_basestring(role)}}}' for role in words.roles] or ["}"] * len(texts)
+    rows = zip(texts, sides, sides, sides, sides, ends, strict=False)
+    written = [f'{{"text":"{text}","bbox":[{x0},{y0},{x1},{y1}]{end}' for text, x0, y0, x1, y1, end in rows]
+    return f"[{','.join(written)}]"
 
 
 def _cell(cell: Cell) -> dict[str, Any]:
-    stored = cell._asdict()
-    if styled := stored.pop("styled"):
-        stored["runs"] = _runs(styled)
-    return stored
-
-
-def _region(region: Region) -> dict[str, Any]:
-    stored: dict[str, Any] = {
-        "label": region.label,
-        "bbox": region.bbox,
-        "score": region.score,
-        "text": region.text,
-        "font_size": region.font_size,
-        "font": region.font,
-        "words": [{"text": text, "bbox": box} for text, box in region.words.pairs()],
+    always = {
+        "bbox": cell.bbox,
+        "row_span": cell.row_span,
+        "column_span": cell.column_span,
+        "is_header": cell.is_header,
     }
-    for word, role in zip(stored["words"], region.words.roles, strict=False):
-        word["role"] = role
+    row = records_of(Cell).to_row(cell, always, without=("styled", "page"))
+    return row | {"runs": _RUNS.to_row(cell.styled)} if cell.styled else row
+
+
+def _region(region: Region, numerals: _Numerals) -> str:
+    always = {"label": region.label, "font_size": region.font_size, "font": region.font}
+    row = records_of(Region).to_row(region, always, without=("words", "styles", "table", "id"))
     if region.words.line_starts:
-        stored["line_starts"] = region.words.line_starts
+        row["line_starts"] = region.words.line_starts
     runs = region.runs
     if not all(run.is_plain for run in runs):
-        stored["runs"] = _runs(runs)
+        row["runs"] = _RUNS.to_row(runs)
     if region.table:
-        stored["cells"] = [*map(_cell, region.table.cells)]
-    if region.artifact or (region.label, region.score) == (Label.PAGE_HEADER, SCORE_BY_RULE):
-        stored["artifact"] = region.artifact
-    return stored
+        row["cells"] = [*map(_cell, region.table.cells)]
+    if (region.label, region.score) == (Label.PAGE_HEADER, SCORE_BY_RULE):
+        row["artifact"] = region.artifact
+    return _with_key(row, "words", _words(region.words, numerals))
 
 
-def _page(page: Page) -> dict[str, Any]:
-    sizes = {"index": page.index, "width": page.width, "height": page.height}
-    of_scan = {"notice": page.notice, "angle": page.angle} if page.needs_ocr or page.notice or page.angle else {}
-    regions = [*map(_region, page.regions)]
-    return sizes | {"needs_ocr": page.needs_ocr, "error": page.error, **of_scan, "regions": regions}
+def _page(page: Page, numerals: _Numerals) -> str:
+    row = records_of(Page).to_row(page, without=("regions",)) | {"needs_ocr": page.needs_ocr, "error": page.error}
+    if page.needs_ocr or page.notice or page.angle:
+        row |= {"notice": page.notice, "angle": page.angle}
+    return _with_key(row, "regions", f"[{','.join([_region(region, numerals) for region in page.regions])}]")
 
 
-def _with_places(part: Section | Reference) -> dict[str, Any]:
-    return part._asdict() | {"places": [place._asdict() for place in part.places]}
+def _with_key(row: dict[str, Any], key: str, written: str) -> str:
+    """The object in JSON, with one more key, whose value is JSON already."""
+    return f'{_dumps(row)[:-1]},"{key}":{written}}}'
+
+
+def _paper(paper: Paper) -> dict[str, Any]:
+    return paper._asdict() | records_of(Paper).to_row(paper)
 
 
 def paper_to_json(paper: Paper) -> str:
-    parts = {"sections": [*map(_with_places, paper.sections)], "references": [*map(_with_places, paper.references)]}
-    return _dumps(paper._asdict() | parts)
+    return _dumps(_paper(paper))
 
 
-def to_json(pages: Sequence[Page], outline: Sequence[Heading], left_out: Sequence[LeftOut], paper: Paper | None) -> str:
-    parts = {"schema_version": str(SCHEMA_VERSION), "outline": _dumps([heading._asdict() for heading in outline])}
-    if left_out:
-        parts["left_out"] = _dumps([line._asdict() for line in left_out])
-    if paper:
-        parts["paper"] = paper_to_json(paper)
-    # Page by page, since the dictionaries of all words at once would take ten times the memory of the text.
-    parts["pages"] = f"[{','.join(_dumps(_page(page)) for page in pages)}]"
-    return "{" + ",".join(f'"{key}":{value}' for key, value in parts.items()) + "}\n"
+def to_json(result: Result) -> str:
+    optional = {
+        "left_out": [*map(records_of(LeftOut).to_row, result.left_out or ())],
+        "bookmarks": [*map(records_of(Bookmark).to_row, result.bookmarks)],
+        "metadata": records_of(Metadata).to_row(result.metadata),
+        "paper": result.paper and _paper(result.paper),
+    }
+    row = {"schema_version": SCHEMA_VERSION, "outline": [*map(records_of(Heading).to_row, result.outline)]}
+    row |= {key: value for key, value in optional.items() if value}
+    numerals = _Numerals()
+    return _with_key(row, "pages", f"[{','.join([_page(page, numerals) for page in result.pages])}]") + "\n"

@@ -91,6 +91,11 @@ class Words(Sequence[Word]):
         """The words as they are printed, with a space between them."""
         return self._texts
 
+    @property
+    def packed_boxes(self) -> bytes:
+        """Each word's box in the layout of `BOX`."""
+        return self._boxes
+
     def ends(self) -> tuple[float, float] | None:
         """Where the first word begins and the last one ends, from the left. Quicker than two calls of `box`."""
         return (BOX.unpack_from(self._boxes)[0], BOX.unpack_from(self._boxes, -BOX.size)[2]) if self._boxes else None

@@ -1,0 +1,188 @@
+"""Finding a phrase in a document's blocks, and on its pages."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from edgelayout.characters import CJK, THAI
+from edgelayout.results import Block, BlockKind, Cell, Place, Run
+from edgelayout.structure.lists import is_bullet
+from edgelayout.text.folding import DASH, fold, folded_lengths
+from edgelayout.text.rectangles import PagesByIndex, block_rectangles, cell_rectangles
+
+# A note's mark may stand within a phrase, whether or not the query has it. So the index spells marks in characters
+# of their own, which Unicode keeps free for such use.
+_MARK_SIGNS, _FIRST_MARK = "0123456789*†‡§¶abcdefghijklmnopq", 0xFDD0
+_AS_MARK = {ord(sign): _FIRST_MARK + at for at, sign in enumerate(_MARK_SIGNS)}
+_MARKS = f"{chr(_FIRST_MARK)}-{chr(max(_AS_MARK.values()))}"
+# A character of the query, and the spaces or the hyphen between two letters that follow it.
+_STEP = re.compile(rf"(\S)(\s+|(?<=[^\W\d_])[-{DASH}]\s*(?=[^\W\d_])|)")
+
+
+class Span(NamedTuple):
+    """Characters of a block's `text`, or of the runs of one of its cells."""
+
+    block: int  # its position in `Document.blocks`
+    start: int
+    end: int
+    cell: Cell | None = None
+
+
+def _is_unspaced(character: str) -> bool:
+    return character >= THAI[0] and bool(re.match(f"[{THAI}{CJK}]", character))
+
+
+def _character(character: str, has_marks: bool) -> str:
+    if character in ("-", DASH):
+        return f"[-{DASH}]"
+    is_mark = has_marks and ord(character) in _AS_MARK
+    return f"[{character}{character.translate(_AS_MARK)}]" if is_mark else re.escape(character)
+
+
+def _joint(last: str, gap: str, following: str) -> str:
+    """What the text may have between two characters of the query, which has `gap` there."""
+    if _is_unspaced(last) or _is_unspaced(following):
+        return rf"[\s{_MARKS}]*" if gap.isspace() or not gap else rf"[-{DASH}\s]*+"
+    if last.isalpha() and following.isalpha():
+        if not gap:
+            return "-*+"
+        return rf"[-{DASH}\s{_MARKS}]{'+' if gap.isspace() else '*'}"
+    if gap:
+        return rf"[\s{_MARKS}]+"
+    if last in ("-", DASH):
+        return "-?"  # which stands for the end of a line
+    return "" if following.isalnum() else f"[{_MARKS}]*"
+
+
+def _pattern(query: str, has_marks: bool) -> re.Pattern[str] | None:
+    steps = _STEP.findall(fold(unicodedata.normalize("NFKC", query)))
+    joints = [_joint(last, gap, following) for (last, gap), (following, _) in pairwise(steps)]
+    parts = (
+        _character(character, has_marks) + joint for (character, _), joint in zip(steps, [*joints, ""], strict=False)
+    )
+    return re.compile("".join(parts)) if steps else None
+
+
+def _text(runs: Sequence[Run]) -> str:
+    return "".join([run.text for run in runs])
+
+
+def _folded_with_marks(runs: Sequence[Run]) -> str:
+    return "".join([fold(run.text).translate(_AS_MARK) if run.note else fold(run.text) for run in runs])
+
+
+def _marker(block: Block) -> str:
+    """A clause's number can be searched for with its text."""
+    return "" if is_bullet(block.marker) else f"{block.marker} "
+
+
+class Index:
+    """All text, folded, in one string, with a line for each piece: a block, or a cell of a table."""
+
+    def __init__(self, blocks: Sequence[Block], pages: PagesByIndex) -> None:
+        self.blocks, self.pages = blocks, pages
+        self._has_marks = any(map(attrgetter("note"), blocks))
+        self._numbers: list[int] = []  # for each piece, its block
+        self._cells: dict[int, Cell] = {}  # by piece
+        pieces: list[str] = []
+        for number, block in enumerate(blocks):
+            if block.table:
+                cells = [cell for cell in block.table.cells if cell.text]
+                self._cells.update(enumerate(cells, len(pieces)))
+                self._numbers += [number] * len(cells)
+                pieces += [self._folded(cell.styled) if cell.styled else fold(cell.text) for cell in cells]
+            elif block.runs and block.kind is not BlockKind.NOTICE:
+                self._numbers.append(number)
+                pieces.append(
+                    fold(_marker(block)) + self._folded(block.runs) if block.marker else self._folded(block.runs)
+                )
+        self._starts = [0, *accumulate([len(piece) + 1 for piece in pieces])]
+        # Where lines are kept, as in a picture, a word can still be broken at the end of one.
+        self._text = "\n".join(pieces).replace("-\n", "--")
+
+    def _folded(self, runs: Sequence[Run]) -> str:
+        if len(runs) == 1:
+            return fold(runs[0].text)
+        return _folded_with_marks(runs) if self._has_marks and any(run.note for run in runs) else fold(_text(runs))
+
+    def find(self, query: str) -> tuple["Hit", ...]:
+        if not isinstance(query, str):
+            raise TypeError(f"A query is a string, not {type(query).__name__}.")
+        pattern = _pattern(query, self._has_marks)
+        return tuple([Hit(self, found.span()) for found in pattern.finditer(self._text)]) if pattern else ()
+
+    def spans(self, begin: int, stop: int) -> Iterator[Span]:
+        """For a range of the folded string. A span within a block's marker has negative offsets."""
+        for piece in range(bisect_right(self._starts, begin) - 1, bisect_left(self._starts, stop)):
+            number, cell = self._numbers[piece], self._cells.get(piece)
+            marker = "" if cell else _marker(self.blocks[number])
+            text = marker + _text((cell or self.blocks[number]).runs)
+            start, end = (
+                max(begin - self._starts[piece], 0),
+                min(stop, self._starts[piece + 1] - 1) - self._starts[piece],
+            )
+            if not text.isascii():
+                edges = [0, *accumulate(folded_lengths(text))]
+                # All of a ligature goes with a part of it, and the accents after a letter go with that.
+                start, end = bisect_right(edges, start) - 1, bisect_right(edges, edges[bisect_left(edges, end)]) - 1
+            if start < end:
+                yield Span(number, start - len(marker), end - len(marker), cell)
+
+
+class Hit:
+    """One occurrence of a query. Its parts are worked out when they are asked for, since there may be thousands."""
+
+    __slots__ = ("_index", "_range")
+
+    def __init__(self, index: Index, folded_range: tuple[int, int]) -> None:
+        self._index, self._range = index, folded_range
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Where it is in the reflowed text: one span, unless it runs on into the next block or cell."""
+        spans = self._index.spans(*self._range)
+        return tuple(span._replace(start=max(span.start, 0), end=max(span.end, 0)) for span in spans)
+
+    @property
+    def text(self) -> str:
+        """As the document spells it."""
+        parts = []
+        for number, start, end, cell in self._index.spans(*self._range):
+            marker = "" if cell else _marker(self._index.blocks[number])
+            text = marker + _text((cell or self._index.blocks[number]).runs)
+            parts.append(text[start + len(marker) : end + len(marker)])
+        return " ".join(parts)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """A page and a rectangle for each printed line of it."""
+        places: list[Place] = []
+        for number, start, end, cell in self._index.spans(*self._range):
+            block, pages = self._index.blocks[number], self._index.pages
+            found = (
+                cell_rectangles(block, cell, pages, start, end) if cell else block_rectangles(block, pages, start, end)
+            )
+            places += [*found] or block.places[:1]
+        return tuple(places)
+
+    @property
+    def page(self) -> int:
+        """The index of the page on which it begins."""
+        return self.places[0].page
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hit) and (self.spans, self.text, self.places) == (
+            other.spans,
+            other.text,
+            other.places,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.spans)
+
+    def __repr__(self) -> str:
+        return f"<Hit {self.text!r} on the page with index {self.page}>"
