@@ -1,12 +1,13 @@
 """A result as JSON. schema.json, beside the package's modules, describes it."""
 
 import json
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any
 
 from edgelayout.formats.stored import Result
-from edgelayout.formats.stored.codecs import codec_of, records_of
+from edgelayout.formats.stored.codecs import records_of
 from edgelayout.results import Bookmark, Cell, Heading, Label, LeftOut, Metadata, Page, Paper, Region, Run, Words
 
 # Keys that are absent unless they say something need no new version: readers pass over those that they do not know.
@@ -14,15 +15,14 @@ SCHEMA_VERSION = 1
 # Before regions had the key `artifact`, a watermark or line numbers showed only as a page header with this score.
 SCORE_BY_RULE = 0.5
 
-_dumps = partial(json.dumps, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-_RUNS = codec_of(tuple[Run, ...])
+_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class _Numerals(dict[float, str]):
     """Writing a float takes ten times as long as looking it up, and coordinates recur."""
 
     def __missing__(self, number: float) -> str:
-        self[number] = numeral = _dumps(number)
+        self[number] = numeral = repr(number)
         return numeral
 
 
@@ -38,6 +38,15 @@ def _words(words: Words, numerals: _Numerals) -> str:
     return f"[{','.join(written)}]"
 
 
+@lru_cache(maxsize=1024)
+def _style(style: tuple[Any, ...]) -> dict[str, Any]:
+    return records_of(Run).to_row(Run("", *style), without=("text",))
+
+
+def _runs(runs: Sequence[Run]) -> list[dict[str, Any]]:
+    return [{"text": run.text, **_style(run.style)} for run in runs]
+
+
 def _cell(cell: Cell) -> dict[str, Any]:
     always = {
         "bbox": cell.bbox,
@@ -46,7 +55,7 @@ def _cell(cell: Cell) -> dict[str, Any]:
         "is_header": cell.is_header,
     }
     row = records_of(Cell).to_row(cell, always, without=("styled", "page"))
-    return row | {"runs": _RUNS.to_row(cell.styled)} if cell.styled else row
+    return row | {"runs": _runs(cell.styled)} if cell.styled else row
 
 
 def _region(region: Region, numerals: _Numerals) -> str:
@@ -55,8 +64,8 @@ def _region(region: Region, numerals: _Numerals) -> str:
     if region.words.line_starts:
         row["line_starts"] = region.words.line_starts
     runs = region.runs
-    if not all(run.is_plain for run in runs):
-        row["runs"] = _RUNS.to_row(runs)
+    if len(runs) > 1 or (runs and not runs[0].is_plain):
+        row["runs"] = _runs(runs)
     if region.table:
         row["cells"] = [*map(_cell, region.table.cells)]
     if (region.label, region.score) == (Label.PAGE_HEADER, SCORE_BY_RULE):

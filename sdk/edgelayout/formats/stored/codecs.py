@@ -6,10 +6,11 @@ form has columns: a list for each field. JSON has rows: an object for each recor
 
 import dataclasses
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import cache, partial
-from itertools import accumulate, chain, compress, repeat
+from itertools import accumulate, chain, compress, repeat, starmap
 from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -22,6 +23,8 @@ from edgelayout.results import Box, Cell, Page, Styles, Table, Words
 from edgelayout.results.words import BOX
 
 Values = list[Any]
+
+SIDES = len(Box._fields)
 
 _ABSENT: Any = object()
 # A result keeps neither its file nor code.
@@ -63,6 +66,16 @@ def _interleaved(kinds: Sequence[int], parts: Sequence[Iterable[Any]]) -> Values
 
 def _checked(kind: type, values: Values) -> Values:
     return TYPE_CHECKS[kind](values) if kind in TYPE_CHECKS else values
+
+
+def _instances(kind: type[Any], *columns: Values) -> Values:
+    """Of a frozen data class with slots. Filling them field by field takes a third of the time of its constructor."""
+    if hasattr(kind, "__post_init__"):
+        return [*map(kind, *columns)]
+    instances = [*map(object.__new__, repeat(kind, len(columns[0])))]
+    for field, column in zip(dataclasses.fields(kind), columns, strict=True):
+        deque(starmap(getattr(kind, field.name).__set__, zip(instances, column, strict=True)), maxlen=0)
+    return instances
 
 
 class Codec(ABC):
@@ -127,29 +140,31 @@ class _Boxes(Codec):
 
 def box_sides(rows: Values) -> list[float]:
     """Of boxes in JSON, one after the other."""
-    if set(map(len, _typed(rows, list))) - {len(Box._fields)}:
+    if set(map(len, _typed(rows, list))) - {SIDES}:
         raise Malformed("does not have four numbers")
     return codec_of(float).from_rows([*chain.from_iterable(rows)])
 
 
 def _to_coordinates(numbers: np.ndarray) -> dict[str, bytes]:
-    """Boxes are rounded to hundredths of a point, which take half the room and compress well."""
-    hundredths = np.round(np.clip(numbers, -1e7, 1e7) * 100).astype("<i4")
-    if np.array_equal(hundredths / 100, numbers):
-        return {"hundredths": hundredths.tobytes()}
-    return {"doubles": numbers.astype("<f8").tobytes()}
+    """Boxes are rounded to hundredths of a point. Side by side, and as steps from the last box, they compress well."""
+    hundredths = np.round(np.clip(numbers, -1e7, 1e7) * 100).astype(np.int32)
+    if not np.array_equal(hundredths / 100, numbers):
+        return {"doubles": numbers.astype("<f8").tobytes()}
+    return {"steps": np.diff(hundredths.reshape(-1, SIDES).T, prepend=0).astype("<i4").tobytes()}
 
 
 def _from_coordinates(column: Any) -> bytes:
     """Boxes as `Words` keeps them."""
     is_exact = type(column) is dict and "doubles" in column
-    data, kind = _part(column, "doubles" if is_exact else "hundredths", bytes), np.dtype("<f8" if is_exact else "<i4")
-    if len(data) % (len(Box._fields) * kind.itemsize):
+    data, kind = _part(column, "doubles" if is_exact else "steps", bytes), np.dtype("<f8" if is_exact else "<i4")
+    if len(data) % (SIDES * kind.itemsize):
         raise Malformed("does not have four numbers for each box")
     numbers = np.frombuffer(data, kind)
-    if is_exact and not (np.abs(numbers) < MAX_NUMBER).all():
+    if not is_exact:
+        return bytes((numbers.reshape(SIDES, -1).cumsum(axis=1, dtype=np.int32).T / 100).tobytes())
+    if not (np.abs(numbers) < MAX_NUMBER).all():
         raise Malformed("has a box that is not finite")
-    return (numbers.astype(np.float64) if is_exact else numbers / 100).tobytes()
+    return numbers.astype(np.float64).tobytes()
 
 
 class _Choice(Codec):
@@ -263,7 +278,9 @@ class _AllWords(Codec):
             self._roles.from_column(_part(column, "roles")),
             self._line_starts.from_column(_part(column, "line_starts")),
         )
-        return _checked(Words, [*map(Words, *fields)])
+        if len(set(map(len, fields))) > 1:
+            raise Malformed("has columns of different lengths")
+        return _checked(Words, _instances(Words, *fields))
 
 
 class Records(Codec):
@@ -274,7 +291,7 @@ class Records(Codec):
         if dataclasses.is_dataclass(kind):
             fields = dataclasses.fields(kind)
             self._defaults = {field.name: field.default for field in fields if field.default is not dataclasses.MISSING}
-            self._make: Callable[..., Iterable[Any]] = partial(map, kind)
+            self._make: Callable[..., Iterable[Any]] = partial(_instances, kind)
         else:
             self._defaults = kind._field_defaults
             self._make = lambda *columns: map(tuple.__new__, repeat(kind), zip(*columns, strict=True))
@@ -288,7 +305,7 @@ class Records(Codec):
         for name, codec in self._codecs.items():
             column, default = [*map(attrgetter(name), values)], self._defaults.get(name, _ABSENT)
             # The first field is always there, and tells how many records there are.
-            if not columns or column.count(default) < len(column):
+            if not columns or default is _ABSENT or column.count(default) < len(column):
                 columns[name] = codec.to_column(column)
         return columns
 
@@ -341,7 +358,7 @@ class Records(Codec):
                 raise Malformed(f"{name!r} is missing")
             if name in columns and len(columns[name]) != count:
                 raise Malformed(f"{name!r} has {len(columns[name])} values, not {count}")
-        fields = (columns[name] if name in columns else repeat(self._defaults[name], count) for name in self._names)
+        fields = (columns[name] if name in columns else [self._defaults[name]] * count for name in self._names)
         return _checked(self._kind, [*self._make(*fields)])
 
 

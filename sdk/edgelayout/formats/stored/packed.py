@@ -13,7 +13,7 @@ from typing import Any
 from edgelayout.formats.preview import preview
 from edgelayout.formats.stored import Malformed, Result
 from edgelayout.formats.stored.codecs import records_of
-from edgelayout.results import Block, Bookmark, Heading, LeftOut, Metadata, Page, Paper
+from edgelayout.results import Block, Bookmark, Heading, LeftOut, Metadata, Page, Paper, Place, Table
 from edgelayout.results.collector import untracked
 
 # As in PNG, the first byte is not text, and a transfer that changes line ends shows.
@@ -25,6 +25,8 @@ VERSION = 1
 FRAME_CHARACTERS, RECORD_CHARACTERS = 100_000, 40
 # No frame unpacks to more than this many times its size, so a small file cannot fill the memory. Text gives about 4.
 MAX_RATIO = 50
+# Higher levels of compression take twice as long to write, and save little.
+LEVEL = 4
 
 _NUMBER = struct.Struct("<I")
 _PARTS: dict[str, type] = {
@@ -66,18 +68,43 @@ def _frame(part: str, columns: Any) -> bytes:
 
     line = json.dumps({"part": part, "columns": columns}, ensure_ascii=False, separators=(",", ":"), default=attach)
     content = line.encode(errors="surrogatepass") + b"\n" + attached
-    packed = zlib.compress(content, level=1)
+    packed = zlib.compress(content, level=LEVEL)
     if len(content) > MAX_RATIO * len(packed):
         packed = zlib.compress(content, level=0)
     return _NUMBER.pack(len(packed)) + packed
 
 
+def _tables(pages: Iterable[Page]) -> dict[Place, Table]:
+    return {Place(page.index, region.bbox): region.table for page in pages for region in page.regions if region.table}
+
+
+def _without_tables(blocks: Iterable[Block], pages: Iterable[Page]) -> list[Block]:
+    """Most blocks have the table of their region. An empty one stands for that, so the cells are stored once."""
+    tables = _tables(pages)
+    return [
+        block._replace(table=Table(())) if block.table and block.table == tables.get(block.places[0]) else block
+        for block in blocks
+    ]
+
+
+def _with_tables(blocks: Iterable[Block], pages: Iterable[Page]) -> tuple[Block, ...]:
+    tables = _tables(pages)
+    return tuple(
+        block._replace(table=tables.get(block.places[0])) if block.table and not block.table.cells else block
+        for block in blocks
+    )
+
+
 def write_packed(result: Result) -> Iterator[bytes]:
     """The file, piece by piece."""
     yield SIGNATURE + _NUMBER.pack(VERSION)
-    single = {"metadata": [result.metadata], "paper": [result.paper] if result.paper else []}
+    parts: dict[str, Any] = result._asdict() | {
+        "metadata": [result.metadata],
+        "paper": [result.paper] if result.paper else [],
+        "blocks": _without_tables(result.blocks or (), result.pages),
+    }
     for part, kind in _PARTS.items():
-        for batch in _batches(single[part] if part in single else getattr(result, part)):
+        for batch in _batches(parts[part]):
             yield _frame(part, records_of(kind).to_column(batch))
     yield _NUMBER.pack(0)
 
@@ -138,4 +165,5 @@ def read_packed(data: bytes) -> Result:
     except (Malformed, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError) as fault:
         raise ValueError(f"This saved result is damaged: {fault}. Analyse the file again.") from None
     metadata, paper = parts.pop("metadata") or [Metadata()], parts.pop("paper") or [None]
+    parts["blocks"] = untracked(_with_tables(parts["blocks"], parts["pages"]))
     return Result(**parts, metadata=metadata[0], paper=paper[0])
