@@ -1,8 +1,13 @@
 """The way from a parser's page to a `Page`. A scan differs only in where its glyphs come from."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from edgelayout import _core
 from edgelayout.geometry import Box, Motion
@@ -10,9 +15,11 @@ from edgelayout.models import finder_for_scans
 from edgelayout.models.base import Finder, Model, ParsedPage
 from edgelayout.models.found import FoundPage
 from edgelayout.pdf import Parser, read_content, render_page
-from edgelayout.results import Label, Origin, Page, Region
+from edgelayout.pdf.links import page_links
+from edgelayout.results import Label, Link, Origin, Page, Region
 from edgelayout.results.turning import to_displayed
 from edgelayout.runtime import Engine
+from edgelayout.structure.images import image_boxes, pictures_to_look_at, with_pictures_in_cells
 from edgelayout.structure.regions import make_regions
 
 if TYPE_CHECKING:
@@ -36,6 +43,7 @@ class _Prepared(NamedTuple):
     height: float
     needs_ocr: bool
     notice: str | None
+    links: tuple[Link, ...] = ()
     motion: Motion | None = None  # from the upright page to the displayed one
     is_blank: bool = True  # false if it is known to show something
 
@@ -57,8 +65,11 @@ def draw_for_notebook(page: Page) -> str:
 
 
 class Pipeline:
-    def __init__(self, parser: Parser, origin: Origin | None, model: Model, engine: Engine, ocr: "Ocr | bool") -> None:
+    def __init__(
+        self, parser: Parser, origin: Origin | None, model: Model, engine: Engine, ocr: "Ocr | bool", tags: bool = True
+    ) -> None:
         self._parser, self._origin, self._model, self._engine, self._wanted_ocr = parser, origin, model, engine, ocr
+        self._uses_tags = tags
 
     def run(self, indices: Sequence[int], before_page: Callable[[], None] = lambda: None) -> Iterator[PageOutcome]:
         """`before_page` may raise to stop the work."""
@@ -81,16 +92,39 @@ class Pipeline:
                     batch.append(self._with_image(prepared))
             except (_core.Damaged, _core.OverLimit) as cause:
                 outcomes[index] = _failure(index, cause)
-        outcomes |= {page.index: PageOutcome(page) for page in self._find(batch, self._model.finder)}
+        found = {
+            page.index: (page, own) for page, own in zip(self._find(batch, self._model.finder), batch, strict=True)
+        }
         for index in indices:
             before_page()
-            yield outcomes.get(index) or self._run_scan(scans[index])
+            if index in found:
+                yield PageOutcome(self._with_images_read(*found[index]))
+            else:
+                yield outcomes.get(index) or self._run_scan(scans[index])
 
     def _run_scan(self, prepared: _Prepared) -> PageOutcome:
+        index = prepared.parsed.number
         try:
-            return PageOutcome(self._find([self._recognised(prepared)], self._scan_finder)[0])
+            return PageOutcome(self._read_scan(prepared, partial(self._parser.render, index)))
         except (_core.Damaged, _core.OverLimit) as cause:
-            return _failure(prepared.parsed.number, cause)
+            return _failure(index, cause)
+
+    def _with_images_read(self, page: Page, prepared: _Prepared) -> Page:
+        """A picture that is an image of a table or a passage gives way to the regions that OCR finds in it."""
+        pictures = [] if self._wanted_ocr is False else pictures_to_look_at(page, prepared.parsed.content)
+        if not (pictures and self._may_have_ocr):
+            return page
+        from edgelayout.scans.clipping import Clipping
+
+        read = {}
+        for picture in pictures:
+            with suppress(_core.Damaged, _core.OverLimit):  # it stays a picture
+                if (clipping := Clipping(self._parser, page, picture)).is_print() and self._ocr.read:
+                    own = prepared.parsed._replace(content=clipping.content(prepared.parsed.content))
+                    scan = self._read_scan(prepared._replace(parsed=own, notice=None), clipping.render)
+                    read[picture.id] = clipping.standing_in(scan)
+        regions = tuple(part for region in page.regions for part in read.get(region.id, [region]))
+        return replace(page, regions=regions) if read else page
 
     def _parse(self, index: int) -> _Prepared:
         content = read_content(self._parser, index)
@@ -101,6 +135,7 @@ class Pipeline:
             height=round(content.height, 2),
             needs_ocr=layout.needs_ocr,
             notice=_joined(self._parser.notice(index, content), self._ocr.notice if layout.needs_ocr else None),
+            links=page_links(content),
         )
 
     def _with_image(self, prepared: _Prepared) -> _Prepared:
@@ -109,18 +144,19 @@ class Pipeline:
         image = render_page(self._parser, prepared.parsed.number, prepared.parsed.content, pixels)
         return prepared._replace(parsed=prepared.parsed._replace(image=image))
 
-    def _recognised(self, prepared: _Prepared) -> _Prepared:
-        """The same page, upright and with glyphs from OCR."""
-        from edgelayout.scans.upright import make_upright  # needs the extra
+    def _read_scan(self, prepared: _Prepared, render: Callable[[float], NDArray[np.uint8]]) -> Page:
+        """The page that `render` draws at a scale is analysed upright, with glyphs from OCR."""
+        from edgelayout.scans.upright import make_upright, scale_for_ocr  # needs the extra
 
-        index = prepared.parsed.number
-        scan = make_upright(self._parser, index, prepared.parsed.content, self._ocr.read, self._scan_finder.pixels)
-        return prepared._replace(
+        index, content, finder = prepared.parsed.number, prepared.parsed.content, self._scan_finder
+        scan = make_upright(render, scale_for_ocr(self._parser, index, content), content, self._ocr.read, finder.pixels)
+        upright = prepared._replace(
             parsed=ParsedPage(index, scan.content, _core.Layout(scan.content), scan.image),
             notice=_joined(prepared.notice, None if self._ocr.notice else scan.notice),
             motion=scan.to_displayed,
             is_blank=scan.is_blank,
         )
+        return self._find([upright], finder)[0]
 
     def _find(self, batch: Sequence[_Prepared], finder: Finder) -> list[Page]:
         if not batch:
@@ -134,6 +170,8 @@ class Pipeline:
         regions = make_regions(prepared.parsed.number, found, prepared.parsed.content.links, roles)
         if prepared.motion:
             regions = to_displayed(regions, prepared.motion, prepared.width, prepared.height)
+        elif any(region.table for region in regions) and not prepared.parsed.content.may_be_scan:
+            regions = with_pictures_in_cells(prepared.parsed.number, regions, image_boxes(prepared.parsed.content))
         if not (regions or prepared.is_blank) and Label.PICTURE in finder.labels:
             regions = (
                 Region(Label.PICTURE, Box(0.0, 0.0, prepared.width, prepared.height), PHOTOGRAPH_SCORE, text=""),
@@ -146,11 +184,18 @@ class Pipeline:
             needs_ocr=prepared.needs_ocr,
             notice=prepared.notice,
             angle=float(prepared.motion.angle) if prepared.motion else 0.0,
+            links=prepared.links,
             origin=self._origin,
             drawer=draw_for_notebook,
         )
 
     # Nothing for scans is loaded before the first page that needs it.
+
+    @cached_property
+    def _may_have_ocr(self) -> bool:
+        from edgelayout.scans.engines import may_have_ocr
+
+        return may_have_ocr(self._wanted_ocr)
 
     @cached_property
     def _ocr(self) -> "ChosenOcr":

@@ -1,5 +1,7 @@
 """Which OCR a page without text gets, with whatever is installed."""
 
+from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 from edgelayout.errors import ModelError
@@ -18,6 +20,19 @@ OCR_IS_OFF = "The text needs OCR, which is turned off."
 class ChosenOcr(NamedTuple):
     read: "ReadImage | None"
     notice: str | None = None  # why there is none
+
+
+@cache
+def _is_installed() -> bool:
+    try:
+        return find_spec("rapidocr") is not None
+    except (ImportError, ValueError):
+        return False
+
+
+def may_have_ocr(wanted: Ocr | bool) -> bool:
+    """Without loading anything."""
+    return wanted is not False and (wanted is not True or _is_installed())
 
 
 def choose_ocr(wanted: Ocr | bool, engine: Engine) -> ChosenOcr:

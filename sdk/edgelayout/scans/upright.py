@@ -50,10 +50,15 @@ class Upright(NamedTuple):
     is_blank: bool
 
 
-def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadImage | None, pixels: int) -> Upright:
-    """`content` is what the parser found, and `pixels` is the finder's."""
-    scale = _scale(parser, index, content)
-    image = Image.fromarray(parser.render(index, scale))
+def make_upright(
+    render: Callable[[float], NDArray[np.uint8]],
+    scale: float,
+    content: _core.Content,
+    read: ReadImage | None,
+    pixels: int,
+) -> Upright:
+    """`render` draws the page at a scale, `content` is what the parser found, and `pixels` is the finder's."""
+    image = Image.fromarray(render(scale))
     lines = measure(image.convert("L"), read(image)) if read else []
     angle = _page_angle(lines) if read else find_skew(image)
     angle = round(angle if abs(skew_of(angle)) >= LEAST_SKEW else angle - skew_of(angle), 2) % 360
@@ -77,7 +82,7 @@ def make_upright(parser: Parser, index: int, content: _core.Content, read: ReadI
     return Upright(upright, shown, to_upright.inverse, notice, is_blank=_is_blank(ink))
 
 
-def _scale(parser: Parser, index: int, content: _core.Content) -> float:
+def scale_for_ocr(parser: Parser, index: int, content: _core.Content) -> float:
     """Pixels for each point."""
     area = content.width * content.height
     most = min(math.sqrt(MOST_PIXELS / area), MOST_SIDE_PIXELS / max(content.width, content.height))

@@ -86,7 +86,7 @@ class LongTable:
 
     @cached_property
     def _extents(self) -> Extents:
-        """Of the last part."""
+        """Where the columns are, or would be, in the last part."""
         return extents_of(self._cells, self._is_level)
 
     @cached_property
@@ -118,7 +118,7 @@ class LongTable:
         return 0, 0
 
     def _has_own_header(self, rows: Rows) -> bool:
-        """The model sees one part alone, and takes some first rows for headers that the whole table shows to be data."""
+        """The model sees one part alone, and takes some rows for headers that the whole table shows to be data."""
         if not rows or not _header_rows(rows):
             return False
         first, body = rows[0], [row for row in self._rows[-MAX_HEADER_ROWS:] if not row[0].is_header]
@@ -141,7 +141,7 @@ class LongTable:
         is_same = match and all(span == match.upper.get(column, span) for column, span in match.lower.items())
         if width == self._width and (is_sure or is_same):
             identity = {column: range(column, column + 1) for column in range(width)}
-            return Match(identity, identity, width, shared=1)
+            return Match(identity, identity, width, shift=match.shift if match else shifts[0], shared=1)
         if not match or is_sure or match.shared >= LEAST_SHARED:
             return match
         # Of a row or two, most columns can be empty.
@@ -163,9 +163,10 @@ class LongTable:
             return False
         if not (match := self._match(part, table, is_sure=is_announced or repeated > 0)):
             return False
-        is_renumbered = match.width != self._width or match.upper != match.lower
-        body = renumbered(rows[repeated:], match.lower, match.width) if is_renumbered else rows[repeated:]
-        upper = renumbered(self._rows, match.upper, match.width) if match.width != self._width else self._rows
+        body = renumbered(rows[repeated:], match.lower, table.shape[1], match.width)
+        upper = renumbered(self._rows, match.upper, self._width, match.width)
+        if body is None or upper is None:
+            return False
         if self._has_own_header(body) and not is_cut(upper, body) and not (is_announced and repeated):
             return False
         # Tables side by side are one only if their text says so.
@@ -175,7 +176,7 @@ class LongTable:
             return False
         if not _header_rows(self._head):
             upper[:header_rows] = [[cell._replace(is_header=True) for cell in row] for row in upper[:header_rows]]
-        self._add(upper, [[cell._replace(is_header=False) for cell in row] for row in body], match.width)
+        self._add(upper, [[cell._replace(is_header=False) for cell in row] for row in body], match)
         self._parts.append(part)
         return True
 
@@ -194,9 +195,10 @@ class LongTable:
             self._parts.append(text)
         return is_taken
 
-    def _add(self, upper: list[list[Cell]], body: list[list[Cell]], width: int) -> None:
-        self._rows, self._width = upper, width
-        self._extents = extents_of([cell for row in body for cell in row], self._is_level) or self._extents
+    def _add(self, upper: list[list[Cell]], body: list[list[Cell]], match: Match) -> None:
+        self._rows, self._width = upper, match.width
+        earlier = {match.upper[at].start: (a - match.shift, b - match.shift) for at, (a, b) in self._extents.items()}
+        self._extents = earlier | extents_of([cell for row in body for cell in row], self._is_level)
         if body and is_cut(upper, body):
             made_whole(upper, body.pop(0))
         upper += body

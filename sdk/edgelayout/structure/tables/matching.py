@@ -22,6 +22,7 @@ class Match(NamedTuple):
     upper: Renumbering
     lower: Renumbering
     width: int
+    shift: float  # from the lower part's positions to the upper one's
     shared: float  # the share of the columns that have text in both parts
 
 
@@ -44,7 +45,7 @@ def extents_of(cells: Sequence[Cell], level: bool) -> Extents:
 
 
 def _groups(upper: Extents, lower: Extents, shift: float) -> list[tuple[list[int], list[int]]]:
-    """The columns of each part that overlap, in the order of reading. `shift` is added to the lower part's positions."""
+    """The columns of each part that overlap, in the order of reading. `shift` moves the lower part."""
     sides = [(*extent, 0, column) for column, extent in upper.items()]
     sides += [(begin + shift, end + shift, 1, column) for column, (begin, end) in lower.items()]
     groups: list[tuple[list[int], list[int]]] = []
@@ -69,7 +70,7 @@ def _match(upper: Extents, lower: Extents, shift: float) -> Match | None:
                 renumbering[column] = range(at, end if len(columns) == 1 else at + 1)
         width = end
     shared = sum(all(group) for group in groups) / width
-    return Match(*renumberings, width, shared)
+    return Match(*renumberings, width, shift, shared)
 
 
 def match_columns(upper: Extents, lower: Extents, shifts: Sequence[float]) -> Match | None:
@@ -78,8 +79,10 @@ def match_columns(upper: Extents, lower: Extents, shifts: Sequence[float]) -> Ma
     return max(matches, key=lambda match: (match.shared, -match.width), default=None)
 
 
-def renumbered(rows: Sequence[Sequence[Cell]], columns: Renumbering, width: int) -> list[list[Cell]]:
-    """With empty cells in the columns that the part lacks."""
+def renumbered(rows: list[list[Cell]], columns: Renumbering, own_width: int, width: int) -> list[list[Cell]] | None:
+    """With empty cells in the columns that the part lacks. None if that would lose a cell's content."""
+    if own_width == width and all(span == range(at, at + 1) for at, span in columns.items()):
+        return rows
     moved: list[list[Cell]] = []
     covered_until = [0] * width
     for number, row in enumerate(rows):
@@ -90,6 +93,8 @@ def renumbered(rows: Sequence[Sequence[Cell]], columns: Renumbering, width: int)
                 first, end = min(span.start for span in own), max(span.stop for span in own)
                 cells.append(cell._replace(column=first, column_span=end - first))
                 covered_until[first:end] = [number + cell.row_span] * (end - first)
+            elif cell.text or cell.pictures:
+                return None
         like = row[0]
         empty = (at for at, until in enumerate(covered_until) if until <= number)
         cells += [Cell(like.row, at, "", is_header=like.is_header, page=like.page) for at in empty]
