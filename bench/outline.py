@@ -5,51 +5,75 @@ For a folder of PDFs, against their own bookmarks. For a page set whose headings
 
 import argparse
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 import edgelayout
 from bench.record import record, run_name
-from edgelayout import Document, Heading, Label
+from edgelayout import Bookmark, Document, Heading, Label
 from edgelayout.boxes import ious
 from export.data.pageset import TRUTH_FILE, read_pages
 
 LEAST_SIMILARITY = 0.8
 LEAST_BOOKMARKS = 3
+JUNK_LEVELS = 2
+_NUMBER = re.compile(r"^(?:(?:Appendix|Chapter|Part) )?(?:[IVX]+|[A-Z\d])[.:]?[\d.]* ")
+
+Verdict = tuple[str, bool, Bookmark | Heading]  # a measure, whether it holds, and of what
 
 
 def unaided_outline(document: Document) -> tuple[Heading, ...]:
     """As if the file had neither bookmarks nor tags."""
-    return Document(document.pages).outline
+    pages = (replace(page, regions=tuple(replace(r, tag=None) for r in page.regions)) for page in document.pages)
+    return Document(tuple(pages)).outline
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W\d_]", "", re.sub(r"^(?:Appendix )?(?:[IVX]+|[A-Z])[.:]?[\d.]* ", "", text).casefold())
+    return re.sub(r"[\W\d_]", "", _NUMBER.sub("", text).casefold())
+
+
+def _names(bookmark: Bookmark, heading: Heading) -> bool:
+    """A bookmark may hold only the start of its heading."""
+    if abs(heading.page - bookmark.page) > 1:
+        return False
+    wanted, found = _letters(bookmark.text), _letters(heading.text)
+    return found.startswith(wanted) or SequenceMatcher(None, wanted, found).ratio() >= LEAST_SIMILARITY
+
+
+def verdicts(bookmarks: Sequence[Bookmark], unaided: Sequence[Heading], aided: Sequence[Heading]) -> Iterator[Verdict]:
+    """Junk is what no bookmark names in the top two levels, or in the first if the bookmarks have no second."""
+    for mark in bookmarks:
+        yield "found", any(_names(mark, heading) for heading in unaided), mark
+        yield "found_with_bookmarks", any(_names(mark, heading) for heading in aided), mark
+    depth = min(JUNK_LEVELS, max(mark.level for mark in bookmarks))
+    for heading in unaided:
+        if 0 < heading.level <= depth:
+            yield "junk", not any(_names(mark, heading) for mark in bookmarks), heading
 
 
 def against_bookmarks(folder: Path, model: str) -> dict[str, float]:
-    counts = Counter[str]()
+    """Percentages, as means over the files."""
+    shares: defaultdict[str, list[float]] = defaultdict(list)
+    count = 0
     for path in sorted(folder.glob("*.pdf")):
         with edgelayout.open(path, model=model) as pdf:
             bookmarks = pdf.bookmarks
             if len(bookmarks) < LEAST_BOOKMARKS:
                 continue
-            outline = unaided_outline(pdf.analyze())
-        counts.update(files=1, bookmarks=len(bookmarks), headings=len(outline))
-        for text, _, page in bookmarks:
-            near = (_letters(heading.text) for heading in outline if abs(heading.page - page) <= 1)
-            counts["found"] += any(SequenceMatcher(None, _letters(text), h).ratio() >= LEAST_SIMILARITY for h in near)
-    total = max(counts["bookmarks"], 1)
-    return {
-        "files": counts["files"],
-        "bookmarks": counts["bookmarks"],
-        "found": 100 * counts["found"] / total,
-        "headings_a_bookmark": counts["headings"] / total,
-    }
+            document = pdf.analyze()
+        count += len(bookmarks)
+        own = sorted(verdicts(bookmarks, unaided_outline(document), document.outline), key=itemgetter(0))
+        for name, alike in groupby(own, itemgetter(0)):
+            shares[name].append(100 * fmean(holds for _, holds, _ in alike))
+    return {"files": len(shares["found"]), "bookmarks": count} | {name: fmean(own) for name, own in shares.items()}
 
 
 def against_levels(folder: Path, model: str) -> dict[str, float]:

@@ -14,13 +14,13 @@ namespace py = pybind11;
 void bind_characters(py::module_& m);
 void bind_collector(py::module_& m);
 void bind_content(py::module_& m);
+void bind_json(py::module_& m);
 void bind_layout(py::module_& m);
 void bind_pdfium(py::module_& m);
 void bind_syntax(py::module_& m);
-void bind_math(py::module_& m);
+void bind_running(py::module_& m);
 void bind_tags(py::module_& m);
 void bind_structure(py::module_& m);
-void bind_navigation(py::module_& m);
 void bind_tables(py::module_& m);
 
 template <class T>

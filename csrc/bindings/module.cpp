@@ -13,8 +13,12 @@ PYBIND11_MODULE(_core, m) {
   bind_characters(m);
   bind_collector(m);
   bind_content(m);
+  bind_tags(m);
   bind_pdfium(m);
   bind_syntax(m);
+  bind_json(m);
   bind_layout(m);
+  bind_running(m);
+  bind_structure(m);
   bind_tables(m);
 }

@@ -1,5 +1,8 @@
 """What is on each page of a PDF, in reading order."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from edgelayout._core import VERSION as __version__
 from edgelayout.document import Document
 from edgelayout.errors import (
@@ -22,8 +25,10 @@ from edgelayout.results import (
     Bookmark,
     Box,
     Cell,
+    CellParagraph,
     Chunk,
     Destination,
+    Formula,
     Heading,
     HeadingSource,
     Label,
@@ -44,6 +49,25 @@ from edgelayout.results import (
     Word,
 )
 
+if TYPE_CHECKING:
+    from edgelayout.text.rectangles import rectangles
+    from edgelayout.text.search import Hit, Span
+    from edgelayout.text.speech import Sentence, sentences, speaking_order
+else:
+
+    def __getattr__(name: str) -> object:
+        """Search and speech are loaded when they are first used."""
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"edgelayout.text.{_MODULES[name]}"), name)
+
+
+_MODULES = {
+    "rectangles": "rectangles",
+    **dict.fromkeys(["Hit", "Span"], "search"),
+    **dict.fromkeys(["Sentence", "sentences", "speaking_order"], "speech"),
+}
+
 __all__ = [
     "Artifact",
     "Block",
@@ -52,13 +76,16 @@ __all__ = [
     "Box",
     "CancelledError",
     "Cell",
+    "CellParagraph",
     "Chunk",
     "DamagedPdfError",
     "Destination",
     "Document",
     "EdgeLayoutError",
+    "Formula",
     "Heading",
     "HeadingSource",
+    "Hit",
     "Label",
     "LeftOut",
     "LimitError",
@@ -80,10 +107,15 @@ __all__ = [
     "Role",
     "Run",
     "Section",
+    "Sentence",
+    "Span",
     "Table",
     "Tag",
     "Word",
     "__version__",
     "analyze",
     "open",
+    "rectangles",
+    "sentences",
+    "speaking_order",
 ]

@@ -12,7 +12,8 @@ from edgelayout.models import load_model
 from edgelayout.pdf.open_file import OpenFile
 from edgelayout.pdf.source import Source
 from edgelayout.pipeline import Pipeline
-from edgelayout.results import HEADINGS, Bookmark, Page
+from edgelayout.results import HEADINGS, Block, Bookmark, Page
+from edgelayout.results.collector import untracked
 from edgelayout.runtime import Engine
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Pdf(OpenFile):
         bookmarks = self.bookmarks
         found, errors, tags = [], [], []
         for page, cause in self._pipeline.run(indices, before_page=partial(self._check, cancel)):
-            found.append(page)
+            found.append(untracked(page))
             if cause:
                 errors.append(self._page_error(page.index, "read", cause))
             elif not bookmarks:
@@ -83,6 +84,18 @@ class Pdf(OpenFile):
         if errors and len(errors) == len(found):
             raise errors[0]
         return Document(tuple(found), tuple(bookmarks or tags))
+
+    def blocks(self, start: int = 0) -> Iterator[Block]:
+        """The reflowed body from that page on. Pages are analysed as the blocks are taken, and are not kept.
+
+        The first block may have begun on an earlier page.
+        """
+        from edgelayout.structure.stream import stream_blocks
+
+        def analyse(indices: range) -> list[Page]:
+            return [untracked(outcome.page) for outcome in self._pipeline.run(indices)]
+
+        return stream_blocks(analyse, len(self), self._position(start), self.bookmarks)
 
     def render_png(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> bytes:
         """As `render`, in a PNG file's bytes."""

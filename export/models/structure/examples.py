@@ -44,10 +44,10 @@ class Analysed(NamedTuple):
 
 def make_example(document: Analysed) -> Example | None:
     """The features come from the pages alone, never from bookmarks or the tags' structure."""
-    body = Body(document.pages, (), None)
+    body = Body(document.pages, ())
     if not any(page.regions for page in body.flowing):
         return None
-    features = features_of(body.flowing, body.named)
+    features = features_of(body.flowing)
     if document.labelled:
         return Example(features, from_labels(body.flowing, document.labelled, features.earlier.tolist()))
     targets = from_bookmarks(body.flowing, document.bookmarks)

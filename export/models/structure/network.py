@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edgelayout.structure.features import CLASSES, HEAD, LABELS, TAIL, WORD_HASHES
+from edgelayout._core import CHARACTER_CLASSES, SHAPE_CHARACTERS, WORD_HASHES
+from edgelayout.structure.features import LABELS
 from edgelayout.structure.network import KINDS
 
 WIDTH, CHARACTER_WIDTH, WORD_WIDTH = 64, 5, 8
@@ -15,9 +16,12 @@ DROPOUT = 0.2
 class Network(nn.Module):
     def __init__(self, value_features: int, seam_features: int) -> None:
         super().__init__()
-        self.character, self.word = nn.Embedding(len(CLASSES), CHARACTER_WIDTH), nn.Embedding(WORD_HASHES, WORD_WIDTH)
+        self.character = nn.Embedding(CHARACTER_CLASSES, CHARACTER_WIDTH)
+        self.word = nn.Embedding(WORD_HASHES, WORD_WIDTH)
         nn.init.zeros_(self.word.weight)  # so that a word that was never seen says nothing
-        self.region = nn.Linear(2 * len(LABELS) + value_features + (HEAD + TAIL) * CHARACTER_WIDTH + WORD_WIDTH, WIDTH)
+        self.region = nn.Linear(
+            2 * len(LABELS) + value_features + SHAPE_CHARACTERS * CHARACTER_WIDTH + WORD_WIDTH, WIDTH
+        )
         self.rounds = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in range(ROUNDS))
         self.seam = nn.Linear(2 * WIDTH + seam_features, WIDTH)
         self.kinds, self.continues = nn.Linear(WIDTH, len(KINDS)), nn.Linear(WIDTH, 1)

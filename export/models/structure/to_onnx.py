@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import torch
 
+from edgelayout._core import SHAPE_CHARACTERS
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
-from edgelayout.structure.features import HEAD, LABELS, TAIL
+from edgelayout.structure.features import LABELS
 from edgelayout.structure.network import KINDS
 from export.artifacts import Artifacts, Precision
 from export.checkpoint import Checkpoint
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     example = {
         "labels": torch.zeros(5, 2 * len(LABELS)),
         "values": torch.zeros(5, config["value_features"]),
-        "characters": torch.zeros(5, HEAD + TAIL, dtype=torch.long),
+        "characters": torch.zeros(5, SHAPE_CHARACTERS, dtype=torch.long),
         "words": torch.zeros(5, dtype=torch.long),
         "earlier": torch.arange(5),
         "seams": torch.zeros(5, config["seam_features"]),

@@ -46,7 +46,7 @@ class Finder:
 
     def finish(self, draft: _core.Draft, inset: _core.Draft | None = None) -> FoundPage:
         """`inset` is the draft of the page's sideways part."""
-        return FoundPage.of(draft.finish(inset), self.labels)
+        return FoundPage.of(draft.finish(inset, self.labels), self.labels)
 
 
 class Tagger(Protocol):

@@ -2,6 +2,8 @@
 
 from edgelayout.geometry import Box
 from edgelayout.results.blocks import Block, BlockKind, Bookmark, Chunk, Heading, HeadingSource, LeftOut, Reason
+from edgelayout.results.cell import CellParagraph
+from edgelayout.results.formula import Formula
 from edgelayout.results.navigation import Destination, Link, Metadata
 from edgelayout.results.page import Origin, Page, UprightPage
 from edgelayout.results.paper import Paper, Reference, Section
@@ -19,8 +21,10 @@ __all__ = [
     "Bookmark",
     "Box",
     "Cell",
+    "CellParagraph",
     "Chunk",
     "Destination",
+    "Formula",
     "Heading",
     "HeadingSource",
     "Label",

@@ -1,26 +1,29 @@
 """The order in which a document's structure is found. Each step runs once, when it is first needed."""
 
+from collections import deque
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
-from edgelayout.results import Block, Bookmark, Heading, LeftOut, Page, Paper, Place, RegionId, UprightPage
+from edgelayout.results import Block, BlockKind, Bookmark, Heading, LeftOut, Page, Paper, Place, RegionId, UprightPage
+from edgelayout.results.collector import untracked
 from edgelayout.structure import contents
-from edgelayout.structure.names import name_of
 from edgelayout.structure.network import Predictions, predict
-from edgelayout.structure.outline import find_headings
-from edgelayout.structure.reflow import reflow, with_running_lines
+from edgelayout.structure.outline import History, find_headings
+from edgelayout.structure.reflow import Window, reflow_windows
 from edgelayout.structure.running import find_left_out
 
 Entry = TypeVar("Entry", Heading, LeftOut)
 
 
 class Stored(NamedTuple):
-    """The structure of a stored result. It is taken as it is, since the file's bookmarks are no longer at hand."""
+    """The structure of a stored result. It is taken as it is, since another release may have found it."""
 
     outline: tuple[Heading, ...]
     left_out: tuple[LeftOut, ...] | None  # None if the result does not say
     paper: Paper | None
+    blocks: tuple[Block, ...] | None = None
 
 
 def _without(pages: Sequence[UprightPage], ids: Container[RegionId]) -> list[UprightPage]:
@@ -33,9 +36,16 @@ def _without(pages: Sequence[UprightPage], ids: Container[RegionId]) -> list[Upr
 
 
 class Body:
-    def __init__(self, pages: Sequence[Page], bookmarks: Sequence[Bookmark], stored: Stored | None) -> None:
+    def __init__(
+        self,
+        pages: Sequence[Page],
+        bookmarks: Sequence[Bookmark],
+        stored: Stored | None = None,
+        history: History | None = None,
+    ) -> None:
+        """`history` is for pages that are a window of a stream."""
         self._pages = [page.upright() for page in pages]
-        self._bookmarks, self._stored = bookmarks, stored
+        self._bookmarks, self._stored, self._history = bookmarks, stored, history
 
     def _by_region(self, entries: Iterable[Entry]) -> dict[RegionId, Entry]:
         """A stored result names a region by its place."""
@@ -62,22 +72,22 @@ class Body:
         return _without(self._kept, self._contents) if self._contents else self._kept
 
     @cached_property
-    def named(self) -> set[str]:
-        """The names that the contents pages list."""
-        return {name_of(entry.title) for entries in self._contents.values() for entry in entries} - {""}
-
-    @cached_property
     def _predictions(self) -> Predictions:
-        return predict(self.flowing, self.named)
+        return predict(self.flowing)
 
     @cached_property
     def _headings(self) -> dict[RegionId, Heading]:
         if self._stored:
             return self._by_region(self._stored.outline)
-        return find_headings(self.flowing, self._predictions, self._bookmarks)
+        return find_headings(self.flowing, self._predictions, self._bookmarks, self._contents, self._history)
+
+    def window(self, own: slice = slice(None)) -> Window:
+        return Window(self._kept, self._predictions, self._headings, self._contents, own)
 
     @cached_property
     def left_out(self) -> tuple[LeftOut, ...]:
+        if self._stored and self._stored.left_out is not None:
+            return self._stored.left_out
         return tuple(self._left_out.values())
 
     @cached_property
@@ -86,11 +96,26 @@ class Body:
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
-        passages = reflow(self._kept, self._predictions, self._headings, self._contents)
-        return tuple(passage.block for passage in passages)
+        if self._stored and self._stored.blocks is not None:
+            return self._stored.blocks
+        return tuple([untracked(passage.block) for passage in reflow_windows([self.window()])])
 
     def with_running_lines(self) -> tuple[Block, ...]:
-        return with_running_lines(self.blocks, self._pages, self._left_out)
+        """The blocks, with what was left out of each page before or after those that begin on it."""
+        merged: list[Block] = []
+        waiting = deque(self.blocks)
+        for page in self._pages:
+            is_out = [region.id in self._left_out for region in page.regions]
+            first_kept = is_out.index(False) if False in is_out else len(is_out)
+            lines = [
+                Block(BlockKind.RUNNING_LINE, region.runs, (page.place(region),))
+                for region in compress(page.regions, is_out)
+            ]
+            merged += lines[:first_kept]
+            while waiting and waiting[0].places[0].page == page.index:
+                merged.append(waiting.popleft())
+            merged += lines[first_kept:]
+        return tuple(merged)
 
     @cached_property
     def paper(self) -> Paper | None:

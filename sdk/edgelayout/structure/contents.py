@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from edgelayout.results import HEADINGS, Heading, Label, Region, RegionId, UprightPage
+from edgelayout.results import HEADINGS, Block, BlockKind, Heading, Label, Place, Region, RegionId, Run, UprightPage
 from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import DECIMAL, name_of
 
@@ -51,6 +51,7 @@ def _lines_with_page_label(region: Region) -> int:
     if (
         not (text[-1:].isdecimal() or text[-1:] in "ivxl" or region.label == Label.TABLE)
         or region.label == Label.FOOTNOTE
+        or region.corrected
     ):
         return 0
     words, starts = text.split(" "), region.words.line_starts
@@ -108,7 +109,18 @@ class Targets:
             self._by_name[name_of(heading.text)].append(heading)
         self._offset = 0  # from the last entry's printed number to its page's index
 
-    def of(self, entry: Entry) -> Heading | None:
+    def block(self, entry: Entry, place: Place) -> Block:
+        heading, number = self._heading(entry), DECIMAL.match(entry.title)
+        return Block(
+            BlockKind.CONTENTS_ENTRY,
+            (Run(entry.title.replace("\n", " ")),),
+            (place,),
+            level=max(heading.level - 1, 0) if heading else number[1].count(".") if number else 0,
+            page_label=entry.page_label,
+            target=heading and Place(heading.page, heading.bbox),
+        )
+
+    def _heading(self, entry: Entry) -> Heading | None:
         headings = self._by_name.get(name_of(entry.title))
         if not headings or not entry.page_label.isdecimal():
             return headings[0] if headings else None

@@ -1,67 +1,23 @@
-"""Footnotes and endnotes, each in one piece, and the marks in the text that refer to them."""
+"""Footnotes and endnotes, each in one piece and tied to its mark."""
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from edgelayout._core import SIZE_TOLERANCE
 from edgelayout.results import Block, BlockKind, Box, Label, Region, RegionId, Run, UprightPage, runs
 from edgelayout.results.runs import Styled
-from edgelayout.results.styles import SUPERSCRIPT
-from edgelayout.structure.features import SIZE_TOLERANCE
 from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import name_of
 from edgelayout.structure.network import Predictions
-from edgelayout.structure.passage import Passage, extended
+from edgelayout.structure.note_marks import is_raised, marks_on, pieces, split_mark
+from edgelayout.structure.passage import Part, Passage, extended
 from edgelayout.structure.prose import ends_sentence
 
-_SIGN = r"\d{1,3}|[*∗†‡§¶]{1,3}"
-_MARK = re.compile(rf"({_SIGN})[.)]?(?:\s+|(?=[^\W\d]|[“‘\"(]))")
-_RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹∗", "0123456789*")
-# Signs that are raised by their design, in text that is not. A font's raised digits only cling to a word.
-# The pattern begins with a set of characters, which `re` finds quickly, and then looks behind that character.
-_RAISED = re.compile(
-    r"([0-9⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡](?:(?<=\S[⁰¹²³⁴⁵⁶⁷⁸⁹])[⁰¹²³⁴⁵⁶⁷⁸⁹]*|(?<=\S[*∗†‡])[*∗†‡]{0,2}(?!\w)"
-    r"|(?:(?<=[a-z]{4}\d)|(?<=[a-z]{2}[.,;?!]\d))\d{0,2}(?=[.,;]?(?: |$))))"
-)
-_IN_SUPERSCRIPT = re.compile(rf"(?<![^\s,(\[.])({_SIGN}|[a-z]{{1,3}})(?![^\s,)\].])")
-# What an exponent follows: a number other than a year, a symbol or a unit.
-_BASE = re.compile(r"(?<![^\s(/])(?:(?!(?:19|20)\d\d$)[\d.,]*\d|\d*(?:[A-Za-zα-ω]|[cdkmµμn]m|ft))$")
 _ENDNOTES = re.compile(r"[\W\d]*(?:(?:end ?|foot)?notes|anmerkungen|endnoten|notas|примечания)\W*", re.IGNORECASE)
 _TEXTS = Label.TEXT, Label.LIST_ITEM, Label.FOOTNOTE
-
-
-def split_mark(footnote: Region, begin: int = 0) -> tuple[str, int]:
-    """The mark with which a note begins at that place in the region's text, and where the note's own text begins."""
-    text, codes = footnote.text, footnote.styles.codes[begin : begin + 4]
-    count = 0
-    if codes and ord(codes[0]) & SUPERSCRIPT:
-        count = next((at for at, code in enumerate(codes) if not ord(code) & SUPERSCRIPT), 0)
-    if count and (mark := text[begin : begin + count].strip(" ).")) and (rest := text[begin + count :].lstrip()):
-        return mark.translate(_RAISED_DIGITS), len(text) - len(rest)
-    found = _MARK.match(text[begin : begin + 8].translate(_RAISED_DIGITS))
-    return (found[1], begin + found.end()) if found and begin + found.end() < len(text) else ("", begin)
-
-
-def _is_raised(region: Region, at: int) -> bool:
-    return bool(ord(region.styles.codes[at : at + 1] or "\0") & SUPERSCRIPT) or region.text[at] in "⁰¹²³⁴⁵⁶⁷⁸⁹"
-
-
-def _pieces(text: Styled) -> Iterator[tuple[Run, str]]:
-    """The runs, cut around all that may be a mark. Each piece comes with that mark, or with an empty string."""
-    before = ""
-    for run in text:
-        parts = (_IN_SUPERSCRIPT if run.superscript else _RAISED).split(run.text)
-        for at, part in enumerate(parts):
-            is_mark = at % 2 and before and not (part.isalnum() and _BASE.search(before[-12:]))
-            if part:
-                yield (
-                    runs.with_text(run, part) if len(parts) > 1 else run,
-                    part.translate(_RAISED_DIGITS) if is_mark else "",
-                )
-                before = before if run.superscript else part
 
 
 def _may_hold_several(region: Region) -> bool:
@@ -79,59 +35,66 @@ class _Note:
     name: str
     passage: Passage
     last: Region
+    parts: list[Part] = field(default_factory=list)
     is_tied: bool = False
 
 
 class Notes:
-    """The notes of all pages. Each gets a name, which it keeps if `with_marks` meets its mark."""
+    """Takes pages ahead of the flow. Each note gets a name, which it keeps if `with_marks` meets its mark."""
 
-    def __init__(self, pages: Sequence[UprightPage], predictions: Predictions, headings: Container[RegionId]) -> None:
-        self._pages, self._predictions = {page.index: page for page in pages}, predictions
-        self._marks, self._larger = cache(self._find_marks), cache(self._find_larger)
-        self.regions: set[RegionId] = set()  # those that went into notes
+    def __init__(self) -> None:
+        # All of these are by the page's index, and are dropped when its notes are taken.
+        self._pages: dict[int, UprightPage] = {}
+        self._known_marks: dict[int, set[str]] = {}
         self._by_page: defaultdict[int, list[_Note]] = defaultdict(list)
-        self._wanted: defaultdict[int, dict[str, list[_Note]]] = defaultdict(
-            dict
-        )  # by the page of the mark, and the mark
+        self._wanted: defaultdict[int, dict[str, list[_Note]]] = defaultdict(dict)  # by the page of the mark
+
+        self._larger: dict[float, list[Box]] = {}  # for a size, the last page's texts in larger type
         self._last: _Note | None = None
         self._cursor = 0  # the page that has the mark of the last endnote
         self._are_endnotes = self._are_references = False  # by the last heading
-        for page in self._pages.values():
-            for region in page.regions:
-                if region.id in headings:
-                    self._are_endnotes = bool(_ENDNOTES.fullmatch(region.text))
-                    self._are_references = name_of(region.text) in ("references", "bibliography")
-                elif region.text and region.id in predictions and self._is_note(page, region):
-                    self.regions.add(region.id)
-                    self._add(page, region)
 
-    def _find_marks(self, index: int) -> set[str]:
-        regions = self._pages[index].regions if index in self._pages else ()
-        bodies = (region for region in regions if region.label != Label.FOOTNOTE)
-        return {mark for region in bodies for _, mark in _pieces(region.runs)} - {""}
+    def add_page(self, page: UprightPage, predictions: Predictions, headings: Container[RegionId]) -> set[RegionId]:
+        """Returns the regions that went into notes."""
+        self._pages[page.index], self._larger = page, {}
+        taken = set()
+        for region in page.regions:
+            if region.id in headings:
+                self._are_endnotes = bool(_ENDNOTES.fullmatch(region.text))
+                self._are_references = name_of(region.text) in ("references", "bibliography")
+            elif region.text and (said := predictions.get(region.id)) and self._is_note(page, region, said.kind):
+                taken.add(region.id)
+                self._add(page, region)
+        return taken
 
-    def _find_larger(self, index: int, size: float) -> list[Box]:
-        least = (1 + SIZE_TOLERANCE) * size
-        return [other.bbox for other in self._pages[index].regions if other.label in _TEXTS and other.font_size > least]
+    def _marks(self, index: int) -> set[str]:
+        if index in self._pages and index not in self._known_marks:
+            self._known_marks[index] = marks_on(self._pages[index])
+        return self._known_marks.get(index, set())
+
+    def _free_marks(self, index: int) -> set[str]:
+        return self._marks(index) - self._wanted.get(index, {}).keys()
 
     def _is_at_foot(self, region: Region) -> bool:
         """Larger text stands above it, and none below."""
+        if (size := region.font_size) not in self._larger:
+            texts = (other for other in self._pages[region.id.page].regions if other.label in _TEXTS)
+            self._larger[size] = [other.bbox for other in texts if other.font_size > (1 + SIZE_TOLERANCE) * size]
         x0, y0, x1, _ = region.bbox
-        tops = [box.y0 for box in self._larger(region.id.page, region.font_size) if box.x0 < x1 and box.x1 > x0]
-        return max(tops, default=y0) < y0
+        return max((box.y0 for box in self._larger[size] if box.x0 < x1 and box.x1 > x0), default=y0) < y0
 
-    def _is_note(self, page: UprightPage, region: Region) -> bool:
+    def _is_note(self, page: UprightPage, region: Region, kind: str) -> bool:
         """By the network; or it answers a mark from the page's foot, or goes on with a note there."""
-        is_said, (mark, _) = self._predictions[region.id].kind == Label.FOOTNOTE, split_mark(region)
-        if region.label == Label.FOOTNOTE and (is_said or mark):
-            return True
-        if region.label not in _TEXTS or "\n" in region.text or (self._are_references and not _is_raised(region, 0)):
+        is_said, (mark, _) = kind == Label.FOOTNOTE, split_mark(region)
+        if region.corrected or (region.label == Label.FOOTNOTE and (is_said or mark)):
+            return region.label == Label.FOOTNOTE
+        if region.label not in _TEXTS or "\n" in region.text or (self._are_references and not is_raised(region, 0)):
             return False
         if mark and self._are_endnotes and self._page_of_endnote(mark, page) is not None:
             return True
         if mark and (is_said or self._is_at_foot(region)) and mark in self._marks(page.index):
             return True
-        if is_said and (not mark or _is_raised(region, 0) or self._is_next(mark)):
+        if is_said and (not mark or is_raised(region, 0) or self._is_next(mark)):
             return True
         last = self._last
         if not last or not last.passage.block.marker or not _is_alike(last.last, region):
@@ -148,7 +111,7 @@ class Notes:
     def _page_of_endnote(self, mark: str, page: UprightPage) -> int | None:
         """Endnotes come in the order of their marks, and may count anew in each chapter."""
         for index in range(self._cursor, page.index + 1):
-            marks = self._marks(index) - self._wanted[index].keys()
+            marks = self._free_marks(index)
             if mark in marks:
                 return index
             if "1" in marks and index > self._cursor:
@@ -161,10 +124,10 @@ class Notes:
         for begin, _ in line_spans(region)[1:] if _may_hold_several(region) else ():
             mark, after = split_mark(region, begin)
             is_next = self._is_next(mark, starts[-1][1])
-            is_plausible = is_next or (mark and not mark.isalpha() and _is_raised(region, begin))
+            is_plausible = is_next or (mark and not mark.isalpha() and is_raised(region, begin))
             if not is_plausible or begin <= starts[-1][2]:
                 continue
-            if (is_next and _is_raised(region, begin)) or mark in self._marks(page.index):
+            if (is_next and is_raised(region, begin)) or mark in self._marks(page.index):
                 starts.append((begin, mark, after))
         return starts
 
@@ -172,10 +135,12 @@ class Notes:
         """Whether the region begins with more of the last note."""
         if not self._last or not _is_alike(last := self._last.last, region):
             return False
+        if self._last.passage.block.places[0].page not in self._pages:  # it has been given out
+            return False
         is_open, marker = not ends_sentence(last.text), self._last.passage.block.marker
         if mark:  # a line can begin with a volume's or a page's number
             is_new = not mark.isdecimal() or mark == "1" or self._is_next(mark)
-            if is_new or not is_open or _is_raised(region, 0) or mark in self._marks(page.index):
+            if is_new or not is_open or is_raised(region, 0) or mark in self._marks(page.index):
                 return False
         if last.id.page == page.index:
             return bool(marker) and (_is_close(last, region) or (is_open and region.bbox.y0 < last.bbox.y0))
@@ -187,7 +152,8 @@ class Notes:
         for (begin, mark, after), (end, _, _) in pairwise([*starts, (len(region.text), "", 0)]):
             text = runs.before(whole, len(region.text[:end].rstrip()))
             if self._last and not begin and self._continues(page, region, mark):
-                self._last.passage, self._last.last = extended(self._last.passage, place, text), region
+                self._last.parts.append(Part(place, text))
+                self._last.last = region
                 continue
             block = Block(BlockKind.FOOTNOTE, runs.after(text, after), (place,), marker=mark)
             notes = self._by_page[page.index]
@@ -195,11 +161,7 @@ class Notes:
             self._last, index = note, page.index
             if self._are_endnotes and (found := self._page_of_endnote(mark, page)) is not None:
                 index = self._cursor = found
-            elif (
-                mark
-                and mark not in self._marks(index)
-                and mark in self._marks(index - 1) - self._wanted[index - 1].keys()
-            ):
+            elif mark and mark not in self._marks(index) and mark in self._free_marks(index - 1):
                 index -= 1  # there was no room for it on the page of its mark
             if mark:
                 self._wanted[index].setdefault(mark, []).append(note)
@@ -213,21 +175,23 @@ class Notes:
         if not (notes := self._wanted.get(index)):
             return text
         found: list[Run] = []
-        for piece, mark in _pieces(text):
+        for piece, mark in pieces(text):
             if alike := notes.get(mark):  # a text in two languages has each note twice
                 note = next((note for note in alike if not note.is_tied), alike[-1])
                 found.append(Run(piece.text, superscript=piece.superscript, note=note.name, struck=piece.struck))
                 note.is_tied = True
-            elif found and found[-1].style == piece.style:
+            elif found and found[-1].style == piece.style and not piece.formula:
                 found[-1] = runs.with_text(piece, found[-1].text + piece.text)
             else:
                 found.append(piece)
         return tuple(found)
 
-    def passages(self, index: int) -> Iterator[Passage]:
+    def take(self, index: int) -> Iterator[Passage]:
         """The notes that begin on a page. For when the text up to its end has been through `with_marks`."""
-        for note in self._by_page.get(index, ()):
-            block, region = note.passage
+        for by_page in self._pages, self._known_marks, self._wanted:
+            by_page.pop(index, None)
+        for note in self._by_page.pop(index, ()):
+            block, region = extended(note.passage, note.parts)
             yield Passage(block._replace(note=note.name) if note.is_tied else block, region)
 
 

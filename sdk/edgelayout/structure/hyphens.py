@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from edgelayout.results import Region, UprightPage
 
@@ -26,7 +26,7 @@ class Spelling:
 
     def __init__(self, pages: Sequence[UprightPage]) -> None:
         self._pages = pages
-        self._has_hyphen = cache(self._look_up)
+        self._known: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def _printed(self) -> str:
@@ -36,8 +36,10 @@ class Spelling:
     def _compounds(self) -> set[tuple[str, str]]:
         return set(_halves(_COMPOUND, self._printed))
 
-    def _look_up(self, head: str, tail: str) -> bool:
-        return (head, tail) in self._compounds and head + tail not in self._printed
+    def _has_hyphen(self, head: str, tail: str) -> bool:
+        if (head, tail) not in self._known:
+            self._known[head, tail] = (head, tail) in self._compounds and head + tail not in self._printed
+        return self._known[head, tail]
 
     def corrected(self, region: Region) -> Region:
         """With the hyphen put back in each word that the document spells only with one."""

@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from edgelayout.results import Region, UprightPage
+from edgelayout.results import Region
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.names import DECIMAL, name_of
-from edgelayout.structure.network import Prediction
 
 _ORDINAL = re.compile(
     r"(?:(?P<roman>[IVX]{1,5})\.|(?P<capital>[A-Z])\.|\(?(?P<small>[a-z])\)|\(?(?P<digit>\d{1,2})\))\s"
@@ -54,24 +52,22 @@ class Look(NamedTuple):
         return self[:4] > other[:4]
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A heading on its way into the outline."""
 
     text: str
-    page: UprightPage
-    region: Region
+    page: int
     look: Look
-    prediction: Prediction
-    level: int | None = None
+    level: int | None  # if it is known
 
 
-def number_levels(entries: Sequence[Entry]) -> None:
+def _by_number(entries: Sequence[Entry]) -> Iterator[Entry]:
     """From "2.1", and from schemes such as I., A., 1), a), whose levels are the order in which they nest."""
     open_schemes: list[str] = []
     last_capital = ""
     for entry in entries:
         decimal, ordinal = DECIMAL.match(entry.text), _ORDINAL.match(entry.text)
+        depth = None
         if decimal and (decimal[1] or "roman" not in open_schemes):
             depth = 1 + decimal[1].count(".")
             open_schemes = ["decimal"] * depth
@@ -85,16 +81,11 @@ def number_levels(entries: Sequence[Entry]) -> None:
                 del open_schemes[open_schemes.index(scheme) :]
             open_schemes.append(scheme)
             # A lettered heading outside a Roman scheme can be an appendix, so its look decides.
-            if open_schemes[0] != "roman":
-                continue
-            depth = len(open_schemes)
-        else:
-            continue
-        if entry.level is None:
-            entry.level = depth
+            depth = len(open_schemes) if open_schemes[0] == "roman" else None
+        yield entry._replace(level=depth) if depth and entry.level is None else entry
 
 
-def look_levels(entries: Sequence[Entry]) -> None:
+def _by_look(entries: Sequence[Entry]) -> Iterator[int]:
     """The rest take the level of the headings that look like them, or go under the last one that looks greater."""
     votes: defaultdict[Look, Counter[int]] = defaultdict(Counter)
     for entry in entries:
@@ -115,17 +106,21 @@ def look_levels(entries: Sequence[Entry]) -> None:
         """Bookmarks and numbers go from the top level down, so a look that never has them must be larger to rise."""
         return look.size > other.size if other in votes and look not in votes else look.outranks(other)
 
-    for entry, key in zip(entries, keys, strict=True):
-        look = entry.look
-        if entry.level is None and is_paper and _OUTER_NAMES.fullmatch(key):
-            entry.level = 1
-        elif entry.level is None:
+    for (_, _, look, level), key in zip(entries, keys, strict=True):
+        if level is None and is_paper and _OUTER_NAMES.fullmatch(key):
+            level = 1
+        elif level is None:
             while stack and is_above(look, stack[-1][0]):
                 stack.pop()
-            same = [level for other, level in stack if other == look]
+            same = [depth for other, depth in stack if other == look]
             if look in known or same or any(is_above(look, top) for top in tops):
-                entry.level = known.get(look) or (same[-1] if same else 1)
+                level = known.get(look) or (same[-1] if same else 1)
             else:
-                entry.level = stack[-1][1] + 1 if stack else 1
-        if entry.level:
-            stack = [(other, level) for other, level in stack if level < entry.level] + [(look, entry.level)]
+                level = stack[-1][1] + 1 if stack else 1
+        if level:
+            stack = [(other, depth) for other, depth in stack if depth < level] + [(look, level)]
+        yield level
+
+
+def find_levels(entries: Sequence[Entry]) -> list[int]:
+    return [*_by_look([*_by_number(entries)])]

@@ -1,6 +1,6 @@
-"""A small network reads all regions of a document, and says what each is and which earlier one it continues."""
+"""A small network reads the regions of a document, and says what each is and which earlier one it continues."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from edgelayout.models import WEIGHTS, load_helper
 from edgelayout.results import RUNNING_LABELS, Label, RegionId, UprightPage
 from edgelayout.structure.features import LABELS, features_of
-from edgelayout.structure.seams import continues
+from edgelayout.structure.seams import find_continued
 
 FOLDER = WEIGHTS / "structure"
 KINDS = Label.TEXT, Label.LIST_ITEM, Label.SECTION_HEADER, Label.TITLE, Label.FOOTNOTE, Label.CAPTION
@@ -29,23 +29,19 @@ class Prediction(NamedTuple):
 Predictions = dict[RegionId, Prediction]
 
 
-def predict(pages: Sequence[UprightPage], named: Container[str] = ()) -> Predictions:
+def predict(pages: Sequence[UprightPage]) -> Predictions:
     """For each region of these pages, which may be any part of a document."""
     regions = [region for page in pages for region in page.regions]
     if not regions:
         return {}
-    features = features_of(pages, named)
+    features = features_of(pages)
     kinds, seams = load_helper(FOLDER)(features._asdict())
-    given, is_certain = features.labels[:, KIND_COLUMNS], np.array([[region.score >= 1] for region in regions])
-    kinds = np.where(is_certain & given.any(1, keepdims=True), given, kinds * (1 + LABEL_BONUS * given))
-    kinds /= kinds.sum(1, keepdims=True)
+    given, scores = features.labels[:, KIND_COLUMNS], features.labels[:, len(LABELS) :][:, KIND_COLUMNS]
+    kinds = np.where((scores >= 1).any(1, keepdims=True), given, kinds * (1 + LABEL_BONUS * given))
     headings, is_title = kinds[:, _HEADING] + kinds[:, _TITLE], kinds[:, _TITLE] > kinds[:, _HEADING]
     kinds[:, _HEADING], kinds[:, _TITLE] = headings, 0
-    earlier = [
-        regions[row].id if row < at and continues(regions[row], regions[at], odds) else None
-        for at, (row, odds) in enumerate(zip(features.earlier.tolist(), seams.tolist(), strict=True))
-    ]
-    columns = (column.tolist() for column in (kinds.argmax(1), headings, is_title))
+    columns = (column.tolist() for column in (kinds.argmax(1), headings / kinds.sum(1), is_title))
+    earlier = find_continued(regions, features.earlier.tolist(), seams.tolist())
     return {
         region.id: Prediction(KINDS[kind] if region.label in _DECIDED else region.label, heading, title, continued)
         for region, kind, heading, title, continued in zip(regions, *columns, earlier, strict=True)

@@ -1,13 +1,16 @@
 """The outline: which regions are headings, by the network and the file's bookmarks."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from edgelayout.results import HEADINGS, Bookmark, Heading, Label, Region, RegionId, UprightPage
+from edgelayout.results import HEADINGS, Bookmark, Heading, HeadingSource, Label, Region, RegionId, UprightPage
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.asides import is_admonition
 from edgelayout.structure.bookmarks import find_bookmarked
-from edgelayout.structure.levels import Entry, Look, look_levels, number_levels
+from edgelayout.structure.contents import Entry as ContentsEntry
+from edgelayout.structure.levels import Entry, Look, find_levels
 from edgelayout.structure.lists import is_bullet, split_marker
+from edgelayout.structure.long_tables import says_continued
 from edgelayout.structure.names import ANNEX, DECIMAL, NUMBER_LINE
 from edgelayout.structure.network import Prediction, Predictions
 from edgelayout.structure.prose import is_sentence
@@ -19,6 +22,25 @@ LEAST_BOOKMARKED = 0.1
 MAX_COVER_CHARACTERS = 200
 # Looking no further to either side keeps a long document linear.
 NEARBY_PAGES = 3
+# A stream remembers this many headings, to place the next ones under them.
+HISTORY_HEADINGS = 500
+
+
+@dataclass(slots=True)
+class History:
+    """What the earlier windows of a stream have shown."""
+
+    entries: list[Entry] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Candidate:
+    text: str
+    page: UprightPage
+    region: Region
+    look: Look
+    prediction: Prediction
+    level: int | None = None
 
 
 def run_in_heading(region: Region) -> str | None:
@@ -49,7 +71,7 @@ def _is_heading(region: Region, prediction: Prediction, is_bookmarked: bool) -> 
     # One letter or sign heads a part of an index, unless it is a word of a script without case.
     signs = "".join(filter(str.isalnum, text[:20]))
     is_letter = len(signs) < 2 and not (signs.isalpha() and signs.lower() == signs.upper())
-    return prediction.kind in HEADINGS and not is_letter and not is_admonition(text)
+    return prediction.kind in HEADINGS and not (is_letter or is_admonition(text) or says_continued(text))
 
 
 def _is_mistaken_header(region: Region, pages: Sequence[UprightPage]) -> bool:
@@ -60,20 +82,26 @@ def _is_mistaken_header(region: Region, pages: Sequence[UprightPage]) -> bool:
     return Look.of(region, region.text) in (Look.of(heading, heading.text) for heading in headings)
 
 
-def _entries(pages: Sequence[UprightPage], predictions: Predictions, levels: Mapping[RegionId, int]) -> Iterator[Entry]:
+def _entries(
+    pages: Sequence[UprightPage], predictions: Predictions, levels: Mapping[RegionId, int]
+) -> Iterator[_Candidate]:
     for at, page in enumerate(pages):
         nearby = pages[max(at - NEARBY_PAGES, 0) : at + NEARBY_PAGES + 1]
         for region in page.regions:
             text, prediction = region.text, predictions[region.id]
-            if not text or "\n" in text or region.label == Label.PICTURE:
+            if region.corrected:
+                if text and region.label in HEADINGS:
+                    level = 0 if region.label == Label.TITLE else levels.get(region.id)
+                    yield _Candidate(text, page, region, Look.of(region, text), prediction, level)
+            elif not text or "\n" in text or region.label == Label.PICTURE:
                 continue
-            if _is_heading(region, prediction, region.id in levels) or _is_mistaken_header(region, nearby):
-                yield Entry(text, page, region, Look.of(region, text), prediction, levels.get(region.id))
+            elif _is_heading(region, prediction, region.id in levels) or _is_mistaken_header(region, nearby):
+                yield _Candidate(text, page, region, Look.of(region, text), prediction, levels.get(region.id))
             elif prediction.kind in (Label.TEXT, Label.LIST_ITEM) and (run_in := run_in_heading(region)):
-                yield Entry(run_in, page, region, Look.of(region, run_in), prediction)
+                yield _Candidate(run_in, page, region, Look.of(region, run_in), prediction)
 
 
-def _is_number_of(above: Region, entry: Entry) -> bool:
+def _is_number_of(above: Region, entry: _Candidate) -> bool:
     """Whether it is "Chapter 2" or a large "2", over or beside the heading."""
     size = entry.region.font_size
     # An annex's number in the size of its title is a heading of its own, as the authors' tags have it.
@@ -84,9 +112,9 @@ def _is_number_of(above: Region, entry: Entry) -> bool:
     return bool(NUMBER_LINE.fullmatch(above.text)) and not is_apart and not is_numbered
 
 
-def _joined(entries: Sequence[Entry]) -> list[Entry]:
+def _joined(entries: Sequence[_Candidate]) -> list[_Candidate]:
     """A heading can be in two regions: its number and its title, or its first line and its second."""
-    whole: list[Entry] = []
+    whole: list[_Candidate] = []
     for entry in entries:
         regions = entry.page.regions
         at = next(at for at, region in enumerate(regions) if region is entry.region)
@@ -105,10 +133,12 @@ def _is_cover(page: UprightPage) -> bool:
     return sum(map(len, texts)) <= MAX_COVER_CHARACTERS
 
 
-def _mark_title(entries: list[Entry]) -> None:
+def _mark_title(entries: list[_Candidate]) -> None:
     """The likeliest title on the first page, if the network calls it one or no other heading is as large."""
     first = [entry for entry in entries if entry.page.index == 0 and any(map(str.isalpha, entry.text))]
     title = max(first, key=lambda entry: (entry.prediction.is_title, entry.look.size), default=None)
+    if any(entry.region.corrected for entry in first):
+        return
     if not title or DECIMAL.match(title.text) or sum(e.region.bbox.y1 < title.region.bbox.y0 for e in first) > 3:
         return
     others = [entry for entry in entries if entry is not title]
@@ -124,14 +154,37 @@ def _mark_title(entries: list[Entry]) -> None:
         entries[:] = [entry for entry in entries if entry.page.index or entry.level is not None]
 
 
+def _given_levels(
+    pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark]
+) -> tuple[dict[RegionId, int], HeadingSource]:
+    """Bookmarks and tags may count their levels differently, so only one of them is used."""
+    if bookmarks:
+        return find_bookmarked(pages, bookmarks), HeadingSource.BOOKMARK
+    tagged = ((region, region.tag) for page in pages for region in page.regions if region.tag)
+    levels = {region.id: tag.level for region, tag in tagged if tag.label == Label.SECTION_HEADER and tag.level}
+    return levels, HeadingSource.TAG
+
+
 def find_headings(
-    pages: Sequence[UprightPage], predictions: Predictions, bookmarks: Sequence[Bookmark]
+    pages: Sequence[UprightPage],
+    predictions: Predictions,
+    bookmarks: Sequence[Bookmark],
+    contents: Mapping[RegionId, Sequence[ContentsEntry]] | None = None,
+    history: History | None = None,
 ) -> dict[RegionId, Heading]:
-    """In reading order, each under its first region."""
-    entries = _joined([*_entries(pages, predictions, find_bookmarked(pages, bookmarks))])
-    _mark_title(entries)
-    number_levels(entries)
-    look_levels(entries)
+    """In reading order, each under its first region. `history` is read, and brought up to date."""
+    history = history or History()
+    given, source = _given_levels(pages, bookmarks)
+    found = _joined([*_entries(pages, predictions, given)])
+    sources = {entry.region.id: source for entry in found if entry.level}
+    _mark_title(found)
+    entries = [entry for entry in history.entries[-HISTORY_HEADINGS:] if entry.page < pages[0].index]
+    earlier = len(entries)
+    entries += [Entry(entry.text, entry.page.index, entry.look, entry.level) for entry in found]
+    history.entries = entries
     return {
-        entry.region.id: Heading(entry.text, entry.level or 0, *entry.page.place(entry.region)) for entry in entries
+        entry.region.id: Heading(
+            entry.text, level, *entry.page.place(entry.region), sources.get(entry.region.id, HeadingSource.MODEL)
+        )
+        for entry, level in zip(found, find_levels(entries)[earlier:], strict=True)
     }

@@ -1,8 +1,9 @@
-"""From the regions of pages to the blocks of one flowing text."""
+"""From the regions of pages to the blocks of one flowing text, page by page."""
 
 from collections import deque
-from collections.abc import Container, Mapping, Sequence
-from itertools import compress
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from edgelayout.results import (
     Block,
@@ -27,9 +28,9 @@ from edgelayout.structure.contents import Entry, Targets
 from edgelayout.structure.footnotes import Notes
 from edgelayout.structure.hyphens import Spelling
 from edgelayout.structure.lists import Nesting, split_marker
-from edgelayout.structure.names import DECIMAL
+from edgelayout.structure.long_tables import join_tables
 from edgelayout.structure.network import Predictions
-from edgelayout.structure.passage import Passage, extended
+from edgelayout.structure.passage import Part, Passage, extended
 
 _FLOATS: dict[str, BlockKind] = {
     Label.CAPTION: BlockKind.CAPTION,
@@ -49,30 +50,74 @@ def notice(page: Page) -> str | None:
     return None
 
 
-class _Flow:
-    def __init__(
-        self,
-        pages: Sequence[UprightPage],
-        predictions: Predictions,
-        headings: Mapping[RegionId, Heading],
-        contents: Mapping[RegionId, Sequence[Entry]],
-    ) -> None:
-        self.passages: list[Passage] = []
-        self._predictions, self._headings, self._contents = predictions, headings, contents
-        self._notes, self._targets = Notes(pages, predictions, headings), Targets(headings.values() if contents else ())
-        self._nesting, self._spelling = Nesting(), Spelling(pages)
-        self._open: dict[RegionId, int] = {}  # the passages that may go on, by their last region
-        self._last_page = -1
+class Window(NamedTuple):
+    """Pages without what is left out, and what their regions are. Each is in `predictions` or in `contents`."""
 
-    def add_page(self, page: UprightPage) -> None:
+    pages: Sequence[UprightPage]
+    predictions: Predictions
+    headings: Mapping[RegionId, Heading]
+    contents: Mapping[RegionId, Sequence[Entry]]
+    own: slice = slice(None)  # the pages to reflow; the others are their context
+
+
+class _Ahead(NamedTuple):
+    """A page that the flow has looked at, and not yet reached."""
+
+    page: UprightPage
+    window: Window
+    spelling: Spelling
+    targets: Targets
+    in_notes: Container[RegionId]
+
+
+@dataclass(slots=True)
+class _Draft:
+    passage: Passage
+    parts: list[Part] = field(default_factory=list)
+    open_until: int = -1  # the page of the region that continues it
+
+
+class _Flow:
+    def __init__(self) -> None:
+        self._notes, self._nesting = Notes(), Nesting()
+        self._drafts: deque[_Draft] = deque()  # from the first one that may still go on
+        self._awaited: dict[RegionId, int] = {}  # the regions that one further on continues, with that one's page
+        self._open: dict[RegionId, _Draft] = {}  # the drafts that end with such a region
+        self._last_page, self._is_after_admonition = -1, False
+
+    def look_ahead(self, window: Window) -> Iterator[_Ahead]:
+        """Finds the notes of its pages, and which regions they continue."""
+        spelling, targets = Spelling(window.pages), Targets(window.headings.values() if window.contents else ())
+        for page in window.pages[window.own]:
+            for region in page.regions:
+                if (said := window.predictions.get(region.id)) and said.continues:
+                    self._awaited[said.continues] = page.index
+            in_notes = self._notes.add_page(page, window.predictions, window.headings)
+            yield _Ahead(page, window, spelling, targets, in_notes)
+
+    def add_page(self, ahead: _Ahead) -> Iterator[Passage]:
+        """Yields the passages that are complete with this page."""
+        page, displayed = ahead.page, ahead.page.displayed
         # What lies on pages that were not asked for is unknown, so nothing is joined across them.
         if page.index != self._last_page + 1:
             self._open.clear()
-        self._last_page, displayed, regions = page.index, page.displayed, page.regions
+        self._last_page = page.index
         if missing := notice(displayed):
             whole = Place(page.index, Box(0, 0, displayed.width, displayed.height))
             self._add_closed(Block(BlockKind.NOTICE, (Run(missing),), (whole,)), None)
-        taken = self._notes.regions, self._headings, self._contents
+        self._add_regions(ahead)
+        self._drafts += map(_Draft, self._notes.take(page.index))
+        while self._drafts and self._drafts[0].open_until <= page.index:
+            draft = self._drafts.popleft()
+            yield extended(draft.passage, draft.parts)
+        self._open = {last: draft for last, draft in self._open.items() if draft.open_until > page.index}
+
+    def rest(self) -> Iterator[Passage]:
+        return (extended(draft.passage, draft.parts) for draft in self._drafts)
+
+    def _add_regions(self, ahead: _Ahead) -> None:
+        page, regions, window = ahead.page, ahead.page.regions, ahead.window
+        taken = ahead.in_notes, window.headings, window.contents
         captions = {
             figure: caption
             for figure, caption in link_captions(regions).items()
@@ -80,55 +125,45 @@ class _Flow:
         }
         placed, in_margin = set(captions.values()), margin_notes(page)
         for at, region in enumerate(regions):
-            if at in placed or region.id in self._notes.regions:
+            if at in placed or region.id in ahead.in_notes:
                 continue
-            if heading := self._headings.get(region.id):
+            if heading := window.headings.get(region.id):
                 # A heading's number and its title can be two regions.
                 has_rest = any(heading.text == f"{region.text} {rest.text}" for rest in regions[at + 1 : at + 2])
                 self._add_heading(page, heading, regions[at : at + 1 + has_rest])
                 placed.add(at + has_rest)
-            elif region.id in self._contents:
-                self._add_entries(page, region)
-            elif self._kind(region) in _FLOATS and not _is_code(region):
+            elif region.id in window.contents:
+                for entry in window.contents[region.id]:
+                    self._add_closed(ahead.targets.block(entry, page.place(region)), region)
+            elif region.label in _FLOATS and not _is_code(region):
                 self._add_float(page, region, regions[captions[at]] if at in captions else None)
             elif region.text:
-                self._add_text(page, self._spelling.corrected(region), region.id in in_margin)
-        self.passages += self._notes.passages(page.index)
-
-    def _kind(self, region: Region) -> str:
-        """The page model sees a caption's figure, so it is the better judge of captions."""
-        kind = self._predictions[region.id].kind
-        return region.label if Label.CAPTION in (kind, region.label) else kind
+                self._add_text(page, ahead.spelling.corrected(region), window.predictions, region.id in in_margin)
 
     def _runs(self, region: Region) -> runs.Styled:
         return self._notes.with_marks(region.id.page, region.runs)
 
-    def _add_closed(self, block: Block, region: Region | None) -> None:
-        self.passages.append(Passage(block, region))
+    def _add(self, block: Block, region: Region | None) -> _Draft:
+        self._drafts.append(draft := _Draft(Passage(block, region)))
+        self._is_after_admonition = False
+        return draft
+
+    def _add_closed(self, block: Block, region: Region | None) -> _Draft:
+        """Nothing before it can go on."""
         self._open, self._nesting = {}, Nesting()
+        return self._add(block, region)
+
+    def _leave_open(self, draft: _Draft, last: Region) -> None:
+        if last.id in self._awaited:
+            draft.open_until, self._open[last.id] = self._awaited.pop(last.id), draft
 
     def _add_heading(self, page: UprightPage, heading: Heading, parts: Sequence[Region]) -> None:
         region, *others = parts
         text, places = self._runs(region), (page.place(region),)
-        self._add_closed(Block(BlockKind.HEADING, runs.before(text, len(heading.text)), places, heading.level), region)
-        for other in others:
-            self.passages[-1] = extended(self.passages[-1], page.place(other), self._runs(other))
+        block = Block(BlockKind.HEADING, runs.before(text, len(heading.text)), places, heading.level)
+        self._add_closed(block, region).parts += [Part(page.place(other), self._runs(other)) for other in others]
         if rest := runs.after(text, len(heading.text) + region.text.startswith(" ", len(heading.text))):
-            self._open[region.id] = len(self.passages)
-            self.passages.append(Passage(Block(BlockKind.PARAGRAPH, rest, places), region))
-
-    def _add_entries(self, page: UprightPage, region: Region) -> None:
-        for entry in self._contents[region.id]:
-            heading, number = self._targets.of(entry), DECIMAL.match(entry.title)
-            block = Block(
-                BlockKind.CONTENTS_ENTRY,
-                (Run(entry.title.replace("\n", " ")),),
-                (page.place(region),),
-                level=max(heading.level - 1, 0) if heading else number[1].count(".") if number else 0,
-                page_label=entry.page_label,
-                target=heading and Place(heading.page, heading.bbox),
-            )
-            self._add_closed(block, region)
+            self._leave_open(self._add(Block(BlockKind.PARAGRAPH, rest, places), region), region)
 
     def _with_marks(self, index: int, table: Table) -> Table:
         """Markdown has notes only in a plain table."""
@@ -141,47 +176,49 @@ class _Flow:
         place, kind = page.place(region), _FLOATS[region.label]
         table = self._with_marks(page.index, region.table) if region.table and region.table.cells else None
         text = (Run(region.text),) if table else self._runs(region) if kind == BlockKind.CAPTION else region.runs
-        block = Block(kind, text, (place,), table=table)
+        block = Block(kind, text, (place,), table=table, alt_text=region.alt_text)
         if region.label == Label.FORMULA:
-            return self._add_closed(block, region)
+            self._add_closed(block, region)
+            return
         passages = [Passage(block, region)]
         if caption:
             described = Block(BlockKind.CAPTION, self._runs(caption), (page.place(caption),), figure=place)
             passages.insert(caption.id > region.id, Passage(described, caption))
-        self.passages += passages
-        self._nesting = Nesting()
+        self._drafts += map(_Draft, passages)
+        self._nesting, self._is_after_admonition = Nesting(), False
 
-    def _add_text(self, page: UprightPage, region: Region, is_in_margin: bool) -> None:
-        place = page.place(region)
-        if "\n" in region.text or _is_code(region):
-            return self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), (place,)), region)
-        text, is_item = self._runs(region), self._kind(region) == Label.LIST_ITEM
-        earlier = self._predictions[region.id].continues
-        marker, begin, kind = split_marker(region.text) if is_item or earlier else ("", 0, "")
+    def _add_text(self, page: UprightPage, region: Region, predictions: Predictions, is_in_margin: bool) -> None:
+        place, said = page.place(region), predictions[region.id]
+        if ("\n" in region.text or _is_code(region)) and (region.label == Label.TEXT or not region.corrected):
+            self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), (place,)), region)
+            return
+        text, is_item = self._runs(region), said.kind == Label.LIST_ITEM
+        marker, begin, kind = split_marker(region.text) if is_item or said.continues else ("", 0, "")
         # The rest of a sentence can begin with a year, but not with "a)" or a bullet.
-        if earlier in self._open and (not marker or (marker[0].isdigit() and not is_item)):
-            return self._extend(self._open.pop(earlier), place, region, text)
-        last = self.passages[-1].block if self.passages else None
+        if said.continues in self._open and (not marker or (marker[0].isdigit() and not is_item)):
+            self._extend(self._open.pop(said.continues), Part(place, text), region)
+            return
+        opens_admonition = not region.corrected and is_admonition(region.text)
         if is_item:
             level = self._nesting.level(region, kind)
             block = Block(BlockKind.LIST_ITEM, runs.after(text, begin), (place,), level, marker)
-        elif (
-            is_in_margin
-            or is_admonition(region.text)
-            or (last and last.kind == BlockKind.ASIDE and is_admonition(last.text))
-        ):
+        elif not region.corrected and (is_in_margin or opens_admonition or self._is_after_admonition):
             block = Block(BlockKind.ASIDE, text, (place,))
         else:
             block, self._nesting = Block(BlockKind.PARAGRAPH, text, (place,)), Nesting()
-        self._open[region.id] = len(self.passages)
-        return self.passages.append(Passage(block, region))
+        self._leave_open(self._add(block, region), region)
+        self._is_after_admonition = opens_admonition
 
-    def _extend(self, position: int, place: Place, region: Region, text: runs.Styled) -> None:
+    def _extend(self, draft: _Draft, part: Part, region: Region) -> None:
         """The paragraphs that stood within the sentence come after it, as asides."""
-        self.passages[position], self._open[region.id] = extended(self.passages[position], place, text), position
-        for at, (block, first) in enumerate(self.passages[position + 1 :], position + 1):
+        for later in reversed(self._drafts):
+            block, first = later.passage
+            if later is draft or (draft.parts and first and first.id.page < draft.parts[-1].place.page):
+                break
             if block.kind == BlockKind.PARAGRAPH:
-                self.passages[at] = Passage(block._replace(kind=BlockKind.ASIDE), first)
+                later.passage = Passage(block._replace(kind=BlockKind.ASIDE), first)
+        draft.parts.append(part)
+        self._leave_open(draft, region)
 
 
 def _is_code(region: Region) -> bool:
@@ -190,34 +227,33 @@ def _is_code(region: Region) -> bool:
     return is_text and bool(codes and ord(codes[0]) & CODE) and region.runs == (Run(region.text, code=True),)
 
 
+def _flow(windows: Iterable[Window], pages_ahead: int) -> Iterator[Passage]:
+    flow, waiting = _Flow(), deque[_Ahead]()
+    for window in windows:
+        waiting += flow.look_ahead(window)
+        while len(waiting) > pages_ahead:
+            yield from flow.add_page(waiting.popleft())
+    while waiting:
+        yield from flow.add_page(waiting.popleft())
+    yield from flow.rest()
+
+
+def reflow_windows(windows: Iterable[Window], pages_ahead: int = 0) -> Iterator[Passage]:
+    """The windows' own pages follow each other. A page's passages come when so many more pages have been seen."""
+    heights: dict[int, float] = {}
+
+    def measured(window: Window) -> Window:
+        heights.update((page.index, page.height) for page in window.pages)
+        return window
+
+    return join_tables(join_listings(_flow(map(measured, windows), pages_ahead)), heights.__getitem__)
+
+
 def reflow(
     pages: Sequence[UprightPage],
     predictions: Predictions,
     headings: Mapping[RegionId, Heading],
     contents: Mapping[RegionId, Sequence[Entry]],
-) -> list[Passage]:
-    """The pages are without what is left out. Each of their regions is in `predictions` or in `contents`."""
-    flow = _Flow(pages, predictions, headings, contents)
-    for page in pages:
-        flow.add_page(page)
-    return list(join_listings(flow.passages))
-
-
-def with_running_lines(
-    blocks: Sequence[Block], pages: Sequence[UprightPage], left_out: Container[RegionId]
-) -> tuple[Block, ...]:
-    """The body, with what was left out of each page before or after the blocks that begin on it."""
-    merged: list[Block] = []
-    waiting = deque(blocks)
-    for page in pages:
-        is_out = [region.id in left_out for region in page.regions]
-        first_kept = is_out.index(False) if False in is_out else len(is_out)
-        lines = [
-            Block(BlockKind.RUNNING_LINE, region.runs, (page.place(region),))
-            for region in compress(page.regions, is_out)
-        ]
-        merged += lines[:first_kept]
-        while waiting and waiting[0].places[0].page == page.index:
-            merged.append(waiting.popleft())
-        merged += lines[first_kept:]
-    return tuple(merged)
+) -> Iterator[Passage]:
+    """For one window that holds all pages."""
+    return reflow_windows([Window(pages, predictions, headings, contents)])
