@@ -9,6 +9,7 @@
 #include "content/repair.h"
 #include "content/typeset.h"
 #include "content/visibility.h"
+#include "navigation/destinations.h"
 
 namespace edgelayout::bindings {
 namespace {
@@ -29,6 +30,13 @@ std::vector<Box> to_boxes(const Boxes& all) {
   std::vector<Box> boxes;
   for (const auto& box : all) boxes.push_back(to_box(box));
   return boxes;
+}
+
+// As sdk/edgelayout/pdf/links.py takes it.
+py::object target_of(const Hyperlink& link) {
+  const auto [page, point] = link.destination;
+  const auto given = [](float value) { return std::isnan(value) ? std::nullopt : std::optional(rounded(value)); };
+  return page < 0 ? py::object(py::bytes(link.address)) : py::make_tuple(page, given(point.x), given(point.y));
 }
 
 template <auto function>
@@ -91,9 +99,9 @@ void bind_content(py::module_& m) {
       .def("drop_blacked_out", &with_pixels<drop_blacked_out>)
       .def_property_readonly("links",
                              [](const Content& content) {
-                               py::list addresses;
-                               for (const Hyperlink& link : content.links) addresses.append(py::bytes(link.address));
-                               return addresses;
+                               py::list links;
+                               for (const Hyperlink& link : content.links) links.append(target_of(link));
+                               return links;
                              })
       .def_property_readonly("link_boxes",
                              [](const Content& content) {
@@ -107,6 +115,11 @@ void bind_content(py::module_& m) {
             add_link(content, to_box(box), to_boxes(quads), address);
           },
           py::arg("box"), py::arg("address"), py::arg("quads") = Boxes())
+      .def("add_internal_link",
+           [](Content& content, std::array<float, 4> box, int page, std::optional<float> x, std::optional<float> y,
+              const Boxes& quads) {
+             add_internal_link(content, to_box(box), to_boxes(quads), {page, {x.value_or(kOpen), y.value_or(kOpen)}});
+           })
       .def("strike_out", [](Content& content, const Boxes& boxes) { strike_out(content, to_boxes(boxes)); })
       .def("rename", &rename_glyphs, Released())
       .def("drop_unseen", &drop_likely_unseen, Released())

@@ -1,6 +1,7 @@
 // A PDF that is open in PDFium.
 #include <pybind11/stl/filesystem.h>
 
+#include "bindings/bookmarks.h"
 #include "bindings/convert.h"
 #include "pdfium/document.h"
 
@@ -20,8 +21,8 @@ void bind_pdfium(py::module_& m) {
       .def_property_readonly("form_type", &Document::form_type)
       .def("has_page", &Document::has_page, Released())
       .def("read",
-           [](Document& self, int index, float unit) {
-             auto [content, fonts, objects] = released([&] { return self.read(index, unit); });
+           [](Document& self, int index, float unit, bool with_internal_links) {
+             auto [content, fonts, objects] = released([&] { return self.read(index, unit, with_internal_links); });
              py::list unmapped;
              for (const auto& font : fonts)
                unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));
@@ -39,13 +40,14 @@ void bind_pdfium(py::module_& m) {
                for (const int i : {2, 1, 0}) *out++ = static_cast<uint8_t>(channel(pixel, i));
              return rgb;
            })
-      .def("bookmarks",
-           [](Document& self) {
-             py::list list;
-             for (const auto& mark : released([&] { return self.bookmarks(); }))
-               list.append(py::make_tuple(to_str(mark.text), mark.level, mark.page));
-             return list;
-           })
+      .def("add_internal_links", &Document::add_internal_links, Released())
+      .def(
+          "bookmarks", [](Document& self, size_t most) { return Bookmarks{self.bookmarks(most)}; }, Released())
+      .def("info",
+           [](Document& self, const std::string& key) { return to_str(released([&] { return self.info(key); })); })
+      .def("language", [](Document& self) { return to_str(released([&] { return self.language(); })); })
+      .def("label", [](Document& self, int index) { return to_str(released([&] { return self.label(index); })); })
+      .def("has_labels", &Document::has_labels, Released())
       .def("tagged_headings",
            [](Document& self, int index, float unit) {
              py::list list;

@@ -2,12 +2,13 @@
 #include <bitset>
 #include <charconv>
 
+#include "bindings/bookmarks.h"
 #include "bindings/convert.h"
-#include "common/errors.h"
+#include "navigation/navigator.h"
 #include "syntax/filters.h"
 #include "syntax/landmarks.h"
 #include "syntax/operators.h"
-#include "syntax/tokens.h"
+#include "syntax/store.h"
 
 namespace edgelayout::bindings {
 namespace {
@@ -25,7 +26,7 @@ class ObjectParser {
 
   py::object parse(Token token, int depth = 0) {
     constexpr int kMaxDepth = 64;  // as in PDFium
-    check_limit(++values_, 2e6, "2,000,000 values in an array or a dictionary");
+    syntax::check_values(++values_);
     if (depth > kMaxDepth) return py::none();
     switch (token.kind) {
       case Token::kNumber:
@@ -68,22 +69,14 @@ class ObjectParser {
   }
 
   py::object number_or_reference(std::string_view text) {
+    if (text.find('.') != text.npos) return py::float_(syntax::to_real(text));
     if (text.starts_with('+')) text.remove_prefix(1);
     int64_t whole = 0;
     std::from_chars(text.data(), text.data() + text.size(), whole);
-    if (const size_t point = text.find('.'); point != text.npos) {
-      double fraction = 0, unit = text[0] == '-' ? -1 : 1;
-      for (const char digit : text.substr(point + 1)) fraction += (unit /= 10) * (digit - '0');
-      return py::float_(static_cast<double>(whole) + fraction);
-    }
-    syntax::Tokens ahead = tokens;
-    if (ahead.next().kind != Token::kNumber) return py::int_(whole);
-    if (const Token last = ahead.next(); last.kind != Token::kKeyword || last.text != "R") return py::int_(whole);
-    tokens = ahead;
-    return py::make_tuple(whole);
+    return tokens.take_reference() ? py::object(py::make_tuple(whole)) : py::int_(whole);
   }
 
-  double values_ = 0;
+  size_t values_ = 0;
 };
 
 py::tuple parse_object(std::string_view data, size_t start) {
@@ -121,6 +114,47 @@ auto filter(std::string (*decode)(std::string_view, Settings...)) {
   };
 }
 
+void bind_store(py::module_& m) {
+  using syntax::Store;
+  py::class_<Store>(m, "Store")
+      .def(py::init([](const syntax::Bytes& file, const py::function& unpack) {
+             return std::make_unique<Store>(file, [unpack](uint64_t place) {
+               auto [data, first] = unpack(place).cast<std::pair<std::string, size_t>>();
+               return syntax::Container(std::move(data), first);
+             });
+           }),
+           py::keep_alive<1, 2>())
+      .def("find_objects",
+           [](Store& self) {
+             const syntax::Landmarks found = released([&] { return syntax::find_landmarks(self.file); });
+             for (size_t i = 0; i < found.numbers.size(); ++i) self.add(found.numbers[i], found.offsets[i]);
+             return py::make_tuple(found.containers, found.trailers);
+           })
+      .def("add_container", &Store::add_container)
+      .def("place", [](const Store& self, int64_t number) { return self.place(number); })
+      .def("rivals", &Store::rivals)
+      .def("is_container", &Store::is_container)
+      .def("parse_member", [](Store& self, uint64_t number, uint64_t place) {
+        size_t cost = 0;
+        const auto container = self.container(place, cost);
+        ObjectParser parser(container->member(number), 0);
+        return parser.parse(parser.tokens.next());
+      });
+  // These keep the GIL, which guards the store.
+  using navigation::Navigator;
+  py::class_<Navigator>(m, "Navigator")
+      .def(py::init<Store&, uint64_t, std::vector<uint64_t>>(), py::keep_alive<1, 2>())
+      .def("bookmarks", [](Navigator& self, size_t most) { return Bookmarks{self.bookmarks(most)}; })
+      .def("add_links", &Navigator::add_links);
+  py::class_<Bookmarks>(m, "Bookmarks")
+      .def("__len__", [](const Bookmarks& self) { return self.all.size(); })
+      .def("entries", [](const Bookmarks& self) {
+        py::list entries;
+        for (const Bookmark& mark : self.all) entries.append(py::make_tuple(to_str(mark.text), mark.level, mark.page));
+        return entries;
+      });
+}
+
 }  // namespace
 
 void bind_syntax(py::module_& m) {
@@ -137,10 +171,7 @@ void bind_syntax(py::module_& m) {
              return data;
            })
       .def_property_readonly("has_failed", &Bytes::has_failed);
-  m.def("find_landmarks", [](const Bytes& file) {
-    const syntax::Landmarks found = released([&] { return syntax::find_landmarks(file); });
-    return py::make_tuple(found.numbers, found.offsets, found.containers, found.trailers);
-  });
+  bind_store(m);
   m.def("count_values", &count_values);
   m.def("parse_object", &parse_object);
   m.def("count_operators", &count_operators);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "common/errors.h"
+#include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
 namespace {
@@ -73,12 +74,13 @@ void Document::close() {
   open_.reset();
 }
 
-ReadPage Document::read(int index, float unit) {
+ReadPage Document::read(int index, float unit, bool with_internal_links) {
   const auto guard = lock();
   bound_memory();
   Page page(handle(), index, unit);
   ++open_->pages_read;
   ReadPage read = open_->reader.read(page);
+  if (with_internal_links) read_internal_links(page, read.content);
   if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), read.objects);
   return read;
 }
@@ -90,9 +92,36 @@ Bitmap Document::render(int index, float unit, float scale, const std::optional<
   return open_->reader.render(page, area.value_or(page.box), scale);
 }
 
-std::vector<Bookmark> Document::bookmarks() {
+void Document::add_internal_links(int index, float unit, Content& content) {
   const auto guard = lock();
-  return read_bookmarks(handle());
+  bound_memory();
+  read_internal_links(Page(handle(), index, unit), content);
+  ++open_->pages_read;
+}
+
+std::vector<Bookmark> Document::bookmarks(size_t most) {
+  const auto guard = lock();
+  return read_bookmarks(handle(), most);
+}
+
+std::u32string Document::info(const std::string& key) {
+  const auto guard = lock();
+  return string_from(FPDF_GetMetaText, handle(), key.c_str());
+}
+
+std::u32string Document::language() {
+  const auto guard = lock();
+  return string_from(FPDFCatalog_GetLanguage, handle());
+}
+
+std::u32string Document::label(int index) {
+  const auto guard = lock();
+  return string_from(FPDF_GetPageLabel, handle(), index);
+}
+
+bool Document::has_labels() {
+  const auto guard = lock();
+  return FPDF_GetPageLabel(handle(), 0, nullptr, 0) > 0;
 }
 
 std::vector<TaggedHeading> Document::tagged_headings(int index, float unit) {

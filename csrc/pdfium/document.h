@@ -24,9 +24,16 @@ class Document {
   // 2 for a dynamic XFA form, and 3 for a static one.
   int form_type() const { return form_type_; }
   // What a reader sees of the page.
-  ReadPage read(int index, float unit);
+  ReadPage read(int index, float unit, bool with_internal_links);
+  void add_internal_links(int index, float unit, Content& content);
   Bitmap render(int index, float unit, float scale, const std::optional<Box>& area);
-  std::vector<Bookmark> bookmarks();
+  std::vector<Bookmark> bookmarks(size_t most);
+  // These three are empty where the file does not say.
+  std::u32string info(const std::string& key);
+  std::u32string language();
+  std::u32string label(int index);
+  // Whether it numbers its pages. If so, a page's label can still be empty.
+  bool has_labels();
   std::vector<TaggedHeading> tagged_headings(int index, float unit);
   // Some pages as a PDF file, decrypted and with its dictionaries in plain text, or nothing if one is missing.
   // Their content is not parsed.

@@ -3,24 +3,21 @@
 
 #include <string>
 
-#include "content/content.h"
+#include "navigation/destinations.h"
 #include "pdfium/page.h"
 
 namespace edgelayout::pdfium {
-
-struct Bookmark {
-  std::u32string text;
-  int level, page;  // from 1 and from 0
-};
 
 struct TaggedHeading {
   int level;
   Box box;
 };
 
-// Only links to addresses; those within the file would cost a search of its names for each citation.
+// Only links to addresses.
 void read_links(Handle document, const Page& page, Content& content);
-std::vector<Bookmark> read_bookmarks(Handle document);
+// These two are for files whose objects only PDFium can read. `navigation::Navigator` is far quicker.
+void read_internal_links(const Page& page, Content& content);
+std::vector<Bookmark> read_bookmarks(Handle document, size_t most);
 std::vector<TaggedHeading> read_tagged_headings(const Page& page);
 
 }  // namespace edgelayout::pdfium

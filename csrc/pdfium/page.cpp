@@ -1,6 +1,7 @@
 #include "pdfium/page.h"
 
 #include "common/errors.h"
+#include "navigation/display.h"
 
 namespace edgelayout::pdfium {
 
@@ -8,10 +9,8 @@ Page::Page(Handle document, int index, float unit)
     : document(document), handle(FPDF_LoadPage(document, index), FPDF_ClosePage), index(index), unit(unit) {
   Rect crop;
   if (!handle || !FPDF_GetPageBoundingBox(handle.get(), &crop)) throw Damaged("it is missing from the file or damaged");
-  to_display = Matrix{unit, 0, 0, -unit, 0, 0}.then(Matrix::levelling(-90 * FPDFPage_GetRotation(handle.get())));
-  const Box turned = to_display(crop.box());
-  to_display.e = -turned.x0, to_display.f = -turned.y0;
-  box = {0, 0, turned.width(), turned.height()};
+  const Display display(crop.box(), 90 * FPDFPage_GetRotation(handle.get()), unit);
+  to_display = display.matrix, box = display.box;
   if (!(box.area() > 0 && std::isfinite(box.area()))) throw Damaged("it has no size");
 }
 

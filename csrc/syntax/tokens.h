@@ -74,9 +74,24 @@ struct Tokens {
     at = end;
   }
 
+  // After a number, takes the "0 R" that makes it a reference.
+  bool take_reference() {
+    Tokens ahead = *this;
+    if (ahead.take_word(kNumeric).empty() || ahead.take_word(kRegular) != "R") return false;
+    at = ahead.at;
+    return true;
+  }
+
   bool take(char c) { return at < data.size() && data[at] == c && ++at; }
 
  private:
+  // The next token if it begins with a character of that class. It reads no string just to find that it does not.
+  std::string_view take_word(CharacterClass wanted) {
+    while (at < data.size() && (class_of(data[at]) == kSpace || data[at] == '%'))
+      at = data[at] == '%' ? std::min(data.find_first_of("\r\n", at), data.size()) : at + 1;
+    return at < data.size() && class_of(data[at]) == wanted ? word() : "";
+  }
+
   std::string_view word() {
     size_t end = at;
     while (end < data.size() && class_of(data[end]) < kSpace) ++end;

@@ -12,6 +12,7 @@ from edgelayout import _core
 from edgelayout.errors import DamagedPdfError, LimitError, MissingExtraError, PasswordError
 from edgelayout.pdf import syntax
 from edgelayout.pdf.data import Data
+from edgelayout.pdf.navigation import Navigation
 from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.source import File
 
@@ -24,13 +25,13 @@ class Parser(Protocol):
 
     page_count: int
 
+    @property
+    def navigation(self) -> Navigation: ...
+
     def read(self, index: int) -> _core.Content: ...
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]: ...
     def notice(self, index: int, content: _core.Content) -> str | None:
         """Why `content`, as `read` gave it, may not be what the page should say."""
-
-    def bookmarks(self) -> list[tuple[str, int, int]]:
-        """Text, level from 1, and page."""
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         """The level and box of each piece of text that is tagged as a heading."""

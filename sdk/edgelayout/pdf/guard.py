@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from edgelayout import _core
 from edgelayout.pdf import resources, syntax
 from edgelayout.pdf.data import Data
+from edgelayout.pdf.metadata import MAX_XMP_BYTES
 from edgelayout.pdf.objects import Objects, Unclear
 from edgelayout.pdf.streams import Stream
 from edgelayout.pdf.survey import Findings, Surveyor
@@ -64,6 +65,10 @@ class Guard:
             self._pages = objects.pages()
 
     @property
+    def has_document(self) -> bool:
+        return self._document is not None
+
+    @property
     def document(self) -> _core.PdfiumDocument:
         """Only the guard holds it, so that `close` gives the file's memory back."""
         if not (document := self._document):
@@ -84,6 +89,20 @@ class Guard:
             index += 1
             count = index if document.has_page(index - 1) else count
         return index if is_cut_short else count
+
+    def navigator(self, page_count: int) -> _core.Navigator | None:
+        """`None` unless the file's own objects show the pages that the parser has."""
+        is_clear = len(self._pages) == page_count and not self._is_encrypted
+        return self._surveyor.objects.navigator(self._pages) if is_clear else None
+
+    def xmp(self) -> bytes:
+        """The file's XMP packet. That of an encrypted file is noise, unless it was left plain."""
+        objects = self._surveyor.objects
+        with suppress(_core.OverLimit):
+            for catalog in objects.catalogs()[-1:]:
+                if type(stream := objects.newest(catalog.get("Metadata"))) is Stream:
+                    return stream.unpack(MAX_XMP_BYTES).data
+        return b""
 
     @contextmanager
     def page(self, index: int) -> Iterator[Findings]:

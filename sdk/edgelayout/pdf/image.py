@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageFile, JpegImagePlugin, PngImagePlugin, Tif
 from edgelayout import _core
 from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.builder import EVERYWHERE, UNKNOWN_COLOR, ContentBuilder, pack_color
+from edgelayout.pdf.navigation import Navigation
 from edgelayout.pdf.source import File
 
 # A3 at 600 dpi has 70 million. Pillow warns of a decompression bomb from 89 million.
@@ -84,7 +85,7 @@ def _on_paper(image: Image.Image) -> Image.Image:
 
 class Parser:
     def __init__(self, file: File) -> None:
-        self._file = file
+        self._file, self.navigation = file, Navigation()
         self._lock = threading.Lock()
         self._last: _Page | None = None
         with _decoding():
@@ -122,8 +123,8 @@ class Parser:
     def notice(self, index: int, content: _core.Content) -> str | None:
         return None
 
-    def bookmarks(self) -> list[tuple[str, int, int]]:
-        return []
+    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
+        return self.navigation.bookmarks()
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         return []

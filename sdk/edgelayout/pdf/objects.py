@@ -5,9 +5,8 @@ arrays of plain numbers are not needed, and are `None`.
 Objects are found by searching the file, so its cross-reference table does not matter.
 """
 
-from collections import Counter, defaultdict
-from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from edgelayout import _core
 from edgelayout.pdf.data import Data
@@ -18,7 +17,7 @@ MAX_CONTAINER_BYTES = 16_000_000
 # For all those of a file that are packed unusually well.
 MAX_SWOLLEN_BYTES = 100_000_000
 FIRST_READ_BYTES, MAX_OBJECT_BYTES = 2048, 64_000_000
-MAX_KEPT_OBJECTS, MAX_KEPT_CONTAINERS = 2048, 8
+MAX_KEPT_OBJECTS = 2048
 MAX_TREE_DEPTH = 1024  # as in PDFium
 
 Dictionary = dict[str, Any]
@@ -28,33 +27,36 @@ class Unclear(Exception):
     """Only a parser can tell: the file is encrypted, defines an object twice, or has no proper tree of pages."""
 
 
+class _ObjectStream(NamedTuple):
+    stream: Stream
+    first: int  # where its first object begins
+
+
 class Objects:
     """With `is_strict` off, the last definition of an object counts. Threads may share one."""
 
     def __init__(self, data: Data) -> None:
         self._data, self.is_strict = data, False
         self._kept: dict[int, Any] = {}
-        self._unpacked: dict[int, tuple[bytes, dict[int, int]]] = {}
-        self._containers: dict[int, tuple[Stream, int]] = {}  # with where its first object begins
-        numbers, offsets, containers, trailers = _core.find_landmarks(data.native)
-        # Each object's own offset, or that of the object stream which holds it.
-        self._places = dict(zip(numbers, offsets, strict=True))
         self._rivals: dict[int, list[int]] = {}
+        # The store must not refer to `self`: the garbage collector could not see that cycle.
+        object_streams: dict[int, _ObjectStream] = {}
+        self._store = _core.Store(data.native, partial(_unpack, object_streams))
+        containers, trailers = self._store.find_objects()
         found = {at: value for at in (*containers, *trailers) if (value := self._parse(at))}
         streams = {at: value for at, value in found.items() if isinstance(value, Stream)}
         self._trailers = [entries for at in sorted(found) if "Root" in (entries := self.dictionary(found[at]))]
         self.is_encrypted = any("Encrypt" in trailer for trailer in self._trailers)
         self._check_containers(list(streams.values()))
-        self._containers = {
-            at: (stream, min(whole_number(self.get(stream.entries["First"])), MAX_CONTAINER_BYTES))
+        object_streams |= {
+            at: _ObjectStream(stream, min(whole_number(self.get(stream.entries["First"])), MAX_CONTAINER_BYTES))
             for at, stream in streams.items()
             if "First" in stream.entries
         }
-        for at, (stream, first) in () if self.is_encrypted else self._containers.items():
-            members = _index(stream.head(first), first)[::2]
-            numbers += members
-            offsets += [at] * len(members)
-        self._settle(numbers, offsets)
+        self._has_object_streams = bool(object_streams)
+        for at, (stream, first) in () if self.is_encrypted else object_streams.items():
+            self._store.add_container(at, stream.head(first)[:first])
+        self._kept, self._rivals = {}, {number: sorted(places) for number, places in self._store.rivals().items()}
 
     def get(self, value: Any) -> Any:
         """Follows a reference. A missing object is `None`."""
@@ -63,9 +65,15 @@ class Objects:
         number = value[0]
         if self.is_strict and number in self._rivals:
             raise Unclear
-        if (found := self._kept.get(number)) is None and number in self._places:
-            found = self._kept[number] = self._load(number, self._places[number])
+        if (found := self._kept.get(number)) is None and (place := self._store.place(number)):
+            found = self._kept[number] = self._load(number, place)
         return found
+
+    def newest(self, value: Any, may_be_stream: bool = True) -> Any:
+        """As `get`, but it takes the last definition, and keeps nothing."""
+        if type(value) is not tuple:
+            return value
+        return self._load(value[0], place, may_be_stream) if (place := self._store.place(value[0])) else None
 
     def forget(self) -> None:
         """Bounds the memory. Until this is called, a reference always gives the very same object."""
@@ -105,7 +113,7 @@ class Objects:
         """As PDFium finds them: a kid that is missing is a page, and counts are not believed."""
         pages: list[Any] = []
         waiting, seen = [self._undisputed(self.catalogs(), "Pages")], set()
-        if not self._versions(waiting[0]) or (self.is_encrypted and self._containers):
+        if not self._versions(waiting[0]) or (self.is_encrypted and self._has_object_streams):
             raise Unclear
         while waiting:
             versions = self._versions(node := waiting.pop())
@@ -122,6 +130,17 @@ class Objects:
                 waiting += reversed(kids)
         return pages
 
+    def navigator(self, pages: list[Any]) -> _core.Navigator | None:
+        """It takes the last definition of each object. That is right for a file that was updated, but not for one with
+        another PDF inside it, which shows as a second trailer that continues none.
+        """
+        if self._rivals and sum("Prev" not in trailer for trailer in self._trailers) > 1:
+            return None
+        numbers = [self._trailers[-1]["Root"], *pages]
+        if not all(type(reference) is tuple and reference[0] > 0 for reference in numbers):
+            return None
+        return _core.Navigator(self._store, numbers[0][0], [number for (number,) in pages])
+
     def inherited(self, page: Any, key: str) -> Any:
         for _ in range(MAX_TREE_DEPTH):
             if not (versions := self._versions(page)):
@@ -133,9 +152,7 @@ class Objects:
 
     def _plain(self, value: Any) -> Any:
         """As `get`, for the entries that describe a stream, which could lead back to that stream."""
-        if type(value) is not tuple:
-            return value
-        return self._load(value[0], self._places[value[0]], may_be_stream=False) if value[0] in self._places else None
+        return self.newest(value, may_be_stream=False)
 
     def _versions(self, value: Any) -> list[Dictionary]:
         if type(value) is tuple and value[0] in self._rivals:
@@ -151,16 +168,6 @@ class Objects:
             raise Unclear
         return value
 
-    def _settle(self, numbers: list[int], offsets: list[int]) -> None:
-        self._places, self._kept = dict(zip(numbers, offsets, strict=True)), {}
-        if len(self._places) < len(numbers):
-            counts, rivals = Counter(numbers), defaultdict(list)
-            for number, offset in zip(numbers, offsets, strict=True):
-                if counts[number] > 1:
-                    rivals[number].append(offset)
-            self._rivals = {number: sorted(places) for number, places in rivals.items()}
-            self._places |= {number: places[-1] for number, places in self._rivals.items()}
-
     def _check_containers(self, streams: list[Stream]) -> None:
         """Parsers unpack these as they open the file."""
         swollen = 0
@@ -175,15 +182,9 @@ class Objects:
                     raise _core.OverLimit("it is past the limit of 16 MB for an object stream, or 100 MB for all")
 
     def _load(self, number: int, place: int, may_be_stream: bool = True) -> Any:
-        if place not in self._containers or self.is_encrypted:
-            return self._parse(place, may_be_stream)
-        if not (unpacked := self._unpacked.get(place)):
-            stream, first = self._containers[place]
-            index = _index(data := stream.unpack(MAX_CONTAINER_BYTES).data, first)
-            unpacked = data, dict(zip(index[::2], [first + offset for offset in index[1::2]], strict=False))
-            self._unpacked = dict([*self._unpacked.items()][-MAX_KEPT_CONTAINERS:]) | {place: unpacked}
-        data, starts = unpacked
-        return _core.parse_object(data, min(starts.get(number, len(data)), len(data)))[0]
+        if self._store.is_container(place):
+            return self._store.parse_member(number, place)
+        return self._parse(place, may_be_stream)
 
     def _parse(self, offset: int, may_be_stream: bool = True) -> Any:
         count = FIRST_READ_BYTES
@@ -210,8 +211,6 @@ class Objects:
         return None
 
 
-def _index(data: bytes, first: int) -> list[int]:
-    """The number and the offset of each object in an object stream, in turn."""
-    with suppress(ValueError):
-        return list(map(abs, map(int, data[:first].split())))
-    return []
+def _unpack(object_streams: dict[int, _ObjectStream], place: int) -> tuple[bytes, int]:
+    stream, first = object_streams[place]
+    return stream.unpack(MAX_CONTAINER_BYTES).data, first

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from edgelayout import _core
 from edgelayout.errors import DamagedPdfError, LimitError, PageRangeError
 from edgelayout.pdf import POINTS_PER_INCH, open_parser
 from edgelayout.pdf.source import Source, read_source
+from edgelayout.results import Bookmark, Metadata
 
 
 class OpenFile:
@@ -21,6 +23,20 @@ class OpenFile:
 
     def __len__(self) -> int:
         return self._parser.page_count
+
+    @property
+    def bookmarks(self) -> tuple[Bookmark, ...]:
+        """The file's own, in their order. Like `metadata` and `page_labels`, they need no page to be analysed."""
+        return self._parser.navigation.bookmarks()
+
+    @property
+    def metadata(self) -> Metadata:
+        return self._parser.navigation.metadata()
+
+    @cached_property
+    def page_labels(self) -> tuple[str | None, ...]:
+        """The printed number of each page, such as "xii", or `None` where the file gives none."""
+        return tuple(map(self._parser.navigation.label, range(len(self))))
 
     def render(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> NDArray[np.uint8]:
         """The page, or the part of it in `bbox`, as rows of RGB pixels."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.pdf import encodings
 from edgelayout.pdf.guard import Guard, read_objects
+from edgelayout.pdf.navigation import PdfNavigation
 from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.source import File
 
@@ -34,10 +35,14 @@ class Parser:
         document = _core.PdfiumDocument(file.data.native, password, may_have_layers)
         self._guard = Guard(file.data, objects, document)
         self.page_count = self._guard.corrected_count() or document.page_count
+        self.navigation = PdfNavigation(self._guard, self.page_count)
 
     def read(self, index: int) -> _core.Content:
         with self._guard.page(index) as findings:
-            content, unmapped_fonts = self._guard.document.read(index, findings.user_unit)
+            has_links = self.navigation.needs_pdfium
+            content, unmapped_fonts = self._guard.document.read(index, findings.user_unit, has_links)
+            if not has_links:
+                self.navigation.add_links(index, content)
             if unmapped_fonts:
                 content.rename(encodings.meanings(unmapped_fonts, lambda: self._guard.document.extract(index, 1)))
             return self._guard.check_blank(findings, content)
@@ -49,12 +54,13 @@ class Parser:
     def notice(self, index: int, content: _core.Content) -> str | None:
         return self._guard.notice(index, content)
 
-    def bookmarks(self) -> list[tuple[str, int, int]]:
-        return self._guard.document.bookmarks()
+    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
+        return self.navigation.bookmarks()
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         with self._guard.page(index) as findings:
             return self._guard.document.tagged_headings(index, findings.user_unit)
 
     def close(self) -> None:
+        self.navigation.close()
         self._guard.close()

@@ -19,6 +19,7 @@ from pdfminer.utils import Matrix, apply_matrix_rect, decode_text
 from edgelayout import _core
 from edgelayout.pdf import pdfium
 from edgelayout.pdf.builder import ContentBuilder, Rectangle, intersect, quad_boxes
+from edgelayout.pdf.navigation import Navigation, PdfNavigation
 from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.pdfminer_device import Device, Interpreter
 from edgelayout.pdf.pdfminer_layers import Layers
@@ -132,6 +133,8 @@ class Parser:
             self._pages = list(PDFPage.create_pages(document))
             self._layers = Layers(document.catalog)
         self.page_count = len(self._pages)
+        # pdfminer leaves resolving bookmarks and links to its caller. PDFium repairs other files than it does.
+        self.navigation = PdfNavigation(self._guard, self.page_count) if self._guard.has_document else Navigation()
 
     def _page(self, index: int) -> PDFPage:
         if not self._pages:
@@ -151,6 +154,7 @@ class Parser:
             ]
             _read_annotations(annotations, matrix, content)
             _forget_images(page.doc)
+        self.navigation.add_links(index, content)
         paints = any(_subtype(entries) not in ("Link", "Widget") for entries in annotations)
         with suppress(_core.Damaged):  # PDFium repairs other files than pdfminer does
             builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=paints)
@@ -165,23 +169,21 @@ class Parser:
 
     @cached_property
     def _pdfium(self) -> pdfium.Parser:
-        """pdfminer draws nothing, and leaves resolving bookmarks to its caller."""
+        """pdfminer draws nothing."""
         return unlock(partial(pdfium.Parser, self._file), self._password)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
         with self._guard.page(index):
             return self._pdfium.render(index, scale, box)
 
-    def bookmarks(self) -> list[tuple[str, int, int]]:
-        try:
-            return self._pdfium.bookmarks()
-        except _core.Damaged:  # it repairs other files than pdfminer does
-            return []
+    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
+        return self.navigation.bookmarks()
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         return []
 
     def close(self) -> None:
+        self.navigation.close()
         with self._lock:
             if self._pages:
                 _forget_images(self._pages[0].doc)

@@ -1,10 +1,11 @@
 """MuPDF as the parser. PyMuPDF is licensed under the AGPL, or commercially."""
 
+import math
 import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any
 
@@ -25,7 +26,10 @@ from edgelayout.pdf.builder import (
     quad_boxes,
 )
 from edgelayout.pdf.data import DiskData
+from edgelayout.pdf.metadata import one_line, read_metadata
+from edgelayout.pdf.navigation import ListedOutline, Navigation, Outline, PdfNavigation
 from edgelayout.pdf.source import File
+from edgelayout.results import Metadata
 
 ITALIC_BIT, MONOSPACE_BIT, BOLD_BIT = 2, 8, 16
 INVISIBLE_TEXT = 3
@@ -177,6 +181,54 @@ class _PageReader:
                 self.builder.add_shape(self.box(box), pack_color(UNKNOWN_COLOR, 1), order, kinds[kind], EVERYWHERE)
 
 
+class _Navigation(Navigation):
+    """For the caller's own document, which has no bytes to read, and for a file that PDFium cannot open."""
+
+    def __init__(self, document: Any) -> None:
+        super().__init__()
+        self._document = document
+        # The caller may close its document at any time, so the bookmarks cannot wait.
+        self._whole_outline()
+
+    def label(self, index: int) -> str | None:
+        with suppress(_core.Damaged), _mupdf():
+            page = self._document.load_page(index)
+            return one_line(page.get_label()) or None if self._document.is_pdf else None
+        return None
+
+    def add_links(self, index: int, content: _core.Content) -> None:
+        with _mupdf():
+            page = self._document.load_page(index)
+            for link in _chain(page.first_link):
+                target, *point = (-1,) if link.is_external else self._document.resolve_link(link.uri)
+                if 0 <= target < self._document.page_count:
+                    x, y = (None if math.isnan(side) else side for side in point)
+                    content.add_internal_link(tuple(link.rect), target, x, y, [])
+
+    def close(self) -> None:
+        self._document = None
+
+    def _read_outline(self, count: int) -> Outline:
+        with suppress(_core.Damaged), _mupdf():
+            return ListedOutline((text, level, page - 1) for level, text, page in self._document.get_toc() if page > 0)
+        return ListedOutline()
+
+    def _read_metadata(self) -> Metadata:
+        if (document := self._document) is None:
+            raise ValueError("the PDF is closed")
+        with suppress(_core.Damaged), _mupdf():
+            info, xmp = document.metadata, document.get_xml_metadata().encode(errors="replace")
+            kind, language = document.xref_get_key(document.pdf_catalog(), "Lang") if document.is_pdf else ("", "")
+            return read_metadata(info["title"], info["author"], language if kind == "string" else "", xmp)
+        return Metadata()
+
+
+def _chain(link: Any) -> Iterator[Any]:
+    while link:
+        yield link
+        link = link.next
+
+
 def _open(file: File) -> Any:
     if file.origin and isinstance(file.data, DiskData) and not file.data.start:
         return pymupdf.open(file.origin.path, filetype="pdf")
@@ -196,6 +248,8 @@ class Parser:
                 if tree.isdigit():
                     self._document.xref_set_key(int(tree), "Count", str(count))
             self.page_count: int = self._document.page_count
+        is_shared = self._guard.has_document
+        self.navigation = PdfNavigation(self._guard, self.page_count) if is_shared else _Navigation(self._document)
 
     def _page(self, index: int) -> Any:
         if self._document is None:
@@ -223,6 +277,7 @@ class Parser:
                     )
             content.strike_out(reader.strikes())
             has_annotations = shown.first_annot is not None
+        self.navigation.add_links(index, content)
         reader.builder.settle_doubts(content, lambda scale: self.render(index, scale), has_annotations=has_annotations)
         return self._guard.check_blank(findings, content)
 
@@ -239,14 +294,14 @@ class Parser:
                 pixmap.set_rect((pymupdf.Rect(_PageReader(page).box(tuple(secret))) * scale).irect, (255, 255, 255))
             return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3).copy()
 
-    def bookmarks(self) -> list[tuple[str, int, int]]:
-        with _mupdf():
-            return [(text, level, page - 1) for level, text, page in self._document.get_toc() if page > 0]
+    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
+        return self.navigation.bookmarks()
 
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         return []
 
     def close(self) -> None:
+        self.navigation.close()
         with _mupdf():
             if self._is_own and self._document is not None:
                 self._document.close()

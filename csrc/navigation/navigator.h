@@ -1,0 +1,42 @@
+// A file's bookmarks and the links within it, read from its own objects.
+//
+// PDFium walks the tree of pages to find each destination's page, which takes seconds for a long manual. It also tells
+// a page's size and rotation only once it has parsed the page's content.
+#pragma once
+
+#include "navigation/destinations.h"
+#include "navigation/display.h"
+#include "navigation/name_tree.h"
+
+namespace edgelayout::navigation {
+
+// For one thread at a time, but for what `Store` allows.
+class Navigator {
+ public:
+  // `catalog` and `pages` are the numbers of objects.
+  Navigator(syntax::Store& store, uint64_t catalog, std::vector<uint64_t> pages);
+
+  // The first `most` that lead to a page.
+  std::vector<Bookmark> bookmarks(size_t most);
+  void add_links(int page, Content& content);
+
+ private:
+  using Reader = syntax::ObjectReader;
+  using Shared = syntax::Shared;
+
+  // The array that a bookmark or a link leads to, by its Dest or by its action.
+  Shared destination_of(Reader& reader, const Shared& holder);
+  // Or -1.
+  int page_of(const Shared& destination) const;
+  Point point_of(Reader& reader, const Shared& destination, int page);
+  Display display_of(Reader& reader, int page);
+
+  syntax::Store& store_;
+  Shared catalog_;
+  std::vector<uint64_t> pages_;
+  std::unordered_map<uint64_t, int> page_indices_;
+  std::unordered_map<int, Display> displays_;
+  NameTree names_;
+};
+
+}  // namespace edgelayout::navigation
