@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from edgelayout import _core
 from edgelayout.cli.outputs import STANDARD_STREAM
-from edgelayout.cli.streams import write_error, write_output
+from edgelayout.cli.streams import is_open, write_error, write_output
 from edgelayout.models import NAMES
 from edgelayout.pdf import BACKENDS
 from edgelayout.runtime import RUNTIMES
@@ -20,10 +20,13 @@ SUFFIXES = {
     "json": ".json",
     "text": ".txt",
     "html": ".html",
+    "epub": ".epub",
+    "packed": ".edgelayout",
     "coco": ".coco.json",
     "paper": ".paper.json",
     "svg": ".svg",
 }
+BINARY_FORMATS = "epub", "packed"
 # For the format `paper`, which needs the roles of words.
 PAPER_MODEL = "h-vila"
 # The slowest page that is within the limits takes some seconds, also with OCR. This leaves room for a busy machine.
@@ -72,7 +75,7 @@ def _make_parser(drawing: bool) -> _Parser:
     else:
         parser = _Parser(
             "edgelayout",
-            description="Convert PDFs to Markdown, HTML, text or JSON, in reading order.",
+            description="Convert PDFs to Markdown, HTML, EPUB, text or JSON, in reading order.",
             epilog="To see the regions drawn on the pages: edgelayout draw FILE...",
         )
     add = parser.add_argument
@@ -88,6 +91,7 @@ def _make_parser(drawing: bool) -> _Parser:
         )
         add("-o", "--output", metavar="PATH", help="a file, or a folder for several inputs (default: standard output)")
         add("--images", metavar="FOLDER", type=Path, help="write pictures and formulas there; for coco, the pages")
+        add("--no-latex", dest="latex", action="store_false", help="write the formulas of Markdown as plain symbols")
         add("--running-lines", action="store_true", help="keep headers, footers, page numbers and watermarks")
     add("-p", "--pages", type=page_ranges, help="such as 1-3,7 or 10-, counted from 1 (default: all)")
     add("--password", help="for an encrypted file")
@@ -124,20 +128,30 @@ def _check_corpus(parser: _Parser, options: Namespace) -> None:
         parser.error(f"for a corpus, -o needs a folder, not {place}")
 
 
+def _check_binary_output(parser: _Parser, options: Namespace) -> None:
+    if len(options.files) > 1:
+        parser.error(f"with several files, the format {options.format} needs -o FOLDER")
+    if is_open(sys.stdout) and sys.stdout.isatty():
+        parser.error(f"the format {options.format} cannot be shown on a terminal; write it to a file with -o")
+
+
 def parse_arguments(arguments: Sequence[str]) -> Namespace:
     drawing = list(arguments[:1]) == ["draw"]
     parser = _make_parser(drawing)
     options = parser.parse_intermixed_args(arguments[drawing:])
     if drawing:
         options.format, options.output, options.images = "svg", f"{options.output or '.'}/", None
-        options.running_lines = False
+        options.running_lines, options.latex = False, True
     elif not options.format:
         name = re.sub(r"\.htm$", ".html", (options.output or "").lower())
         options.format = next(
-            (f for f in ("coco", "paper", "json", "text", "html") if name.endswith(SUFFIXES[f])), "markdown"
+            (f for f in ("coco", "paper", "json", "text", "html", "epub", "packed") if name.endswith(SUFFIXES[f])),
+            "markdown",
         )
-    if options.images and options.format in ("text", "json", "paper"):
+    if options.images and options.format in ("text", "json", "paper", "epub", "packed"):
         parser.error(f"--images has no use with {options.format}")
+    if options.format in BINARY_FORMATS and options.output in (None, "-"):
+        _check_binary_output(parser, options)
     if options.model is None:
         options.model = PAPER_MODEL if options.format == "paper" else "glam"
     asks_for_workers = options.jobs or options.timeout is not None or options.force or options.pdf_only

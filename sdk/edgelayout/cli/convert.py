@@ -1,5 +1,6 @@
 """Converting one file, in the command's own process or in a worker."""
 
+import io
 from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
@@ -102,13 +103,18 @@ class _Conversion:
             progress(done, len(indices))
         return tuple(remarkable)
 
-    def _format(self, document: Document) -> str:
+    def _format(self, document: Document) -> str | bytes:
         running_lines = self._options.running_lines
         match self._options.format:
             case "text":
                 return document.to_text(running_lines=running_lines)
             case "json":
                 return document.to_json()
+            case "packed":
+                return document.to_bytes()
+            case "epub":
+                document.to_epub(book := io.BytesIO(), pdf=self._pdf)
+                return book.getvalue()
             case "paper":
                 from edgelayout.formats.json import paper_to_json
 

@@ -4,9 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from edgelayout.formats.formulas import as_symbols, is_all_displayed
 from edgelayout.formats.images import ImageWriter, description, holds_prose, image_element
-from edgelayout.formats.markdown_text import as_line, escape, escape_prose, escape_with_brackets, inline
-from edgelayout.formats.text import LISTED, page_reference
+from edgelayout.formats.markdown_anchors import with_anchors
+from edgelayout.formats.markdown_text import (
+    as_line,
+    displayed,
+    escape,
+    escape_prose,
+    escape_with_brackets,
+    in_cell,
+    inline,
+)
+from edgelayout.formats.text import LISTED, in_place_of_picture, page_reference
 from edgelayout.results import Block, BlockKind, Cell, Run, Table
 from edgelayout.results.runs import split_lines, without_fonts, without_overall_emphasis
 from edgelayout.structure.lists import is_bullet
@@ -18,9 +28,9 @@ _NUMBER = re.compile(r"(\d{1,9})[.)]")
 
 def _cell(cell: Cell, write_image: ImageWriter | None) -> str:
     if "\n" in cell.text:
-        text = "<br>".join(map(inline, split_lines(cell.shown_runs)))
+        text = "<br>".join(map(in_cell, split_lines(cell.shown_runs)))
     else:
-        text = inline(cell.shown_runs) if cell.styled else escape_prose(cell.text)
+        text = in_cell(cell.shown_runs) if cell.styled else escape_prose(cell.text)
     if not (write_image and cell.pictures):
         return text
     return " ".join([*(f"![picture]({write_image(place)})" for place in cell.pictures), text]).rstrip()
@@ -43,36 +53,40 @@ def _lines(runs: Sequence[Run]) -> str:
 
 
 def _figure(block: Block, write_image: ImageWriter | None) -> str:
-    if not write_image:
-        return _lines(block.runs)
-    image = f"![{escape_with_brackets(description(block))}]({write_image(block.places[0])})"
-    return f"{image}\n\n{_lines(block.runs)}" if holds_prose(block) else image
+    if is_all_displayed(block.runs):
+        return displayed(block.runs)
+    if write_image:
+        image = f"![{escape_with_brackets(description(block))}]({write_image(block.places[0])})"
+    else:
+        image = block.alt_text and f"*{escape(in_place_of_picture(block))}*"
+    words = _lines(block.runs) if not write_image or holds_prose(block) else ""
+    return "\n\n".join(filter(None, (image, words)))
 
 
-def _block(block: Block, write_image: ImageWriter | None) -> str:
+def _block(block: Block, write_image: ImageWriter | None, anchor: str) -> str:
     match block.kind:
         case BlockKind.HEADING:
             marks = "#" * min(block.level + 1, MAX_HEADING_MARKS)
-            return _CLOSING_MARKS.sub(r"\\\g<0>", f"{marks} {inline(without_overall_emphasis(block.runs))}")
+            return _CLOSING_MARKS.sub(r"\\\g<0>", f"{marks} {anchor}{inline(without_overall_emphasis(block.runs))}")
         case BlockKind.CODE:
             fence = "`" * max([2, *map(len, re.findall("`+", block.text))]) + "`"
-            return f"{fence}\n{block.text}\n{fence}"
-        case BlockKind.PICTURE | BlockKind.FORMULA | BlockKind.TABLE if not block.table:
-            return _figure(block, write_image)
+            return _below(anchor, f"{fence}\n{block.text}\n{fence}")
+        case BlockKind.PICTURE | BlockKind.FORMULA | BlockKind.TABLE:
+            return _below(anchor, _table(block.table, write_image) if block.table else _figure(block, write_image))
         case BlockKind.RUNNING_LINE:
             return _lines(block.runs) if block.runs else _figure(block, write_image)
-        case BlockKind.TABLE if block.table:
-            return _table(block.table, write_image)
         case BlockKind.FOOTNOTE if block.note:
-            return f"[^{block.note}]: {as_line(inline(block.runs))}"
+            return f"[^{block.note}]: {anchor}{as_line(inline(block.runs))}"
         case BlockKind.FOOTNOTE if block.marker:
-            return f"<sup>{escape(block.marker)}</sup> {inline(block.runs)}"
-        case BlockKind.ASIDE:
-            return f"> {as_line(inline(block.runs))}"
+            return f"{anchor}<sup>{escape(block.marker)}</sup> {inline(block.runs)}"
         case BlockKind.NOTICE:
-            return f"*{escape(block.text)}*"
+            return f"{anchor}*{escape(block.text)}*"
         case _:
-            return as_line(inline(block.runs))
+            return anchor + as_line(inline(block.runs))
+
+
+def _below(anchor: str, text: str) -> str:
+    return f"{anchor}\n\n{text}" if anchor else text
 
 
 class _List:
@@ -80,7 +94,7 @@ class _List:
         # For each open level, how far its children are indented, and its last number.
         self._open: list[tuple[int, int | None]] = []
 
-    def item(self, block: Block) -> str:
+    def item(self, block: Block, anchor: str) -> str:
         level = min(block.level, len(self._open))
         indent = self._open[level - 1][0] if level else 0
         last = self._open[level][1] if level < len(self._open) else None
@@ -94,19 +108,25 @@ class _List:
             marker, number = "- ", None
             text = text if is_bullet(block.marker) else f"{escape(block.marker)} {text}"
         self._open[level:] = [(indent + len(marker), number)]
-        return " " * indent + marker + as_line(text)
+        return " " * indent + marker + anchor + as_line(text)
 
 
-def to_markdown(blocks: Sequence[Block], write_image: ImageWriter | None = None) -> Iterator[tuple[str, Block]]:
+def to_markdown(
+    blocks: Sequence[Block], write_image: ImageWriter | None = None, latex: bool = True
+) -> Iterator[tuple[str, Block]]:
     """The output, in one piece for each block that shows."""
-    items, gap, kind = None, "", None
-    for block in blocks:
-        if block.kind in LISTED:
-            gap, items = ("", items) if items and block.kind == kind else (gap, _List())
-            text, kind = items.item(block), block.kind
-        elif text := _block(block, write_image):
+    linked, anchors = with_anchors(blocks if latex else [*map(as_symbols, blocks)], write_image is not None)
+    items, kind = None, None
+    for at, block in enumerate(linked):
+        anchor, goes_on = anchors.get(at, ""), block.kind == kind
+        quote = "> " if block.kind == BlockKind.ASIDE else ""
+        gap = "" if kind is None else ">\n" if quote and goes_on else "\n"
+        if block.kind in LISTED or (quote and block.marker):
+            gap, items = ("", items) if items and goes_on else (gap, _List())
+            text = items.item(block, anchor)
+        elif text := _block(block, write_image, anchor):
             items = None
         else:
             continue
-        yield f"{gap}{text}\n", block
-        gap = "\n"
+        yield f"{gap}{quote}{text}\n", blocks[at]
+        kind = block.kind

@@ -68,7 +68,7 @@ def _read_xmp(packet: bytes) -> dict[str, list[str]]:
 
 
 def read_metadata(title: str, author: str, language: str, xmp: bytes) -> Metadata:
-    """Some editors change Info and leave the XMP as it was, so Info counts first. But only XMP has a list of authors."""
+    """Some editors change Info and leave the XMP as it was, so Info counts first. But only XMP lists the authors."""
     said, author = _read_xmp(xmp), one_line(author)
     creators = said.get("creator", [])
     is_listed = len(creators) > 1 and (not author or creators[0] in author)

@@ -17,7 +17,7 @@ from edgelayout.scans.engines import INSTALL_OCR
 
 JOURNAL_FILE = ".edgelayout-journal"
 # The options that change what is written. The password does not, and must not be stored.
-SETTINGS = ("format", "pages", "model", "runtime", "device", "backend", "ocr", "running_lines")
+SETTINGS = ("format", "pages", "model", "runtime", "device", "backend", "ocr", "running_lines", "latex")
 
 
 class _Entry(NamedTuple):

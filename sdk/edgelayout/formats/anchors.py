@@ -1,0 +1,133 @@
+"""Links within a file as links between its blocks."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from edgelayout.results import Block, BlockKind, Box, Destination, Run, Table
+from edgelayout.results.runs import Styled
+from edgelayout.structure.names import MAX_NAME_CHARACTERS, name_of
+
+# TeX puts a destination a line above its text, which is on the last baseline of the block before. Points.
+LEAST_SHOWN_HEIGHT = 6
+# A destination lies this close to the block that it is meant for, even with the space above a heading. Points.
+NEAR = 40
+
+# Gives the address of a link from where it leads and from its text, or None to leave the text unlinked.
+Addresser = Callable[[Destination, str], str | None]
+
+_TARGET = attrgetter("target")
+_AROUND_LABEL = " ()[].,;:§"
+
+
+class _Part(NamedTuple):
+    """A block's place on one page."""
+
+    position: int
+    bbox: Box
+
+
+def _has_links(runs: Styled) -> bool:
+    return any(map(_TARGET, runs))
+
+
+def _linked_runs(runs: Styled, address_of: Addresser) -> Styled:
+    linked: list[Run] = []
+    for target, group in groupby(runs, _TARGET):
+        alike = list(group)
+        if target:
+            address = address_of(target, "".join([run.text for run in alike]))
+            alike = [run._replace(link=None if run.note else address, target=None) for run in alike]
+        # Only here can runs have become alike.
+        if linked and linked[-1].style == alike[0].style and not alike[0].formula:
+            alike[0] = alike[0]._replace(text=linked.pop().text + alike[0].text)
+        linked += alike
+    return tuple(linked)
+
+
+def with_links(block: Block, address_of: Addresser) -> Block:
+    """With an address in place of each run's `target`, and on the title of a contents entry."""
+    if block.kind == BlockKind.CONTENTS_ENTRY:
+        target = _entry_target(block)
+        block = block._replace(runs=tuple([run._replace(target=None if run.link else target) for run in block.runs]))
+    if block.table:
+        if not any(cell.styled and _has_links(cell.styled) for cell in block.table.cells):
+            return block
+        cells = (cell._replace(styled=_linked_runs(cell.styled, address_of)) for cell in block.table.cells)
+        return block._replace(table=Table(cells))
+    return block._replace(runs=_linked_runs(block.runs, address_of)) if _has_links(block.runs) else block
+
+
+def _entry_target(entry: Block) -> Destination | None:
+    """Its heading, unless the file's own link leads to another page. That may be the foot of the page before."""
+    own, heading = next(filter(None, map(_TARGET, entry.runs)), None), entry.target
+    if heading and (not own or 0 <= heading.page - own.page <= 1):
+        return Destination(heading.page, heading.bbox.x0, heading.bbox.y0)
+    return own
+
+
+class Targets:
+    """Finds the block that a link leads to, among those that a format shows."""
+
+    def __init__(self, blocks: Sequence[Block], shows: Callable[[Block], bool]) -> None:
+        self._blocks, self._shows = blocks, shows
+        self._found: dict[tuple[Destination, str], int | None] = {}
+
+    @cached_property
+    def _parts(self) -> dict[int, list[_Part]]:
+        parts = defaultdict(list)
+        for position, block in enumerate(self._blocks):
+            if block.kind != BlockKind.RUNNING_LINE and self._shows(block):
+                for page, bbox in block.places:
+                    parts[page].append(_Part(position, bbox))
+        return dict(parts)
+
+    def linked(self, position: int, anchor_of: Callable[[int], str]) -> Block:
+        """A block, with links to the anchors of others. One to the block itself, or to no block, is left as text."""
+
+        def address_of(destination: Destination, text: str) -> str | None:
+            target = self.find(destination, text)
+            return None if target is None or target == position else f"#{anchor_of(target)}"
+
+        return with_links(self._blocks[position], address_of)
+
+    def find(self, destination: Destination, text: str) -> int | None:
+        """The block's position. `text` is that of the link, which often names the block."""
+        if (key := (destination, text)) not in self._found:
+            self._found[key] = self._find(destination, text)
+        return self._found[key]
+
+    def _find(self, destination: Destination, text: str) -> int | None:
+        page, x, y = destination
+        if not (parts := self._parts.get(page)):
+            return None
+        shown = _shown_from(parts, x, y)
+        near = parts if y is None else [part for part in parts if part.bbox.y0 - NEAR < y < part.bbox.y1]
+        named = (part for part in ([shown] if shown and y is not None else []) + near if self._is_named(part, text))
+        if found := next(named, shown):
+            return found.position
+        following = self._parts.get(page + 1)
+        return (following[0] if following else parts[-1]).position
+
+    def _is_named(self, part: _Part, text: str) -> bool:
+        """Whether the block begins with the link's number, or is a heading that the link's words repeat."""
+        block, label = self._blocks[part.position], text.strip(_AROUND_LABEL)
+        if len(text) > MAX_NAME_CHARACTERS or not (label and block.runs):
+            return False
+        if block.kind == BlockKind.HEADING and name_of(text) and name_of(text) == name_of(block.text):
+            return True
+        return (block.marker or block.runs[0].text.partition(" ")[0]).strip(_AROUND_LABEL) == label
+
+
+def _shown_from(parts: Sequence[_Part], x: float | None, y: float | None) -> _Part | None:
+    """The first that a viewer shows with that point at its top left corner."""
+    if y is None:
+        return parts[0]
+    below = [part for part in parts if part.bbox.y1 > y + min(LEAST_SHOWN_HEIGHT, part.bbox.height / 2)]
+    # The first in reading order tells the column. But a float comes after the paragraph that goes on below it.
+    if x and (first := next((part.bbox for part in below if part.bbox.x1 > x), None)):
+        below = [part for part in below if part.bbox.x1 > x and part.bbox.x0 < first.x1]
+    return min(below, key=lambda part: abs(part.bbox.y0 - y) if part.bbox.y0 > y or not x else 0, default=None)
