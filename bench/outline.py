@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
@@ -49,10 +49,16 @@ def _names(bookmark: Bookmark, heading: Heading) -> bool:
 
 
 def verdicts(bookmarks: Sequence[Bookmark], unaided: Sequence[Heading], aided: Sequence[Heading]) -> Iterator[Verdict]:
-    """Junk is what no bookmark names in the top two levels, or in the first if the bookmarks have no second."""
+    """Junk is what no bookmark names in the top two levels, or in the first if the bookmarks have no second.
+
+    A step is right if a heading lies deeper than the last one, level with it or higher, as their bookmarks do.
+    """
     for mark in bookmarks:
         yield "found", any(_names(mark, heading) for heading in unaided), mark
         yield "found_with_bookmarks", any(_names(mark, heading) for heading in aided), mark
+    pairs = [(mark, found) for mark in bookmarks if (found := next((h for h in unaided if _names(mark, h)), None))]
+    for (last_mark, last), (mark, found) in pairwise(pairs):
+        yield "steps", np.sign(mark.level - last_mark.level) == np.sign(found.level - last.level), found
     depth = min(JUNK_LEVELS, max(mark.level for mark in bookmarks))
     for heading in unaided:
         if 0 < heading.level <= depth:

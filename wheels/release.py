@@ -85,7 +85,7 @@ def try_sdist(site: Site, built: Built) -> None:
 def try_git(site: Site, built: Built) -> None:
     """The last commit, leaving out the larger models as docs/embedding.md says."""
     excluded = "-Cwheel.exclude=edgelayout/weights/*/*" + "".join(
-        f";!edgelayout/weights/{name}/*" for name in ("glam", "tables", "structure")
+        f";!edgelayout/weights/{name}/*" for name in ("glam", "tables", "structure", "running")
     )
     site.install(f"git+{ROOT.as_uri()}", excluded)
     site.smoke_test("--glam-only")
