@@ -47,11 +47,6 @@ class Pdf(OpenFile):
         engine = Engine(runtime, device, threads)
         self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr)
 
-    @property
-    def bookmarks(self) -> tuple[Bookmark, ...]:
-        """The file's own, in their order. No page is analysed for them."""
-        return tuple(Bookmark(*entry) for entry in self._parser.bookmarks())
-
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
         return next(self._pipeline.run([self._position(index)])).page
@@ -69,7 +64,7 @@ class Pdf(OpenFile):
     ) -> Document:
         """As `edgelayout.analyze`, which describes the arguments."""
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
-        bookmarks = self.bookmarks
+        bookmarks = self._parser.navigation.deferred_bookmarks()
         found, errors, tags = [], [], []
         for page, cause in self._pipeline.run(indices, before_page=partial(self._check, cancel)):
             found.append(untracked(page))
@@ -83,7 +78,7 @@ class Pdf(OpenFile):
                 progress(len(found), len(indices))
         if errors and len(errors) == len(found):
             raise errors[0]
-        return Document(tuple(found), tuple(bookmarks or tags))
+        return Document(tuple(found), bookmarks or tuple(tags), metadata=self.metadata)
 
     def blocks(self, start: int = 0) -> Iterator[Block]:
         """The reflowed body from that page on. Pages are analysed as the blocks are taken, and are not kept.
@@ -95,7 +90,7 @@ class Pdf(OpenFile):
         def analyse(indices: range) -> list[Page]:
             return [untracked(outcome.page) for outcome in self._pipeline.run(indices)]
 
-        return stream_blocks(analyse, len(self), self._position(start), self.bookmarks)
+        return stream_blocks(analyse, len(self), self._position(start), self._parser.navigation.deferred_bookmarks())
 
     def render_png(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> bytes:
         """As `render`, in a PNG file's bytes."""

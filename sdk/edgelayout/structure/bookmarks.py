@@ -26,15 +26,15 @@ def _has_peer(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> bo
     return wanted[0] in sizes and any(sizes.get(entry) == sizes[wanted[0]] for entry in wanted[1:])
 
 
-def _without_root(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> Sequence[Bookmark]:
-    """Journals make the title a first bookmark that holds nearly all others, which puts the sections at level 2."""
-    end = next((at for at, (_, level, _) in enumerate(bookmarks) if at and level <= bookmarks[0].level), len(bookmarks))
-    if end < max(3, LEAST_ROOT_SHARE * len(bookmarks)) or bookmarks[0].page > 0 or DECIMAL.match(bookmarks[0].text):
-        return bookmarks
+def _under_root(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> int:
+    """Journals make the title a first bookmark that holds nearly all others. Returns how many that tree has, or 0."""
+    if not bookmarks or (root := bookmarks[0]).page > 0 or DECIMAL.match(root.text):
+        return 0
+    end = next((at for at, mark in enumerate(bookmarks) if at and mark.level <= root.level), len(bookmarks))
     # What follows a title's entry are loose ends, such as the references, and not further trees.
-    if any(level > bookmarks[0].level for _, level, _ in bookmarks[end:]) or _has_peer(bookmarks, pages):
-        return bookmarks
-    return [*(mark._replace(level=mark.level - 1) for mark in bookmarks[1:end]), *bookmarks[end:]]
+    has_more_trees = any(mark.level > root.level for mark in bookmarks[end:])
+    is_root = end >= max(3, LEAST_ROOT_SHARE * len(bookmarks)) and not has_more_trees
+    return end if is_root and not _has_peer(bookmarks, pages) else 0
 
 
 def _best(name: str, regions: Sequence[tuple[str, Region]]) -> Region | None:
@@ -65,11 +65,14 @@ def find_bookmarked(pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark])
         return [(name_of(r.text), r) for r in regions if r.label in HEADINGS or len(r.text) <= MAX_NAME_CHARACTERS]
 
     levels: dict[RegionId, int] = {}
-    for text, level, index in _without_root(bookmarks, pages):
-        # A bookmark can point at the foot of the page before.
-        for near in (index, index + 1) if (name := name_of(text)) else ():
+    # A bookmark can point at the foot of the page before.
+    reached, under_root = {*by_index, *(index - 1 for index in by_index)}, _under_root(bookmarks, pages)
+    for at, (text, level, index) in enumerate(bookmarks):
+        if index not in reached or (under_root and not at) or not (name := name_of(text)):
+            continue
+        for near in index, index + 1:
             free = [(own, r) for own, r in named(near) if r.id not in levels and (near == index or r.label in HEADINGS)]
             if region := _best(name, free):
-                levels[region.id] = level
+                levels[region.id] = level - (at < under_root)
                 break
     return levels
