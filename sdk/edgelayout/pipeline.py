@@ -52,12 +52,6 @@ def _joined(*notices: str | None) -> str | None:
     return " ".join(filter(None, notices)) or None
 
 
-def _failure(index: int, cause: _core.Damaged | _core.OverLimit) -> PageOutcome:
-    return PageOutcome(
-        Page(index, width=0.0, height=0.0, regions=(), error=str(cause), drawer=draw_for_notebook), cause
-    )
-
-
 def draw_for_notebook(page: Page) -> str:
     from edgelayout.formats.preview import preview
 
@@ -91,7 +85,7 @@ class Pipeline:
                 else:
                     batch.append(self._with_image(prepared))
             except (_core.Damaged, _core.OverLimit) as cause:
-                outcomes[index] = _failure(index, cause)
+                outcomes[index] = self._failure(index, cause)
         found = {
             page.index: (page, own) for page, own in zip(self._find(batch, self._model.finder), batch, strict=True)
         }
@@ -102,12 +96,17 @@ class Pipeline:
             else:
                 yield outcomes.get(index) or self._run_scan(scans[index])
 
+    def _failure(self, index: int, cause: _core.Damaged | _core.OverLimit) -> PageOutcome:
+        label = self._parser.navigation.label(index)
+        page = Page(index, width=0.0, height=0.0, regions=(), error=str(cause), label=label, drawer=draw_for_notebook)
+        return PageOutcome(page, cause)
+
     def _run_scan(self, prepared: _Prepared) -> PageOutcome:
         index = prepared.parsed.number
         try:
             return PageOutcome(self._read_scan(prepared, partial(self._parser.render, index)))
         except (_core.Damaged, _core.OverLimit) as cause:
-            return _failure(index, cause)
+            return self._failure(index, cause)
 
     def _with_images_read(self, page: Page, prepared: _Prepared) -> Page:
         """A picture that is an image of a table or a passage gives way to the regions that OCR finds in it."""
@@ -184,6 +183,7 @@ class Pipeline:
             needs_ocr=prepared.needs_ocr,
             notice=prepared.notice,
             angle=float(prepared.motion.angle) if prepared.motion else 0.0,
+            label=self._parser.navigation.label(prepared.parsed.number),
             links=prepared.links,
             origin=self._origin,
             drawer=draw_for_notebook,
