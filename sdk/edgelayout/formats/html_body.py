@@ -107,7 +107,8 @@ class BodyWriter:
                 head, runs = _split(runs, start - done)
                 parts += html_text(head), page_start
                 done += sum(len(run.text) for run in head)
-        return "".join(parts) + html_text(runs)
+        text = "".join(parts) + html_text(runs)
+        return text if block.kind == BlockKind.CODE else text.replace("\n", "<br/>\n")
 
     def _with_text(self, tag: str, at: int, attributes: str = "", lead: str = "") -> str:
         return f"{self._open(tag, at, attributes)}{self._text(at, lead)}</{tag}>"

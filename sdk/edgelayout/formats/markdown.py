@@ -22,6 +22,7 @@ from edgelayout.results.runs import split_lines, without_fonts, without_overall_
 from edgelayout.structure.lists import is_bullet
 
 MAX_HEADING_MARKS = 6
+NOTE_INDENT = " " * 4
 _CLOSING_MARKS = re.compile(r"(?<= )#+$")
 _NUMBER = re.compile(r"(\d{1,9})[.)]")
 
@@ -46,10 +47,20 @@ def _table(table: Table, write_image: ImageWriter | None) -> str:
     return "\n".join([head, "|" + " --- |" * len(rows[0]), *body])
 
 
+def _paragraph(runs: Sequence[Run]) -> str:
+    if "\n" not in (text := inline(runs)):
+        return as_line(text)
+    # Two spaces end a line without ending the paragraph.
+    return "  \n".join([as_line(text) for line in split_lines(runs) if (text := inline(line).strip(" "))])
+
+
 def _lines(runs: Sequence[Run]) -> str:
     """The words in a picture or a formula, whose fonts are no emphasis."""
-    # Two spaces end a line without ending the paragraph.
-    return "  \n".join(as_line(inline(line)) for line in split_lines(without_fonts(runs)))
+    return _paragraph(without_fonts(runs))
+
+
+def _indented(first: str, others: str, text: str) -> str:
+    return first + text.replace("\n", f"\n{others}")
 
 
 def _figure(block: Block, write_image: ImageWriter | None) -> str:
@@ -76,13 +87,13 @@ def _block(block: Block, write_image: ImageWriter | None, anchor: str) -> str:
         case BlockKind.RUNNING_LINE:
             return _lines(block.runs) if block.runs else _figure(block, write_image)
         case BlockKind.FOOTNOTE if block.note:
-            return f"[^{block.note}]: {anchor}{as_line(inline(block.runs))}"
+            return _indented(f"[^{block.note}]: {anchor}", NOTE_INDENT, _paragraph(block.runs))
         case BlockKind.FOOTNOTE if block.marker:
-            return f"{anchor}<sup>{escape(block.marker)}</sup> {inline(block.runs)}"
+            return f"{anchor}<sup>{escape(block.marker)}</sup> {_paragraph(block.runs)}"
         case BlockKind.NOTICE:
             return f"{anchor}*{escape(block.text)}*"
         case _:
-            return anchor + as_line(inline(block.runs))
+            return anchor + _paragraph(block.runs)
 
 
 def _below(anchor: str, text: str) -> str:
@@ -98,7 +109,7 @@ class _List:
         level = min(block.level, len(self._open))
         indent = self._open[level - 1][0] if level else 0
         last = self._open[level][1] if level < len(self._open) else None
-        found, text = _NUMBER.fullmatch(block.marker), inline(block.runs) + escape(page_reference(block))
+        found, text = _NUMBER.fullmatch(block.marker), _paragraph(block.runs) + escape(page_reference(block))
         number = int(found[1]) if found else None
         # Renderers count on from the first number of a list, and a nested one has to start at 1.
         expected = last + 1 if last is not None else 1 if level else number
@@ -106,9 +117,9 @@ class _List:
             marker = f"{block.marker} "
         else:
             marker, number = "- ", None
-            text = text if is_bullet(block.marker) else f"{escape(block.marker)} {text}"
+            text = text if is_bullet(block.marker) else f"{as_line(escape(block.marker))} {text}"
         self._open[level:] = [(indent + len(marker), number)]
-        return " " * indent + marker + anchor + as_line(text)
+        return _indented(" " * indent + marker + anchor, " " * (indent + len(marker)), text)
 
 
 def to_markdown(
@@ -128,5 +139,5 @@ def to_markdown(
             items = None
         else:
             continue
-        yield f"{gap}{quote}{text}\n", blocks[at]
+        yield f"{gap}{_indented(quote, quote, text) if quote else text}\n", blocks[at]
         kind = block.kind

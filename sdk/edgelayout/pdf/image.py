@@ -123,9 +123,6 @@ class Parser:
     def notice(self, index: int, content: _core.Content) -> str | None:
         return None
 
-    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
-        return self.navigation.bookmarks()
-
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         return []
 

@@ -22,7 +22,7 @@ LEAST_NAME_WORDS, MOST_NAME_WORDS = 2, 4
 
 
 def one_line(text: str) -> str:
-    return _BLANKS.sub(" ", text).strip()
+    return (text if text.isprintable() and "  " not in text else _BLANKS.sub(" ", text)).strip()
 
 
 def language_tag(text: str) -> str | None:

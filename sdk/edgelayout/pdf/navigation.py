@@ -4,6 +4,7 @@ import sys
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 from edgelayout import _core
@@ -39,7 +40,8 @@ class Navigation:
     def bookmarks(self) -> tuple[Bookmark, ...]:
         if self._bookmarks is None:
             entries = self._whole_outline().entries()
-            self._bookmarks = tuple([Bookmark(one_line(text), level, page) for text, level, page in entries])
+            make = partial(tuple.__new__, Bookmark)  # twice as quick as the class
+            self._bookmarks = tuple([make((one_line(text), level, page)) for text, level, page in entries])
         return self._bookmarks
 
     def has_bookmarks(self) -> bool:

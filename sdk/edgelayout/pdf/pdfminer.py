@@ -176,9 +176,6 @@ class Parser:
         with self._guard.page(index):
             return self._pdfium.render(index, scale, box)
 
-    def bookmarks(self) -> tuple[tuple[str, int, int], ...]:
-        return self.navigation.bookmarks()
-
     def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
         return []
 
