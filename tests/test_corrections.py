@@ -64,7 +64,9 @@ def test_every_region_can_become_plain_text_and_go_back(sample):
 
 
 def test_a_bookmarked_heading_can_be_made_text_and_the_others_keep_their_levels(stored):
-    pages = [[region(Label.SECTION_HEADER, name, y=100), region(Label.TEXT, PROSE)] for name in ("Soil", "Clay", "Sand")]
+    pages = [
+        [region(Label.SECTION_HEADER, name, y=100), region(Label.TEXT, PROSE)] for name in ("Soil", "Clay", "Sand")
+    ]
     document = stored(document_of([], *pages, bookmarks=[("Soil", 1, 1), ("Clay", 2, 2), ("Sand", 2, 3)]))
     corrected = document.relabel(document.pages[2].regions[0], "text")
     assert [(heading.text, heading.level) for heading in corrected.outline] == [("Soil", 1), ("Sand", 2)]
@@ -81,7 +83,11 @@ def test_a_result_without_bookmarks_or_sources_keeps_the_levels_of_its_outline()
 
 
 def test_a_table_that_becomes_text_loses_its_cells_and_gets_them_again(stored):
-    cells = (text(72 + 120 * x, 300 + 16 * y, cell, font="R" if y else "B") for y, row in enumerate(ROWS) for x, cell in enumerate(row))
+    cells = (
+        text(72 + 120 * x, 300 + 16 * y, cell, font="R" if y else "B")
+        for y, row in enumerate(ROWS)
+        for x, cell in enumerate(row)
+    )
     document = stored(edgelayout.analyze(one_page(paragraph(72, 200) + "".join(cells))))
     own = with_text(document, "Variety")
     as_text = stored(document.relabel(own, "text"))
@@ -93,7 +99,10 @@ def test_a_table_that_becomes_text_loses_its_cells_and_gets_them_again(stored):
 
 
 def test_a_hyphen_at_a_line_end_comes_and_goes_with_the_lines():
-    printed = ["The orchard on the north slope was planted in a wet spring, and its trees lean to-", "wards the valley."]
+    printed = [
+        "The orchard on the north slope was planted in a wet spring, and its trees lean to-",
+        "wards the valley.",
+    ]
     document = edgelayout.analyze(one_page("".join(lines(72, 300, printed))))
     picture = document.relabel(own := document.pages[0].regions[0], "picture")
     assert picture.blocks[0].text == "\n".join(printed)

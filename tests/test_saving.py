@@ -45,10 +45,14 @@ def with_everything():
         region(Label.FOOTNOTE, [Run("1", superscript=True), Run(" In May.")], y=700, size=8),
         region(Label.PAGE_FOOTER, "7", y=760),
     ]
-    first = Page(0, 612, 792, tuple(regions), label="vii", links=(Link(box, "mailto:a@b.org"), Link(box, None, 1, 0, 9)))
+    first = Page(
+        0, 612, 792, tuple(regions), label="vii", links=(Link(box, "mailto:a@b.org"), Link(box, None, 1, 0, 9))
+    )
     scan = Page(1, 612, 792, (region("stamp", "Paid 😀"),), needs_ocr=True, notice="It is faint.", angle=1.5)
     metadata = Metadata("Orchard", ("A. Smith",), "en-GB")
-    return Document((first, scan, Page(2, 0, 0, (), error="it is damaged")), [Bookmark("Soil", 2, 0)], metadata=metadata)
+    return Document(
+        (first, scan, Page(2, 0, 0, (), error="it is damaged")), [Bookmark("Soil", 2, 0)], metadata=metadata
+    )
 
 
 def frames_of(data):
@@ -68,7 +72,9 @@ def everything():
     return with_everything()
 
 
-@pytest.mark.parametrize("name", [SAMPLE, "blank_and_scanned_pages.pdf", "astral_characters.pdf", "running_headers.pdf"])
+@pytest.mark.parametrize(
+    "name", [SAMPLE, "blank_and_scanned_pages.pdf", "astral_characters.pdf", "running_headers.pdf"]
+)
 def test_a_saved_result_reopens_equal_without_finding_its_structure_again(name, tmp_path, monkeypatch):
     document = edgelayout.analyze(CASES / name, ocr=False)
     document.save(path := tmp_path / "result.edgelayout")

@@ -25,7 +25,9 @@ def found(printed, query):
 def covered(document, place):
     """The words whose middle lies in a place."""
     words = next(page for page in document.pages if page.index == place.page).words
-    return " ".join(w.text for w in words if place.bbox.contains((w.bbox.x0 + w.bbox.x1) / 2, (w.bbox.y0 + w.bbox.y1) / 2))
+    return " ".join(
+        w.text for w in words if place.bbox.contains((w.bbox.x0 + w.bbox.x1) / 2, (w.bbox.y0 + w.bbox.y1) / 2)
+    )
 
 
 @pytest.mark.parametrize(
@@ -129,7 +131,9 @@ def test_rectangles_on_a_turned_scan_are_on_the_displayed_page(angle):
     upright = edgelayout.analyze(one_page(paragraph(72, 300)))
     width, height = (792, 612) if angle in (90, 270) else (612, 792)
     motion = Motion.between(complex(306, 396), complex(width, height) / 2, 1, angle)
-    turned = Document((Page(0, width, height, to_displayed(upright.pages[0].regions, motion, width, height), angle=angle),))
+    turned = Document(
+        (Page(0, width, height, to_displayed(upright.pages[0].regions, motion, width, height), angle=angle),)
+    )
     for query in ("orchard on", "ownhil", "valley ever since"):
         level, places = upright.search(query)[0].places, turned.search(query)[0].places
         assert len(places) == len(level)
@@ -167,14 +171,19 @@ def test_a_phrase_that_wraps_in_a_cell_is_found_in_that_cell():
 
 
 def test_the_number_of_an_item_is_searched_with_its_text():
-    document = edgelayout.analyze(one_page("".join(lines(72, 300, ["1. Wash the fruit.", "2. Mill the fruit.", "3. Press."]))))
+    document = edgelayout.analyze(
+        one_page("".join(lines(72, 300, ["1. Wash the fruit.", "2. Mill the fruit.", "3. Press."])))
+    )
     (hit,) = document.search("2. mill")
     assert [covered(document, place) for place in hit.places] == ["2. Mill"]
 
 
 def test_notes_with_the_same_text_in_one_region_each_have_their_own_line():
     runs = [Run("1", superscript=True), Run(" Ibid. "), Run("2", superscript=True), Run(" Ibid.")]
-    words = [Word(word, Box(x, y, x + 9, y + 8)) for word, x, y in [("1", 72, 700), ("Ibid.", 85, 700), ("2", 72, 710), ("Ibid.", 85, 710)]]
+    words = [
+        Word(word, Box(x, y, x + 9, y + 8))
+        for word, x, y in [("1", 72, 700), ("Ibid.", 85, 700), ("2", 72, 710), ("Ibid.", 85, 710)]
+    ]
     notes = replace(region(Label.FOOTNOTE, runs, y=700, size=8, lines=2), words=Words.pack(words, [2]))
     document = document_of([region(Label.TEXT, PROSE), notes])
     assert [hit.places[0].bbox for hit in document.search("ibid.")] == [words[1].bbox, words[3].bbox]
@@ -187,7 +196,7 @@ def test_every_word_of_every_block_maps_to_where_it_is_printed(sample):
         for word in block.text.split():
             at = block.text.index(word, at)
             printed = "".join(covered(sample, place) for place in sample.rectangles(block, at, at + len(word)))
-            assert printed.replace("-", "") == word.replace("-", "")
+            assert printed.replace("-", "").removeprefix(block.marker if not at else "") == word.replace("-", "")
             at, count = at + len(word), count + 1
     assert count > 200
 

@@ -21,7 +21,11 @@ def spoken(*blocks, **options):
     "expected",
     [
         ["It froze.", "Did it thaw?", "No!", "“It stayed so.”", "(We checked.)", "3 trees died."],
-        ["Dr. J. R. Smith et al. (2020) found 3.5 mm, e.g. Fig. 2 and No. 7 in the U.S. Army.", "The answer was no.", "Fine."],
+        [
+            "Dr. J. R. Smith et al. (2020) found 3.5 mm, e.g. Fig. 2 and No. 7 in the U.S. Army.",
+            "The answer was no.",
+            "Fine.",
+        ],
         ["2.1. The setup is simple.", "See www.example.org for more."],
         ["Am 3. Oktober kam z.B. Regen.", "Dann Frost."],
         ["霜が降りた。", "「寒い！」", "木は枯れた。"],
@@ -75,7 +79,17 @@ def test_items_rows_code_and_pictures_are_spoken_in_their_own_units():
         block("table", "Year Yield\n2020", table=Table(cells)),
         block("code", "x = 1. Y\n\n  y = 2"),
         block("picture", "0 10 20", alt_text="A rising curve"),
-    ) == ["1. Frost. An account", "a) Wash.", "Dry.", "Mill.", "Year, Yield", "2020", "x = 1. Y", "y = 2", "A rising curve"]
+    ) == [
+        "1. Frost. An account",
+        "a) Wash.",
+        "Dry.",
+        "Mill.",
+        "Year, Yield",
+        "2020",
+        "x = 1. Y",
+        "y = 2",
+        "A rising curve",
+    ]
 
 
 def test_an_endless_sentence_is_cut_at_pauses_and_loses_nothing():

@@ -1,162 +1,279 @@
-"""A small offline reader: the page with its regions, a clickable outline, and the reflowed text.
+"""A small offline reader: bookmarks, the printed page and the reflowed text, with search, links and read-along.
 
 pip install PySide6-Essentials
 python docs/examples/reader.py docs/sample.pdf
 """
 
+import gc
 import sys
-import threading
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile
+from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt, QThread, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextOption
-from PySide6.QtWidgets import (
-    QApplication,
-    QMainWindow,
-    QProgressBar,
-    QSpinBox,
-    QSplitter,
-    QTextBrowser,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMainWindow, QProgressBar, QSplitter
+from reader_parts.analysis import Analysis
+from reader_parts.outline_pane import OutlinePane
+from reader_parts.page_pane import PagePane
+from reader_parts.text_pane import Shown, TextPane
+from reader_parts.worker import Worker
 
 import edgelayout
-from edgelayout import Box, Document, Label, Page, Pdf
+from edgelayout import Block, BlockKind, Document, Hit, Link, Place, Sentence
 
-HUES = {label: 360 * number // len(Label) for number, label in enumerate(Label)}
-PLACE = Qt.ItemDataRole.UserRole
-
-
-class Analysis(QThread):
-    """Pages arrive one by one; the outline and the reflowed text need them all."""
-
-    page_ready = Signal(Page)
-    finished_with = Signal(Document, str)
-    failed = Signal(str)
-
-    def __init__(self, pdf: Pdf) -> None:
-        super().__init__()
-        self.pdf, self.cancel = pdf, threading.Event()
-
-    def run(self) -> None:
-        try:
-            document = self.pdf.analyze(on_page=self.page_ready.emit, cancel=self.cancel)
-            self.finished_with.emit(document, document.to_html(images=True, pdf=self.pdf))
-        except edgelayout.CancelledError:
-            pass
-        except edgelayout.EdgeLayoutError as error:
-            self.failed.emit(str(error))
-
-
-class PageView(QWidget):
-    clicked = Signal(float, float)  # in points on the page
-
-    def __init__(self, pdf: Pdf) -> None:
-        super().__init__()
-        self.pdf, self.image, self.zoom = pdf, QImage(), 1.0
-        self.page: Page | None = None
-        self.marked: Box | None = None
-
-    def show_page(self, page: Page, marked: Box | None = None) -> None:
-        self.page, self.marked, self.image = page, marked, QImage()
-        if not page.error:
-            self.zoom = min(self.width() / page.width, self.height() / page.height)
-            self.image.loadFromData(self.pdf.render_png(page.index, dpi=72 * self.zoom * self.devicePixelRatio()))
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.page:
-            self.show_page(self.page, self.marked)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.page:
-            return
-        with QPainter(self) as painter:
-            if self.page.error:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, f"Unreadable: {self.page.error}")
-            painter.scale(self.zoom, self.zoom)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(QRectF(0, 0, self.page.width, self.page.height), self.image)
-            for region in self.page.regions:
-                box, hue = region.bbox, HUES[Label(region.label)]
-                painter.setPen(QColor.fromHsv(hue, 220, 190))
-                painter.setBrush(QColor.fromHsv(hue, 220, 230, 90 if box == self.marked else 18))
-                painter.drawRect(QRectF(box.x0, box.y0, box.width, box.height))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(event.position().x() / self.zoom, event.position().y() / self.zoom)
+# The pace of a voice. An app with a speech engine would give it `sentence.text`, and go on when it has finished.
+MILLISECONDS_A_CHARACTER, PAUSE_MILLISECONDS = 55, 350
 
 
 class Reader(QMainWindow):
     def __init__(self, path: str) -> None:
         super().__init__()
         self.pdf = edgelayout.open(path)
-        self.document: Document | None = None
-        self.outline, self.view, self.reflow = QTreeWidget(), PageView(self.pdf), QTextBrowser()
-        self.outline.setHeaderLabel("Outline")
-        self.reflow.setOpenExternalLinks(True)
-        self.reflow.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        panes = QSplitter()
-        for pane in (self.outline, self.view, self.reflow):
-            panes.addWidget(pane)
-        panes.setSizes([230, 560, 430])
-        self.setCentralWidget(panes)
-        self.number = QSpinBox(prefix="Page ", minimum=1, maximum=len(self.pdf))
-        self.progress = QProgressBar(maximum=len(self.pdf), value=0)
-        self.statusBar().addPermanentWidget(self.progress)
-        self.statusBar().addPermanentWidget(self.number)
-        self.setWindowTitle(path)
-        self.resize(1220, 760)
-
-        # One page takes milliseconds, so any page can be shown at once, without waiting for the worker.
-        self.number.valueChanged.connect(lambda number: self.view.show_page(self.pdf[number - 1]))
-        self.outline.itemClicked.connect(self.follow_outline)
-        self.view.clicked.connect(self.follow_click)
-        self.view.show_page(self.pdf[0])
-        self.analysis = Analysis(self.pdf)
-        self.analysis.page_ready.connect(self.count_page)
-        self.analysis.finished_with.connect(self.show_document)
-        self.analysis.failed.connect(self.statusBar().showMessage)
+        self.labels = [label or str(number) for number, label in enumerate(self.pdf.page_labels, 1)]
+        self.index, self.history = 0, list[int]()
+        self.document: Document | None = None  # needed only for searching
+        self.hits: Sequence[Hit] = ()
+        self.query, self.hit_number = "", 0
+        self.sentences: Iterator[Sentence] = iter(())
+        self.loader, self.searcher, self.locator = Worker(), Worker(), Worker()
+        self.outline, self.view, self.text = OutlinePane(self.labels), PagePane(self.pdf), TextPane(self.pdf)
+        self.workers = self.loader, self.searcher, self.locator, self.view.worker, self.text.worker
+        self.analysis, self.voice = Analysis(Path(path)), QTimer(self, singleShot=True)
+        self._lay_out(self.pdf.metadata.title or Path(path).name)
+        self._connect()
+        self.outline.show_entries(self.pdf.bookmarks)
+        self.go_to(0)
         self.analysis.start()
 
-    def count_page(self, page: Page) -> None:
-        self.progress.setValue(page.index + 1)
+    def _lay_out(self, title: str) -> None:
+        self.setWindowTitle(title)
+        self.resize(1280, 800)
+        self.setCentralWidget(panes := QSplitter())
+        for pane in (self.outline, self.view, self.text):
+            panes.addWidget(pane)
+        panes.setSizes([240, 560, 480])
+        self.label_field = QLineEdit(maximumWidth=70, alignment=Qt.AlignmentFlag.AlignRight)
+        self.search_field = QLineEdit(placeholderText="Search", maximumWidth=280, clearButtonEnabled=True)
+        self.page_count, self.hit_count = QLabel(minimumWidth=130, margin=6), QLabel(margin=6)
+        self.progress = QProgressBar(
+            maximum=len(self.pdf), value=0, maximumWidth=260, format="Analysing for search: %p%"
+        )
+        self.statusBar().addPermanentWidget(self.progress)
+        bar = self.addToolBar("Reader")
+        bar.setMovable(False)
+        bar.addAction("Back", QKeySequence(QKeySequence.StandardKey.Back), self.go_back)
+        self.regions = bar.addAction("Regions")
+        self.reading: QAction = bar.addAction("Read along", QKeySequence("Ctrl+R"))
+        for switch in (self.regions, self.reading):
+            switch.setCheckable(True)
+        for widget in (QLabel("Page", margin=6), self.label_field, self.page_count, self.search_field, self.hit_count):
+            bar.addWidget(widget)
+        self.text.setFocus()
 
-    def show_document(self, document: Document, html: str) -> None:
+    def _connect(self) -> None:
+        self.label_field.returnPressed.connect(self.go_to_label)
+        self.search_field.returnPressed.connect(self.search)
+        self.regions.toggled.connect(self.view.show_regions)
+        self.reading.triggered.connect(self.toggle_reading)
+        self.voice.timeout.connect(self.read_on)
+        self.outline.chosen.connect(self.follow_entry)
+        self.view.turned.connect(lambda steps: self.go_to(self.index + steps))
+        self.view.link_clicked.connect(self.follow_link)
+        self.view.clicked.connect(self.follow_page_click)
+        self.text.anchorClicked.connect(self.follow_anchor)
+        self.text.scrolled_to.connect(lambda index: self.show_page(index, self.view.highlights))
+        self.text.clicked.connect(self.follow_text_click)
+        self.analysis.progressed.connect(self.progress.setValue)
+        self.analysis.saved.connect(lambda: self.loader.run(self.analysis.load, self.take_document))
+        for source in (self.analysis, *self.workers):
+            source.failed.connect(self.statusBar().showMessage)
+        shortcuts: dict[str, Callable[[], object]] = {
+            "Ctrl+F": lambda: self._edit(self.search_field),
+            "Ctrl+L": lambda: self._edit(self.label_field),
+            "F3": lambda: self.show_hit(self.hit_number + 1),
+            "Shift+F3": lambda: self.show_hit(self.hit_number - 1),
+        }
+        for keys, action in shortcuts.items():
+            QShortcut(QKeySequence(keys), self, action)
+
+    def _edit(self, field: QLineEdit) -> None:
+        field.setFocus()
+        field.selectAll()
+
+    # Moving about
+
+    def show_page(self, index: int, highlights: Sequence[Place] = ()) -> None:
+        self.index = index
+        self.view.show_page(index, highlights)
+        self.label_field.setText(self.labels[index])
+        self.page_count.setText(f"({index + 1} of {len(self.pdf)})")
+
+    def blocks_from(self, index: int) -> Iterator[Block]:
+        """Until the whole file has been analysed, only the pages that are read are."""
+        if self.document:
+            yield from dropwhile(lambda block: block.places[-1].page < index, self.document.blocks)
+        else:
+            yield from self.pdf.blocks(index)
+
+    def go_to(self, index: int, is_wanted: Callable[[Shown], bool] | None = None) -> None:
+        self.stop_reading()
+        self.show_page(index := min(max(index, 0), len(self.pdf) - 1))
+        self.text.show_blocks(index, self.blocks_from(index), is_wanted)
+
+    def jump_to(self, index: int, is_wanted: Callable[[Shown], bool] | None = None) -> None:
+        self.history.append(self.index)
+        self.go_to(index, is_wanted)
+
+    def jump_to_point(self, index: int, y: float) -> None:
+        self.jump_to(index, lambda shown: any(page == index and box.y1 > y for page, box in shown.block.places))
+
+    def go_back(self) -> None:
+        if self.history:
+            self.go_to(self.history.pop())
+
+    def go_to_label(self) -> None:
+        """As it is printed, or else by its place in the file."""
+        label = self.label_field.text().strip()
+        if label in self.labels or label.isdecimal():
+            self.jump_to(self.labels.index(label) if label in self.labels else int(label) - 1)
+            self.text.setFocus()
+        else:
+            self.statusBar().showMessage(f"There is no page {label}.", 3000)
+
+    def follow_entry(self, index: int, text: str) -> None:
+        self.jump_to(index, lambda shown: shown.block.kind == BlockKind.HEADING and text in shown.block.text)
+
+    def follow_link(self, link: Link) -> None:
+        if link.url:
+            QDesktopServices.openUrl(link.url)
+        elif link.page is not None:
+            self.jump_to_point(link.page, link.y or 0)
+
+    def follow_anchor(self, url: QUrl) -> None:
+        if url.scheme() == "page":
+            index, y = url.path().split(":")
+            self.jump_to_point(int(index), float(y))
+        elif url.scheme() != "note":
+            QDesktopServices.openUrl(url)
+        elif note := self.text.find_shown(lambda block: block.note == url.path()):
+            self.statusBar().showMessage(f"{note.block.marker} {note.block.text}")
+
+    def follow_page_click(self, x: float, y: float) -> None:
+        if (page := self.view.page) and (region := page.region_at(x, y)):
+            word, place = page.word_at(x, y), Place(page.index, region.bbox)
+            self.statusBar().showMessage(f"{region.label}, score {region.score:.2f}: {word.text if word else ''}")
+            if shown := self.text.find_shown(lambda block: place in block.places):
+                self.text.scroll_to(shown)
+            else:
+                self.go_to(page.index, lambda shown: place in shown.block.places)
+
+    # Searching
+
+    def take_document(self, document: Document) -> None:
         self.document = document
         self.progress.hide()
-        self.reflow.setHtml(html)
-        parents = [(-1, self.outline.invisibleRootItem())]
-        for number, heading in enumerate(document.outline):
-            while parents[-1][0] >= heading.level:
-                parents.pop()
-            item = QTreeWidgetItem(parents[-1][1], [heading.text])
-            item.setData(0, PLACE, number)
-            parents.append((heading.level, item))
-        self.outline.expandAll()
+        if not self.pdf.bookmarks:
+            self.outline.show_entries(document.outline)
+        if self.query:
+            self.query = ""
+            self.search()
 
-    def go_to(self, index: int, box: Box) -> None:
-        self.number.setValue(index + 1)
-        self.view.show_page(self.pdf[index], box)
-        if self.document and (block := self.document.block_index(index, box)) is not None:
-            self.reflow.scrollToAnchor(f"block-{block}")
+    def search(self) -> None:
+        """The same query again goes on to its next hit."""
+        query, document, index = self.search_field.text(), self.document, self.index
+        if query == self.query and self.hits:
+            return self.show_hit(self.hit_number + 1)
+        self.query, self.hits = query, ()
+        if not document:
+            return self.hit_count.setText("Waiting for the analysis…")
 
-    def follow_outline(self, item: QTreeWidgetItem) -> None:
-        if self.document:
-            heading = self.document.outline[item.data(0, PLACE)]
-            self.go_to(heading.page, heading.bbox)
+        def find() -> tuple[Sequence[Hit], int]:
+            hits = document.search(query)
+            return hits, bisect_left(hits, index, key=lambda hit: hit.page)
 
-    def follow_click(self, x: float, y: float) -> None:
-        if (page := self.view.page) and (region := page.region_at(x, y)):
-            word = page.word_at(x, y)
-            self.statusBar().showMessage(f"{region.label}, score {region.score:.2f}: {word.text if word else ''}")
-            self.go_to(page.index, region.bbox)
+        return self.searcher.run(find, self.take_hits)
+
+    def take_hits(self, found: tuple[Sequence[Hit], int]) -> None:
+        self.hits, first = found
+        self.hit_count.setText("Not found" if self.query.strip() else "")
+        self.show_hit(first)
+
+    def show_hit(self, number: int) -> None:
+        if not (self.hits and self.document):
+            return
+        self.hit_number = number % len(self.hits)
+        self.hit_count.setText(f"{self.hit_number + 1} of {len(self.hits)}")
+        hit = self.hits[self.hit_number]
+        span, places = hit.spans[0], hit.places
+        block = self.document.blocks[span.block]
+
+        def highlight(shown: Shown) -> bool:
+            if shown.block is block:
+                self.text.highlight(shown, span.start, span.end, [span.cell] if span.cell else [])
+            return shown.block is block
+
+        if not any(map(highlight, self.text.shown)):
+            self.go_to(places[0].page, highlight)
+        self.show_page(places[0].page, places)
+
+    # Reading along
+
+    def toggle_reading(self, is_on: bool) -> None:
+        if not is_on:
+            return self.voice.stop()
+        if not self.text.extraSelections() or not (sentence := next(self.sentences, None)):
+            self.sentences = edgelayout.sentences(self.text.blocks_from(self.text.position_at(QPoint(20, 20))))
+            return self.read_on()
+        return self.show_sentence(sentence)
+
+    def stop_reading(self) -> None:
+        self.reading.setChecked(False)
+        self.voice.stop()
+        self.sentences = iter(())
+
+    def read_on(self) -> None:
+        if sentence := next(self.sentences, None):
+            self.show_sentence(sentence)
+        else:
+            self.stop_reading()
+
+    def follow_text_click(self, position: int, at: int) -> None:
+        """Highlights the sentence or the row there, and reading goes on from it."""
+        block = self.text.shown[position].block
+
+        def is_before(sentence: Sentence) -> bool:
+            return sentence.block is block and (sentence.cells[0].row if sentence.cells else sentence.end) < at
+
+        self.sentences = dropwhile(is_before, edgelayout.sentences(self.text.blocks_from(position)))
+        self.read_on()
+
+    def show_sentence(self, sentence: Sentence) -> None:
+        if shown := self.text.find_shown(lambda block: block is sentence.block):
+            self.text.highlight(shown, sentence.start, sentence.end, sentence.cells)
+        pages = self.document.pages if self.document else self.pdf
+        self.locator.run(
+            lambda: sentence.rectangles(pages), lambda places: places and self.show_page(places[0].page, places)
+        )
+        if self.reading.isChecked():
+            self.voice.start(PAUSE_MILLISECONDS + MILLISECONDS_A_CHARACTER * len(sentence.text))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.analysis.cancel.set()
-        self.analysis.wait()
+        self.voice.stop()
+        self.analysis.stop()
+        for worker in self.workers:
+            worker.close()
         self.pdf.close()
+
+
+def start(path: str) -> Reader:
+    # The window's thread gets the GIL back from a worker sooner, and the collector passes over all that was imported.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    reader = Reader(path)
+    reader.show()
+    return reader
 
 
 if __name__ == "__main__":
@@ -164,8 +281,7 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     try:
-        reader = Reader(sys.argv[1])
+        window = start(sys.argv[1])
     except (edgelayout.EdgeLayoutError, OSError) as error:
         sys.exit(str(error))
-    reader.show()
     sys.exit(application.exec())

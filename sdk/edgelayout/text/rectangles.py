@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import NamedTuple, Protocol, cast
+from typing import Any, NamedTuple
 
 from edgelayout._core import count_right_to_left
 from edgelayout.geometry import Strip
@@ -22,18 +22,24 @@ USUAL_EM, CAPITAL_EM, IDEOGRAPH_EM = 0.5, 0.68, 1.0
 LEAST_SIDEWAYS_EM = 1.5
 
 
-class PagesByIndex(Protocol):
-    def __getitem__(self, index: int, /) -> Page: ...
-
-
 Pages = Iterable[Page] | Mapping[int, Page]
+PagesByIndex = Mapping[int, Page]
+
+
+class _AnalysedPages(dict[int, Page]):
+    """Those pages of an open file that are asked for. Going through it would analyse them all."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+
+    def __missing__(self, index: int) -> Page:
+        return self.setdefault(index, self._file[index])
 
 
 def by_index(pages: Pages) -> PagesByIndex:
-    """Going through an open file would analyse all of it."""
-    if isinstance(pages, Mapping | OpenFile):
-        return cast(PagesByIndex, pages)
-    return {page.index: page for page in pages}
+    if isinstance(pages, OpenFile):
+        return _AnalysedPages(pages)
+    return pages if isinstance(pages, Mapping) else {page.index: page for page in pages}
 
 
 def _page(pages: PagesByIndex, index: int) -> Page:

@@ -1,0 +1,95 @@
+"""Blocks as Qt's rich text. Each character of a block is one of the text, so that any range can be highlighted."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextTable,
+    QTextTableFormat,
+)
+
+from edgelayout import Block, BlockKind, Run, Table
+
+BODY_POINTS, SMALL_POINTS, HEADING_POINTS = 11.5, 10.0, (20.0, 16.0, 14.0, 12.5)
+INDENT_PIXELS = 20
+LINK_COLOUR = QColor(20, 90, 190)
+_SMALL = BlockKind.FOOTNOTE, BlockKind.CAPTION, BlockKind.ASIDE, BlockKind.CODE
+
+
+def address(page: int, y: float | None) -> str:
+    return f"page:{page}:{y or 0}"
+
+
+@lru_cache(maxsize=512)
+def _format(run: Run, points: float) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFontPointSize(points * (0.9 if run.code else 1))
+    style.setFontFamilies(["DejaVu Sans Mono", "Menlo", "Consolas"] if run.code else ["Georgia", "DejaVu Serif"])
+    style.setFontWeight(QFont.Weight.Bold if run.bold else QFont.Weight.Normal)
+    style.setFontItalic(run.italic)
+    style.setFontStrikeOut(run.struck)
+    if run.superscript or run.subscript:
+        alignments = QTextCharFormat.VerticalAlignment
+        style.setVerticalAlignment(alignments.AlignSuperScript if run.superscript else alignments.AlignSubScript)
+    if link := f"note:{run.note}" if run.note else run.link or (run.target and address(run.target.page, run.target.y)):
+        style.setAnchor(True)
+        style.setAnchorHref(link)
+        style.setForeground(LINK_COLOUR)
+    return style
+
+
+def write_runs(cursor: QTextCursor, runs: Sequence[Run], points: float = BODY_POINTS, **overall: object) -> None:
+    for run in runs:
+        # A line feed would begin another paragraph.
+        cursor.insertText(
+            run.text.replace("\n", "\u2028"), _format(run._replace(text="", formula=None, **overall), points)
+        )  # type: ignore[arg-type]
+
+
+def write_table(cursor: QTextCursor, table: Table) -> QTextTable:
+    style = QTextTableFormat()
+    style.setCellPadding(3)
+    style.setBorder(1)
+    style.setBorderBrush(QColor(Qt.GlobalColor.lightGray))
+    style.setBottomMargin(8)
+    grid = cursor.insertTable(*table.shape, style)
+    for cell in table.cells:
+        if cell.row_span > 1 or cell.column_span > 1:
+            grid.mergeCells(cell.row, cell.column, cell.row_span, cell.column_span)
+        emphasis = {"bold": True} if cell.is_header else {}
+        write_runs(grid.cellAt(cell.row, cell.column).firstCursorPosition(), cell.runs, SMALL_POINTS, **emphasis)
+    cursor.movePosition(QTextCursor.MoveOperation.End)
+    return grid
+
+
+def write_block(cursor: QTextCursor, block: Block, picture: QImage | None) -> int:
+    """Returns the position at which the block's text begins."""
+    paragraph, is_heading = QTextBlockFormat(), block.kind == BlockKind.HEADING
+    paragraph.setTopMargin(12 if is_heading else 0)
+    paragraph.setBottomMargin(7)
+    is_indented = block.marker or block.kind in (BlockKind.CODE, BlockKind.ASIDE)
+    paragraph.setLeftMargin(0 if is_heading else INDENT_PIXELS * (block.level + bool(is_indented)))
+    paragraph.setTextIndent(-INDENT_PIXELS * 0.7 if block.marker else 0)
+    cursor.insertBlock(paragraph, QTextCharFormat())
+    points = SMALL_POINTS if block.kind in _SMALL else BODY_POINTS
+    if block.marker:
+        write_runs(cursor, [Run(f"{block.marker} ")], points)
+    start = cursor.position()
+    if picture:
+        cursor.insertImage(picture)
+    elif is_heading:
+        write_runs(cursor, block.runs, HEADING_POINTS[min(block.level, len(HEADING_POINTS) - 1)], bold=True)
+    elif block.target:
+        write_runs(cursor, block.runs, points, link=address(block.target.page, block.target.bbox.y0))
+    else:
+        write_runs(cursor, block.runs, points)
+    if block.page_label:
+        write_runs(cursor, [Run(f" … {block.page_label}")], points)
+    return start
