@@ -121,7 +121,7 @@ def test_a_running_line_can_be_kept_and_a_paragraph_left_out(stored):
 
 
 def test_an_unknown_label_and_a_region_of_another_document_are_refused(sample):
-    with pytest.raises(ValueError, match="no label 'heading'. The labels are caption, "):
+    with pytest.raises(ValueError, match=r"no label 'heading'\. The labels are caption, "):
         sample.relabel(sample.pages[0].regions[0], "heading")
     other = edgelayout.analyze(Maker().page(paragraph(72, 100)).save())
     for own in (other.pages[0].regions[0], region(Label.TEXT, "Loose")):

@@ -80,7 +80,7 @@ def test_a_saved_result_reopens_equal_without_finding_its_structure_again(name, 
     document.save(path := tmp_path / "result.edgelayout")
     monkeypatch.setattr(body.Body, "flowing", property(lambda _: pytest.fail("the structure was found again")))
     loaded = Document.load(path)
-    assert (loaded, loaded.blocks, loaded.to_html()) == (document, document.blocks, document.to_html())
+    assert (loaded, loaded.blocks, loaded.to_text()) == (document, document.blocks, document.to_text())
     assert loaded.to_json() == document.to_json()
     assert [*tmp_path.iterdir()] == [path]
 

@@ -110,6 +110,7 @@ def test_every_sentence_of_the_sample_can_be_highlighted_within_its_block():
     found = [*document.sentences()]
     assert any(sentence.cells for sentence in found)
     for sentence in found:
-        assert (places := sentence.rectangles(document.pages))
+        places = sentence.rectangles(document.pages)
+        assert places
         for _, (x0, y0, x1, y1) in places:
             assert any(box.contains((x0 + x1) / 2, (y0 + y1) / 2) for _, box in sentence.block.places)

@@ -24,6 +24,7 @@ from edgelayout.results import (
 if TYPE_CHECKING:
     from edgelayout.formats.stored import Result
     from edgelayout.pdf.open_file import OpenFile
+    from edgelayout.results.html_section import HtmlSection
     from edgelayout.structure.body import Body, Stored
     from edgelayout.text.search import Hit, Index
     from edgelayout.text.speech import Sentence
@@ -157,18 +158,19 @@ class Document:
         pdf: "OpenFile | None" = None,
         base: Folder = ".",
         running_lines: bool = False,
+        latex: bool = True,
     ) -> str:
         """GitHub-flavoured Markdown.
 
         Given a folder for `images`, pictures and formulas are written there and linked, relative to `base`. They are
         drawn from `pdf`, which is needed only if the file was not analysed from a path or has a password.
-        `running_lines` keeps all that is in `left_out`.
+        `running_lines` keeps all that is in `left_out`. `latex=False` writes formulas as plain symbols.
         """
         from edgelayout.formats.images import image_writer
         from edgelayout.formats.markdown import to_markdown
 
         with image_writer(self.pages, images, pdf, base) as write_image:
-            return "".join(piece for piece, _ in to_markdown(self._blocks(running_lines), write_image))
+            return "".join(piece for piece, _ in to_markdown(self._blocks(running_lines), write_image, latex))
 
     def to_html(
         self,
@@ -183,7 +185,23 @@ class Document:
         from edgelayout.formats.images import image_writer
 
         with image_writer(self.pages, images, pdf, base) as write_image:
-            return to_html(self._blocks(running_lines), write_image)
+            return to_html(self._blocks(running_lines), write_image, self.metadata)
+
+    def html_sections(
+        self, images: Folder | Literal[True] | None = None, *, pdf: "OpenFile | None" = None, base: Folder = "."
+    ) -> "Iterator[HtmlSection]":
+        """The body of `to_html`, with the same ids and links, a section at a time."""
+        from edgelayout.formats.html import html_sections
+        from edgelayout.formats.images import image_writer
+
+        with image_writer(self.pages, images, pdf, base) as write_image:
+            yield from html_sections(self.blocks, write_image, self.metadata)
+
+    def to_epub(self, file: File, *, pdf: "OpenFile | None" = None) -> None:
+        """Writes an EPUB 3 book to a path or a binary file. `pdf` is as for Markdown."""
+        from edgelayout.formats.epub import to_epub
+
+        to_epub(file, self.pages, self.blocks, self.metadata, pdf)
 
     def to_text(self, *, running_lines: bool = False) -> str:
         """Plain text with a blank line between blocks, and tabs between the cells of a table."""
@@ -192,7 +210,12 @@ class Document:
         return "".join(piece for piece, _ in to_text(self._blocks(running_lines)))
 
     def locate(
-        self, offset: int, format: Literal["markdown", "text"] = "markdown", *, running_lines: bool = False
+        self,
+        offset: int,
+        format: Literal["markdown", "text"] = "markdown",
+        *,
+        running_lines: bool = False,
+        latex: bool = True,
     ) -> Block:
         """The block that a character of `to_markdown()` or `to_text()` comes from."""
         from edgelayout.formats.markdown import to_markdown
@@ -201,7 +224,7 @@ class Document:
         if format not in ("markdown", "text"):
             raise ValueError(f"Offsets are into 'markdown' or 'text', not {format!r}. HTML has data-places instead.")
         blocks, end = self._blocks(running_lines), 0
-        for piece, block in to_text(blocks) if format == "text" else to_markdown(blocks):
+        for piece, block in to_text(blocks) if format == "text" else to_markdown(blocks, latex=latex):
             end += len(piece)
             if 0 <= offset < end:
                 return block
@@ -263,5 +286,5 @@ class Document:
     def _of(result: "Result") -> "Document":
         from edgelayout.structure.body import Stored
 
-        stored = Stored(outline=result.outline, left_out=result.left_out, paper=result.paper)
+        stored = Stored(outline=result.outline, left_out=result.left_out, paper=result.paper, blocks=result.blocks)
         return Document(result.pages, result.bookmarks, stored, result.metadata)

@@ -47,6 +47,7 @@ class TextPane(QTextBrowser):
         self._stream: Iterator[Block] | None = None
         self._fetched: deque[Fetched] = deque()
         self._on_shown: Callable[[Shown], bool] | None = None
+        self._page = 0  # on which what is wanted must be
         self._top: Shown | None = None  # to scroll to once there is enough text below it
         self._setter = QTimer(self, singleShot=True, interval=1)
         self._setter.timeout.connect(self._set_more)
@@ -97,9 +98,11 @@ class TextPane(QTextBrowser):
             selection.format.setForeground(Qt.GlobalColor.black)
         self.setExtraSelections(selections)
         self._top = None
-        top = self.cursorRect(self._cursor(ranges[0][0] if ranges else shown.start)).top()
-        if not 0 <= top < 0.75 * self.viewport().height():
-            self._scroll_by(top - self.viewport().height() // 4)
+        if selections and not 0 <= self.cursorRect(selections[0].cursor).top() < 0.75 * self.viewport().height():
+            self._scroll_to_highlight()
+
+    def _scroll_to_highlight(self) -> None:
+        self._scroll_by(self.cursorRect(self.extraSelections()[0].cursor).top() - self.viewport().height() // 3)
 
     def scroll_to(self, shown: Shown) -> None:
         self._scroll_by(self.cursorRect(self._cursor(shown.start)).top() - 8)
@@ -157,7 +160,10 @@ class TextPane(QTextBrowser):
             if self._top or not self._stream or (self.shown and self.shown[-1].block.places[0].page > self._page):
                 self._on_shown = None
         if self._top:
-            self.scroll_to(self._top)
+            if self.extraSelections():
+                self._scroll_to_highlight()
+            else:
+                self.scroll_to(self._top)
             if self.verticalScrollBar().value() < self.verticalScrollBar().maximum():
                 self._top = None
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any
 
+from edgelayout import _core
 from edgelayout.formats.stored import Result
 from edgelayout.formats.stored.codecs import records_of
 from edgelayout.results import Bookmark, Cell, Heading, Label, LeftOut, Metadata, Page, Paper, Region, Run, Words
@@ -18,24 +19,10 @@ SCORE_BY_RULE = 0.5
 _dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-class _Numerals(dict[float, str]):
-    """Writing a float takes ten times as long as looking it up, and coordinates recur."""
-
-    def __missing__(self, number: float) -> str:
-        self[number] = numeral = repr(number)
-        return numeral
-
-
-def _words(words: Words, numerals: _Numerals) -> str:
-    """Words are most of a result, so they are written without a dictionary for each."""
-    if not words:
-        return "[]"
-    texts = encode_basestring(words.text)[1:-1].split(" ")
-    sides = map(numerals.__getitem__, memoryview(words.packed_boxes).cast("d"))
-    ends = [f',"role":{encode_basestring(role)}}}' for role in words.roles] or ["}"] * len(texts)
-    rows = zip(texts, sides, sides, sides, sides, ends, strict=False)
-    written = [f'{{"text":"{text}","bbox":[{x0},{y0},{x1},{y1}]{end}' for text, x0, y0, x1, y1, end in rows]
-    return f"[{','.join(written)}]"
+def _words(words: Words) -> str:
+    texts = encode_basestring(words.text)[1:-1].encode(errors="surrogatepass")
+    roles = [*map(encode_basestring, words.roles)]
+    return _core.words_json(texts, words.packed_boxes, roles).decode(errors="surrogatepass")
 
 
 @lru_cache(maxsize=1024)
@@ -58,7 +45,7 @@ def _cell(cell: Cell) -> dict[str, Any]:
     return row | {"runs": _runs(cell.styled)} if cell.styled else row
 
 
-def _region(region: Region, numerals: _Numerals) -> str:
+def _region(region: Region) -> str:
     always = {"label": region.label, "font_size": region.font_size, "font": region.font}
     row = records_of(Region).to_row(region, always, without=("words", "styles", "table", "id"))
     if region.words.line_starts:
@@ -70,14 +57,14 @@ def _region(region: Region, numerals: _Numerals) -> str:
         row["cells"] = [*map(_cell, region.table.cells)]
     if (region.label, region.score) == (Label.PAGE_HEADER, SCORE_BY_RULE):
         row["artifact"] = region.artifact
-    return _with_key(row, "words", _words(region.words, numerals))
+    return _with_key(row, "words", _words(region.words))
 
 
-def _page(page: Page, numerals: _Numerals) -> str:
+def _page(page: Page) -> str:
     row = records_of(Page).to_row(page, without=("regions",)) | {"needs_ocr": page.needs_ocr, "error": page.error}
     if page.needs_ocr or page.notice or page.angle:
         row |= {"notice": page.notice, "angle": page.angle}
-    return _with_key(row, "regions", f"[{','.join([_region(region, numerals) for region in page.regions])}]")
+    return _with_key(row, "regions", f"[{','.join([_region(region) for region in page.regions])}]")
 
 
 def _with_key(row: dict[str, Any], key: str, written: str) -> str:
@@ -102,5 +89,4 @@ def to_json(result: Result) -> str:
     }
     row = {"schema_version": SCHEMA_VERSION, "outline": [*map(records_of(Heading).to_row, result.outline)]}
     row |= {key: value for key, value in optional.items() if value}
-    numerals = _Numerals()
-    return _with_key(row, "pages", f"[{','.join([_page(page, numerals) for page in result.pages])}]") + "\n"
+    return _with_key(row, "pages", f"[{','.join([_page(page) for page in result.pages])}]") + "\n"
