@@ -121,12 +121,13 @@ class _Conversion:
                 return paper_to_json(document.paper or Paper()) + "\n"
             case "coco":
                 return self._coco(document)
+        is_html = self._options.format == "html"
         write = partial(
-            document.to_html if self._options.format == "html" else document.to_markdown,
+            document.to_html if is_html else partial(document.to_markdown, latex=self._options.latex),
             pdf=self._pdf,
             running_lines=running_lines,
         )
-        if not self._options.images and self._options.format == "html":
+        if not self._options.images and is_html:
             return document.to_html(True, pdf=self._pdf, running_lines=running_lines)
         if not self._options.images:
             return write()

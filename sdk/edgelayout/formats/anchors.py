@@ -39,7 +39,9 @@ def _linked_runs(runs: Styled, address_of: Addresser) -> Styled:
     for target, group in groupby(runs, _TARGET):
         alike = list(group)
         if target:
-            address = address_of(target, "".join([run.text for run in alike]))
+            text = "".join([run.text for run in alike])
+            # The area of a link on a note's mark often takes in the full stop beside it.
+            address = address_of(target, text) if text.strip(_AROUND_LABEL) else None
             alike = [run._replace(link=None if run.note else address, target=None) for run in alike]
         # Only here can runs have become alike.
         if linked and linked[-1].style == alike[0].style and not alike[0].formula:
