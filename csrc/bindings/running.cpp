@@ -15,15 +15,16 @@ std::u32string to_text(const py::str& string) {
   return text;
 }
 
-using RegionRow = std::tuple<int, float, float, std::array<float, 4>, py::str, int, uint32_t, bool>;
+using RegionRow = std::tuple<int, float, float, std::array<float, 4>, py::str, int, uint32_t, uint32_t, bool>;
 using PageRow = std::tuple<int, float, float, std::vector<RegionRow>>;
 
 std::vector<Page> to_pages(const std::vector<PageRow>& rows) {
   std::vector<Page> pages;
   for (const auto& [index, width, height, regions] : rows) {
     Page& page = pages.emplace_back(Page{index, width, height, {}});
-    for (const auto& [kind, score, size, box, text, line_breaks, style, is_artifact] : regions)
-      page.regions.push_back({Kind{kind}, score, size, to_box(box), to_text(text), line_breaks, style, is_artifact});
+    for (const auto& [kind, score, size, box, text, line_breaks, font, style, is_artifact] : regions)
+      page.regions.push_back(
+          {Kind{kind}, score, size, to_box(box), to_text(text), line_breaks, font, style, is_artifact});
   }
   return pages;
 }
@@ -36,10 +37,10 @@ py::tuple margin_lines(const std::vector<PageRow>& rows) {
     for (const Line& line : lines) {
       const auto [least_size, most_size] = std::minmax(line.page_size, line.nearby_size);
       const Recurrence& seen = line.seen;
-      found.append(py::make_tuple(line.page - pages.data(), line.region - line.page->regions.data(),
-                                  line.depth < kMargin, line.gap / least_size, least_size, most_size,
-                                  is_imprint(line.region->text), seen.copies, seen.earlier_copies, seen.marked_copies,
-                                  seen.copies + seen.moved_copies + seen.counting > 0));
+      found.append(py::make_tuple(
+          line.page - pages.data(), line.region - line.page->regions.data(), line.depth < kMargin, line.gap > 0,
+          line.is_low, least_size, most_size, is_imprint(line.region->text), seen.copies, seen.renumbered_copies,
+          seen.earlier_copies > 0, seen.copies + seen.moved_copies + seen.counting > 0, seen.pages > 0 && !seen.twins));
       const auto own = features_of(line, lines);
       features.insert(features.end(), own.begin(), own.end());
     }

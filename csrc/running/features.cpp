@@ -63,7 +63,7 @@ bool is_imprint(const std::u32string& text) {
 }
 
 std::array<float, kFeatures> features_of(const Line& line, const std::vector<Line>& lines) {
-  const auto& [kind, score, size, box, text, line_breaks, style, is_artifact] = *line.region;
+  const auto& [kind, score, size, box, text, line_breaks, font, style, is_artifact] = *line.region;
   const Page& page = *line.page;
   const Recurrence& seen = line.seen;
   const Around others = around(line, lines);
@@ -75,19 +75,25 @@ std::array<float, kFeatures> features_of(const Line& line, const std::vector<Lin
               letters = capitals + count(Category::kLower) + count(Category::kLetter);
   const float em = line.nearby_size, pages = static_cast<float>(std::max(seen.pages, 1));
   const char32_t first = text.empty() ? ' ' : text.front(), last = text.empty() ? ' ' : text.back();
+  const auto is_set_as = [&](Kind other_kind) {
+    return std::ranges::any_of(page.regions, [&](const Region& other) {
+      return &other != line.region && other.kind == other_kind && other.font == line.region->font &&
+             other.size == line.region->size;
+    });
+  };
   const auto is_year = [](int number) { return number > 1900 && number < 2100; };
   // clang-format off
   return squashed(
       // Its label.
-      kind == Kind::kRunning, kind == Kind::kHeading, kind == Kind::kRunning ? score : -score, kind == Kind::kNote,
+      kind == Kind::kRunning, kind == Kind::kHeading, kind == Kind::kRunning ? 2 * score : -2 * score, kind == Kind::kNote,
       kind == Kind::kItem, kind == Kind::kCaption, kind == Kind::kTable, is_artifact,
       // Its place.
       line.is_low, 10 * line.depth, std::clamp(line.gap / em, -kWidestGapEm, kWidestGapEm), std::isinf(line.gap),
       box.x0 / page.width, box.x1 / page.width, box.height() > 2 * box.width(), page.width > page.height,
-      std::min<size_t>(page.regions.size(), 12) / 6.0,
+      std::abs(line.indent) < em / 2, std::min<size_t>(page.regions.size(), 12) / 6.0,
       // Its type.
       4 * (size / em - 1), 4 * (size / line.page_size - 1), size / kUsualSize, (style & kBoldText) > 0,
-      (style & kItalicText) > 0, (style & kSuperscript) > 0,
+      (style & kItalicText) > 0, (style & kSuperscript) > 0, is_set_as(Kind::kHeading), is_set_as(Kind::kText),
       // Its text.
       text.size() / 20.0, line_breaks, letters / 4, capitals / (letters + 1), line.numbers.size(),
       std::ranges::any_of(line.numbers, is_year), category(first) == Category::kLower,
@@ -100,8 +106,8 @@ std::array<float, kFeatures> features_of(const Line& line, const std::vector<Lin
       others.beyond, others.labelled_beyond, others.size_beyond / em,
       // The pages nearby.
       seen.pages, seen.copies, seen.earlier_copies, seen.moved_copies, seen.marked_copies, seen.counting, seen.twins,
-      seen.taken, seen.copies / pages, seen.moved_copies / pages, seen.marked_copies / pages, seen.counting / pages,
-      seen.twins / pages, seen.taken / pages, page.index == 0 && seen.pages > 0);
+      seen.taken, seen.copies / pages, seen.renumbered_copies / pages, seen.moved_copies / pages, seen.marked_copies / pages, seen.counting / pages,
+      seen.twins / pages, seen.taken / pages);
   // clang-format on
 }
 

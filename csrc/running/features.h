@@ -8,7 +8,7 @@
 namespace edgelayout::running {
 
 // Training disturbs the first three: whether the label is a running line's, whether it is a heading's, and its score.
-constexpr size_t kFeatures = 64;
+constexpr size_t kFeatures = 67;
 
 // `lines` are those of its page.
 std::array<float, kFeatures> features_of(const Line& line, const std::vector<Line>& lines);

@@ -42,8 +42,10 @@ void place(Line& line, const Block& block) {
   const float above = rest.y0 - box.y1, below = box.y0 - rest.y1, beside = std::max(rest.x0 - box.x1, box.x0 - rest.x1);
   // The last page of a chapter can end high up, and its footer with it.
   line.is_low = down > 0.5f || (rest.valid() && below > 0 && down > kMargin);
-  line.depth = std::min(down, 1 - down), line.gap = line.is_low ? below : above;
-  if (beside > 0 && line.gap < 0) line.depth = std::min({across, 1 - across, line.depth}), line.gap = beside;
+  line.depth = std::min(down, 1 - down), line.gap = line.is_low ? below : above, line.indent = box.x0 - rest.x0;
+  const bool is_beside = beside > 0 && line.gap < 0, is_sideways = box.height() > 4 * box.width();
+  if (is_beside) line.gap = beside;
+  if (is_beside || is_sideways) line.depth = std::min({across, 1 - across, line.depth});
 }
 
 void read_numbers(Line& line) {
@@ -83,7 +85,7 @@ bool is_copy(const Line& line, const Line& other, int step) {
 
 void compare(Line& line, const std::vector<Line>& others, const Block& block, int step) {
   const Region& own = *line.region;
-  bool copied = false, moved = false, marked = false, counts = false, twinned = false;
+  bool copied = false, renumbered = false, moved = false, marked = false, counts = false, twinned = false;
   for (const Line& other : others) {
     if (other.is_low != line.is_low || std::abs(other.region->size - own.size) > kMostResize) continue;
     const bool is_level = std::abs(other.region->box.y0 - own.box.y0) <= kMostDrift;
@@ -92,12 +94,13 @@ void compare(Line& line, const std::vector<Line>& others, const Block& block, in
     for (const int number : other.numbers)
       counts |=
           !line.numbers.empty() && (number == line.numbers.front() + step || number == line.numbers.back() + step);
-    if (is_copy(line, other, step))
-      copied |= is_level, moved |= !is_level, marked |= is_labelled || other.region->is_artifact;
+    if (!is_copy(line, other, step)) continue;
+    renumbered |= other.numbers != line.numbers;
+    copied |= is_level, moved |= !is_level, marked |= is_labelled || other.region->is_artifact;
   }
   Recurrence& seen = line.seen;
   ++seen.pages, seen.copies += copied, seen.earlier_copies += copied && step < 0, seen.moved_copies += moved;
-  seen.marked_copies += marked, seen.counting += counts, seen.twins += twinned;
+  seen.renumbered_copies += renumbered, seen.marked_copies += marked, seen.counting += counts, seen.twins += twinned;
   seen.taken += std::ranges::any_of(block.boxes, [&](const Box& b) { return b.y0 < own.box.y1 && b.y1 > own.box.y0; });
 }
 

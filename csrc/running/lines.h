@@ -27,7 +27,7 @@ struct Region {
   Box box;
   std::u32string text;
   int line_breaks;
-  uint32_t style;  // of its first character
+  uint32_t font, style;  // the style is that of its first character
   bool is_artifact;
 };
 
@@ -39,14 +39,15 @@ struct Page {
 
 // How many of the pages within reach have...
 struct Recurrence {
-  int pages = 0;           // any region
-  int copies = 0;          // the same words at the same height, with numbers that are the same or count the pages
-  int earlier_copies = 0;  // those, before its own page
-  int moved_copies = 0;    // a copy at another height
-  int marked_copies = 0;   // a copy that the page model or the file takes for a running line
-  int counting = 0;        // a line in this type whose number is as far from its first or last one as the page is
-  int twins = 0;           // a header or a footer in this type at the same height
-  int taken = 0;           // body text at this height
+  int pages = 0;              // any region
+  int copies = 0;             // the same words at the same height, with numbers that are the same or count the pages
+  int earlier_copies = 0;     // those, before its own page
+  int moved_copies = 0;       // a copy at another height
+  int renumbered_copies = 0;  // a copy at any height, with a number that counts the pages
+  int marked_copies = 0;      // a copy that the page model or the file takes for a running line
+  int counting = 0;           // a line in this type whose number is as far from its first or last one as the page is
+  int twins = 0;              // a header or a footer in this type at the same height
+  int taken = 0;              // body text at this height
 };
 
 struct Line {
@@ -55,6 +56,7 @@ struct Line {
   bool is_low = false;  // it belongs to the foot of the page
   float depth = 0;      // from the page's edge to its middle, as a part of the page
   float gap = 0;        // from the text block, in points; negative within it, and infinite if there is none
+  float indent = 0;     // from the left of the text block, in points
   uint32_t words = 0;   // a hash of what stands around its numbers
   std::vector<int> numbers{};
   float page_size = 0, nearby_size = 0;  // of the body: on its page, and on the fullest page within reach
