@@ -15,7 +15,12 @@ from edgelayout.runtime import Engine, Network
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NAMES = ("glam", "h-vila", "i-vila", "vgt", "ensemble")
 # The networks that work on the regions of every model, and what each is for.
-HELPERS = {"tables": "table cells", "structure": "a document's structure", "running": "running lines"}
+HELPERS = {
+    "tables": "table cells",
+    "structure": "a document's structure",
+    "running": "running lines",
+    "paper": "a paper's parts",
+}
 DEFAULT_ENGINE = Engine()
 
 
