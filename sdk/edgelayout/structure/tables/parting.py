@@ -43,7 +43,9 @@ def parted(passage: Passage) -> Iterator[Passage]:
     block = passage.block
     cells = block.table.cells if block.table else ()
     starts = [b.row for a, b in pairwise(cells) if b.is_header and not a.is_header]
-    if starts:
+    if passage.region and passage.region.corrected:
+        yield passage
+    elif starts:
         rows = rows_of(cells)
         yield from (passage._replace(block=_sub_table(block, rows[a:b])) for a, b in pairwise([0, *starts, len(rows)]))
     elif not any(cell.column or cell.pictures or (cell.is_header and len(cells) > 2) for cell in cells):
