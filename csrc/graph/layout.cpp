@@ -5,6 +5,8 @@
 #include "content/inset.h"
 #include "content/repair.h"
 #include "graph/formula_box.h"
+#include "graph/picture_text.h"
+#include "graph/regroup.h"
 #include "graph/shapes.h"
 #include "text/bullets.h"
 #include "text/checkboxes.h"
@@ -42,6 +44,41 @@ bool lacks_text_layer(const Content& content, const std::vector<Segment>& segmen
   return image_area > 0.01f * page_area || marks >= kLeastOutlines || mark_area > 0.01f * page_area;
 }
 
+// Most of its lines fill its width, and have several words.
+bool is_prose(const Grouping& page, const Group& group) {
+  constexpr float kLeastLineEm = 9, kLeastFill = 0.8f;
+  if (group.nodes.size() < 2 || group.label == page.caption || page.kind(group) != LabelKind::kText) return false;
+  const size_t full = std::ranges::count_if(group.nodes, [&](int i) {
+    const Node& line = page.graph.nodes[i];
+    return line.box.width() > std::max(kLeastFill * group.box.width(), kLeastLineEm * line.style.size);
+  });
+  return 3 * full >= 2 * (group.nodes.size() - 1);
+}
+
+Area to_area(const Grouping& page, const Group& group) {
+  Area area{group.box, page.kind(group), is_prose(page, group)};
+  if (is_running(area.kind)) return area;
+  area.panel = page.panel(group);
+  if (area.kind == LabelKind::kFigure || group.nodes.empty() || group.nodes[0] >= std::ssize(page.segments))
+    return area;
+  // A marker that stands apart can sit a little lower than its text.
+  const int left = page.beside(group.nodes[0], kLeft);
+  area.marker = read_marker(page.segments[std::ranges::binary_search(group.nodes, left) ? left : group.nodes[0]]);
+  return area;
+}
+
+// A box that lies within a table or a picture, or that a region runs out of, holds nothing together.
+void drop_broken_panels(const Grouping& page, std::span<Area> areas) {
+  const std::vector<Group>& groups = page.groups;
+  std::vector<bool> is_broken(page.enclosures.panels.size() + 1);
+  for (size_t at = 0; at < groups.size(); ++at)
+    for (const int i : groups[at].nodes)
+      if (i < std::ssize(page.segments) && !areas[at].panel && !is_running(areas[at].kind))
+        is_broken[page.enclosures.panel_of[i]] = true;
+  for (Area& area : areas)
+    if (is_broken[area.panel]) area.panel = 0;
+}
+
 }  // namespace
 
 Layout::Layout(Content parsed, bool is_inset) : content(std::move(parsed)), displayed(content.page()) {
@@ -77,8 +114,10 @@ Box Layout::turn_back(const Box& box) const {
   return Matrix{turn.a, turn.c, turn.b, turn.d}(shifted).within(displayed);
 }
 
-std::vector<Region> Layout::finish(const std::vector<Segment>& written, const std::vector<Group>& groups,
-                                   const std::vector<LabelKind>& kinds, const std::vector<std::string>&) const {
+std::vector<Region> Layout::finish(const std::vector<Segment>& written, const std::vector<Group>& drafted,
+                                   const std::vector<LabelKind>& kinds, const std::vector<std::string>& names) const {
+  Grouping page(graph, written, find_enclosures(content.shapes, written, graph.body_size), drafted, kinds, names);
+  regroup(page);
   std::vector<Region> found;
   std::vector<Area> areas;
   std::vector<const Segment*> all;
@@ -89,19 +128,26 @@ std::vector<Region> Layout::finish(const std::vector<Segment>& written, const st
     found.push_back({overprint.label, 0.5f, box, read_text(members), {}});
     areas.push_back({box, LabelKind::kHeader});
   }
-  for (const Group& group : groups) {
+  for (const Group& group : page.groups) {
     std::vector<const Segment*> members;
     for (const size_t node : group.nodes)
       if (node < written.size()) members.push_back(&written[node]), all.push_back(&written[node]);
     const LabelKind kind = kinds.at(group.label);
     const Box box = kind == LabelKind::kFormula ? formula_box(group, graph, written, content.extents) : group.box;
-    found.push_back({group.label, group.score, box, read_text(members, kind == LabelKind::kFigure), {}});
-    areas.push_back({group.box, kind});
+    found.push_back({group.label,
+                     group.score,
+                     box,
+                     group.label == page.picture ? read_picture_text(members, content.shapes)
+                                                 : read_text(members, kind == LabelKind::kFigure),
+                     {}});
+    areas.push_back(to_area(page, group));
   }
+  drop_broken_panels(page, std::span(areas).last(page.groups.size()));
 
   std::vector<Region> ordered;
-  for (const int i : reading_order(std::move(areas), graph.body_size, is_mostly_right_to_left(all))) {
+  for (const int i : reading_order(areas, page.enclosures.panels, graph.body_size, is_mostly_right_to_left(all))) {
     Region& region = ordered.emplace_back(std::move(found[i]));
+    region.panel = areas[i].panel;
     if (region.text.words.size() > 1 && region.label >= 0 && kinds[region.label] == LabelKind::kFigure) {
       const Box around = region.box.grown(graph.body_size, graph.body_size);
       for (const Box& rule : rules)

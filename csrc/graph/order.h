@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/geometry.h"
+#include "text/markers.h"
 
 namespace edgelayout {
 
@@ -14,9 +15,14 @@ inline bool is_running(LabelKind kind) { return kind == LabelKind::kHeader || ki
 struct Area {
   Box box;
   LabelKind kind;
+  bool is_prose = false;  // several full lines, which may run on into the next column
+  Marker marker{};
+  int panel = 0;  // the number of the panel that it lies in, from 1
 };
 
 // Positions in `areas`, in the order in which they are read. Headers come first and footers last.
-std::vector<int> reading_order(std::vector<Area> areas, float body_size, bool right_to_left);
+// The areas of one panel are read together.
+std::vector<int> reading_order(std::vector<Area> areas, const std::vector<Box>& panels, float body_size,
+                               bool right_to_left);
 
 }  // namespace edgelayout

@@ -1,5 +1,7 @@
 #include "text/line_numbers.h"
 
+#include <span>
+
 #include "common/collections.h"
 #include "common/unicode.h"
 
@@ -12,16 +14,21 @@ constexpr float kMaxGapShare = 0.12f;  // of the page's width, between the numbe
 // A table of numbers starts a series everywhere; only the latest few can go on, and only the first few are examined.
 constexpr size_t kMaxOpenSeries = 16, kMaxSeries = 64;
 
+// Of the numbers in a patent's gutter: the white beside them, the height of the lines that they count, and how many.
+constexpr float kLeastGutterGapEm = 0.33f, kLeastLeadingEm = 0.8f, kMostLeadingEm = 2.6f;
+constexpr int kLeastFifths = 5;
+constexpr size_t kMaxFifths = 200;
+
 struct Series {
   std::vector<int> members;
   int first, value, step;
 };
 
-// The value of a segment that is one whole number, or 0.
-int number_of(const Segment& segment) {
+// The value of glyphs that are one whole number, or 0.
+int number_of(std::span<const Placed> glyphs) {
   int value = 0;
-  if (segment.angle || segment.glyphs.size() > 4) return 0;
-  for (const Placed& glyph : segment.glyphs) {
+  if (glyphs.size() > 4) return 0;
+  for (const Placed& glyph : glyphs) {
     if (glyph.code < '0' || glyph.code > '9') return 0;
     value = 10 * value + static_cast<int>(glyph.code - '0');
   }
@@ -31,7 +38,7 @@ int number_of(const Segment& segment) {
 std::vector<Series> find_series(const std::vector<Segment>& segments) {
   std::vector<Series> all_series;
   for (int i = 0; i < static_cast<int>(segments.size()); ++i) {
-    const int value = number_of(segments[i]);
+    const int value = segments[i].angle ? 0 : number_of(segments[i].glyphs);
     if (!value) continue;
     const Box& box = segments[i].box;
     const auto oldest = all_series.rbegin() + std::min(all_series.size(), kMaxOpenSeries);
@@ -62,7 +69,7 @@ bool counts_lines(const Series& series, const std::vector<Segment>& segments, co
   for (const int i : series.members) column |= segments[i].box;
   // Every fifth line of a patent is numbered, also beside its drawings. No table or axis is so tall and so sparse.
   const float leading = column.height() / (numbered * em);
-  if (series.step == 5 && numbered > 35 && leading > 0.9f && leading < 2.6f) return true;
+  if (series.step == 5 && numbered > 35 && leading > 0.9f && leading < kMostLeadingEm) return true;
 
   // A manuscript seldom gets as far as the years, and misses no number.
   if (series.step == 1 && (count < numbered - 1 || (series.first >= 1900 && series.first <= 2100 && count < 20)))
@@ -104,7 +111,56 @@ bool counts_lines(const Series& series, const std::vector<Segment>& segments, co
   return numbered >= 6 ? 4 * continued >= prose : count >= 3 && 2 * continued >= prose && continued < prose;
 }
 
+// A multiple of five, with more than a space on both sides.
+struct Fifth {
+  size_t line, begin, end;
+  int value;
+  float middle, baseline, size;
+};
+
+std::vector<Fifth> find_fifths(const std::vector<GlyphChain>& lines) {
+  std::vector<Fifth> fifths;
+  for (size_t n = 0; n < lines.size() && fifths.size() < kMaxFifths; ++n) {
+    const std::vector<Placed>& glyphs = lines[n].glyphs;
+    const auto is_gap = [&](size_t i) {
+      return i == 0 || i == glyphs.size() || glyphs[i].start - glyphs[i - 1].end > kLeastGutterGapEm * lines[n].size;
+    };
+    for (size_t end = 1; end <= glyphs.size() && !lines[n].angle; ++end) {
+      if ((glyphs[end - 1].code != '0' && glyphs[end - 1].code != '5') || !is_gap(end)) continue;
+      const size_t begin = end - 1 - !is_gap(end - 1);
+      if (const int value = number_of(std::span(glyphs).subspan(begin, end - begin)); value && is_gap(begin))
+        fifths.push_back(
+            {n, begin, end, value, (glyphs[begin].start + glyphs[end - 1].end) / 2, lines[n].baseline, lines[n].size});
+    }
+  }
+  return fifths;
+}
+
+// Whether enough others stand under and over it, each as many lines away as their values differ.
+bool is_in_series(const Fifth& own, const std::vector<Fifth>& fifths) {
+  return kLeastFifths <= std::ranges::count_if(fifths, [&](const Fifth& other) {
+           if (other.value == own.value || std::abs(other.middle - own.middle) > own.size / 2) return false;
+           const float leading = (other.baseline - own.baseline) / (other.value - own.value) / own.size;
+           return leading > kLeastLeadingEm && leading < kMostLeadingEm;
+         });
+}
+
 }  // namespace
+
+void free_gutter_numbers(std::vector<GlyphChain>& lines) {
+  const std::vector<Fifth> fifths = find_fifths(lines);
+  for (auto fifth = fifths.rbegin(); fifth != fifths.rend(); ++fifth) {
+    if (!is_in_series(*fifth, fifths)) continue;
+    for (const size_t cut : {fifth->end, fifth->begin}) {
+      GlyphChain& line = lines[fifth->line];
+      if (cut == 0 || cut >= line.glyphs.size()) continue;
+      GlyphChain rest{{line.glyphs.begin() + cut, line.glyphs.end()}, 0, line.end, line.baseline, line.size};
+      rest.glyphs[0].flags |= kWordStart;
+      line.glyphs.resize(cut), line.end = line.glyphs.back().end;
+      lines.push_back(std::move(rest));
+    }
+  }
+}
 
 std::vector<std::vector<int>> find_line_numbers(const std::vector<Segment>& segments, const Box& page) {
   std::vector<std::vector<int>> found;

@@ -2,6 +2,7 @@
 
 #include "common/collections.h"
 #include "common/unicode.h"
+#include "text/line_numbers.h"
 #include "text/ruby.h"
 #include "text/words.h"
 
@@ -159,6 +160,7 @@ std::vector<Segment> find_segments(const Content& content, float body_size) {
   std::vector<GlyphChain> lines = find_lines(content, body_size);
   for (GlyphChain& line : lines) mark_words(content, line);
   attach_ruby(lines);
+  free_gutter_numbers(lines);
   std::vector<Segment> segments = split_at_gutters(content, lines, body_size);
   sort_by(segments, [](const Segment& s) { return std::pair(s.angle ? s.box.y1 : s.baseline, s.box.x0); });
   join_drop_caps(segments, body_size);

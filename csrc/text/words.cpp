@@ -82,6 +82,8 @@ void mark_words(const Content& content, GlyphChain& line) {
         least = spaced ? kWordGapEm : kIdeographGapEm + extra;
       } else if (spaced && last.code >= 0x900 && category(last.code) == Category::kMark) {
         least = -kInfinity;  // a vowel sign can hang over the whole space
+      } else if (spaced && content.span(last).flags & kInvisible && glyph.span != last.span) {
+        least = -kInfinity;  // OCR knows where a word begins, and only guesses how wide it is
       } else if (spaced) {
         const bool leans = content.span(last).flags & (kItalic | kInvisible) || last.code == 'f';
         least = leans && !(last.flags & kSameCluster && gaps[i] < 0.01f) ? kConfirmedItalicGapEm : kConfirmedGapEm;

@@ -1,0 +1,34 @@
+// Corrections of the model's groups. Each acts only on evidence that a reader could point to.
+#pragma once
+
+#include "graph/grouping.h"
+
+namespace edgelayout {
+
+// A ruled grid is one table: all of it, and without the title over it. (regroup_tables.cpp)
+void fit_tables_to_ruling(Grouping& page);
+// A listing, a single box of text or the answers of a quiz are no table.
+void dissolve_false_tables(Grouping& page);
+// A column of keys and the column of their meanings are one table.
+void join_key_lists(Grouping& page);
+
+// No region runs from one card into the next. (regroup_boxes.cpp)
+void part_cards(Grouping& page);
+// What was filled into a form follows its label.
+void pair_entries(Grouping& page);
+
+// Numbered items, and lines that end long before they must, are not one paragraph. (regroup_lines.cpp)
+void part_items(Grouping& page);
+void part_short_lines(Grouping& page);
+
+// A model with classes of its own keeps its groups.
+inline void regroup(Grouping& page) {
+  if (page.text == Grouping::kNoLabel || page.table == Grouping::kNoLabel || page.list_item == Grouping::kNoLabel)
+    return;
+  for (const auto correct : {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists,
+                             part_items, part_short_lines})
+    correct(page);
+  page.drop_emptied();
+}
+
+}  // namespace edgelayout
