@@ -30,7 +30,8 @@ Font describe_font(std::string_view name, int descriptor_flags) {
     font.flags |= kBold;
   if (descriptor_flags & kItalicBit || has({"ital", "obli", "it$", "cmti", "cmsl", "sfti", ".i$", ".bi$", "-i$"}))
     font.flags |= kItalic;
-  if (has({"mono", "courier", "consol", "cmtt", "sftt", "txtt", "menlo", "code", "typewriter", "nimbusmon"}) &&
+  if (has({"mono", "courier", "consol", "cmtt", "sftt", "txtt", "menlo", "code", "typewriter", "cmsltt", "cmitt",
+           "sfst", "t1xtt", "monaco", "lettergothic", "nimbusmon"}) &&
       !has({"monotype", "unicode"}))
     font.flags |= kMonospace;
   if (has({"math", "cmmi", "cmsy", "cmex", "msbm", "msam", "symbol", "mtmi", "mtsy", "mtex", "txmi", "txsy", "txex",

@@ -1,5 +1,6 @@
 #include "content/repair.h"
 
+#include <array>
 #include <map>
 
 #include "common/collections.h"
@@ -49,6 +50,46 @@ void repair_type3_sizes(Content& content) {
   }
 }
 
+// LaTeX draws lines, arrows and round corners with these fonts. Their glyphs are no characters.
+void drop_drawing_glyphs(Content& content) {
+  static const std::array kFonts{describe_font("LCIRCLE10", 0).id, describe_font("LCIRCLEW10", 0).id,
+                                 describe_font("LINE10", 0).id, describe_font("LINEW10", 0).id};
+  const auto draws = [](const Span& span) { return std::ranges::count(kFonts, span.font) > 0; };
+  if (std::ranges::any_of(content.spans, draws))
+    std::erase_if(content.glyphs, [&](const Glyph& glyph) { return draws(content.span(glyph)); });
+}
+
+// A font whose name does not say so is monospaced if its narrow letters are as wide as the others.
+void measure_monospace(Content& content) {
+  constexpr std::string_view kNarrow = "fijlrt";
+  // Half an em is also the width of Latin letters in Asian fonts, and of every glyph in a font without metrics.
+  constexpr float kLeastPitchEm = 0.51f, kMostPitchEm = 0.72f, kToleranceEm = 0.015f;
+  constexpr int kLeastLetters = 6;
+  struct Measure {
+    float pitch = 0;
+    uint32_t letters = 0;
+    bool has_narrow = false, varies = false;
+  };
+  std::map<uint32_t, Measure> fonts;
+  for (auto run = content.glyphs.begin(), next = run; run != content.glyphs.end(); run = next) {
+    next = std::find_if(run, content.glyphs.end(), [&](const Glyph& glyph) { return glyph.span != run->span; });
+    const Span& span = content.span(*run);
+    if (span.angle || span.flags & (kMonospace | kInvisible | kMathFont | kType3)) continue;
+    Measure& font = fonts[span.font];
+    for (auto glyph = run; glyph != next && !font.varies; ++glyph) {
+      if (glyph->code < 'a' || glyph->code > 'z') continue;
+      const float width = glyph->box.width() / span.size;
+      if (!font.letters) font.pitch = width;
+      font.varies = std::abs(width - font.pitch) > kToleranceEm || width < kLeastPitchEm || width > kMostPitchEm;
+      font.letters |= 1u << (glyph->code - 'a'),
+          font.has_narrow |= kNarrow.find(static_cast<char>(glyph->code)) != kNarrow.npos;
+    }
+  }
+  for (const auto& [id, font] : fonts)
+    if (!font.varies && font.has_narrow && std::popcount(font.letters) >= kLeastLetters)
+      for (Span& span : content.spans) span.flags |= span.font == id ? kMonospace : 0u;
+}
+
 void repair_boxes(Content& content) {
   std::vector<const Extent*> standard;
   for (const Span& span : content.spans)
@@ -70,9 +111,11 @@ void repair_boxes(Content& content) {
 
 void repair(Content& content) {
   drop_nonsense(content);
+  drop_drawing_glyphs(content);
   repair_type3_sizes(content);
   math::decode_fonts(content);
   repair_codes(content);
+  measure_monospace(content);
   find_vertical_writing(content);
 }
 

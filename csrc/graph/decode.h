@@ -41,6 +41,7 @@ struct Group {
   float score = 0;
   std::vector<float> shares;  // the vote of its nodes, for each label and for "in no region"
   std::array<float, kEvidences> evidence{};
+  bool is_entry = false;  // a form's field with its label
 };
 
 // The lengths in which a node's margins are given, across and down.

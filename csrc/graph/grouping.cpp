@@ -1,6 +1,7 @@
 #include "graph/grouping.h"
 
 #include "common/collections.h"
+#include "text/markers.h"
 
 namespace edgelayout {
 namespace {
@@ -57,6 +58,23 @@ std::vector<Row> Grouping::rows(const Nodes& nodes) const {
   }
   for (Row& row : rows) sort_by(row.nodes, [&](int i) { return segments[i].box.x0; });
   return rows;
+}
+
+Nodes Grouping::later_cells(const std::vector<Row>& rows) const {
+  Nodes cells;
+  for (const Row& row : rows)
+    for (size_t i = 1; i < row.nodes.size(); ++i)
+      if (!read_marker(segments[row.nodes[i - 1]]).is_alone) cells.push_back(row.nodes[i]);
+  return cells;
+}
+
+bool Grouping::is_ruled(const std::vector<Row>& rows) const {
+  for (size_t i = 0; i + 1 < rows.size(); ++i)
+    for (const int node : rows[i].nodes) {
+      const Box& rule = graph.rules[node][kBelow];
+      if (rule.valid() && rule.y0 < rows[i + 1].box.center().y && rule.width() > rows[i].box.width() + 2) return true;
+    }
+  return false;
 }
 
 float Grouping::glyphs(const Nodes& nodes) const {

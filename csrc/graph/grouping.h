@@ -31,6 +31,10 @@ class Grouping {
   // Its segments, if it has some and they all run level and from left to right.
   Nodes plain_text(const Group& group) const;
   std::vector<Row> rows(const Nodes& nodes) const;
+  // The segments that begin a further column of their row. What follows a bare marker does not.
+  Nodes later_cells(const std::vector<Row>& rows) const;
+  // Whether a rule runs between two of the rows.
+  bool is_ruled(const std::vector<Row>& rows) const;
   float glyphs(const Nodes& nodes) const;
   // The part of their glyphs that are counted there.
   float share(const Nodes& nodes, Count count) const;

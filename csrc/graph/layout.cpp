@@ -23,6 +23,8 @@ constexpr float kScanArea = 0.5f;
 constexpr float kStampMargin = 0.12f;
 // A few words turned into outlines have this many curved shapes.
 constexpr float kLeastOutlines = 20;
+// A box around a line of text, with some room in it, is this high.
+constexpr float kLeastPanelEm = 2;
 
 bool lacks_text_layer(const Content& content, const std::vector<Segment>& segments, const std::vector<Node>& shapes) {
   const Box body = content.page().grown(-kStampMargin * content.width, -kStampMargin * content.height);
@@ -56,9 +58,12 @@ bool is_prose(const Grouping& page, const Group& group) {
 }
 
 Area to_area(const Grouping& page, const Group& group) {
-  Area area{group.box, page.kind(group), is_prose(page, group)};
+  Area area{group.box, page.kind(group), is_prose(page, group), group.is_entry};
   if (is_running(area.kind)) return area;
   area.panel = page.panel(group);
+  // A line that is marked in colour has no box of its own.
+  if (area.panel && page.enclosures.panels[area.panel - 1].height() < kLeastPanelEm * page.graph.body_size)
+    area.panel = 0;
   if (area.kind == LabelKind::kFigure || group.nodes.empty() || group.nodes[0] >= std::ssize(page.segments))
     return area;
   // A marker that stands apart can sit a little lower than its text.

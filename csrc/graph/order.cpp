@@ -18,6 +18,8 @@ constexpr size_t kMaxPairwise = 300;
 // A row of cards is no higher than this, and has no more areas.
 constexpr float kMostCardEm = 16;
 constexpr size_t kMaxRowAreas = 40;
+// A question and its tick boxes. A longer list of them runs down its columns.
+constexpr size_t kMostAnswerRows = 4;
 constexpr int kMaxDepth = 40;
 
 using Group = std::vector<int>;
@@ -151,27 +153,38 @@ class Reader {
            });
   }
 
+  // Two columns whose first lines are set off against each other, so that no strip has both.
+  bool are_staggered(const std::vector<Group>& strips, size_t at, const Box& band, const Cover& both) const {
+    return white_between(band, extent(strips[at])) < 0 && at + 2 < strips.size() &&
+           cover(cover(both, strips[at + 1]), strips[at + 2]).columns() > 1;
+  }
+
   // Paragraphs of neighbouring columns can end at one height by chance, so strips that share a gutter belong together.
   std::vector<Group> join_into_bands(const std::vector<Group>& strips) const {
     std::vector<Group> bands;
+    Group row;  // the band from its first strip with several columns on
     Cover current;
     Box band = Box::none();
     for (size_t at = 0; at < strips.size(); ++at) {
       const Group& strip = strips[at];
       const Cover own = cover({}, strip), both = cover(current, strip);
       const Box strip_box = extent(strip);
-      bool joins = at > 0 && both.columns() > 1 && !opens_band(strips, at, band) &&
-                   !ends_row(bands.back(), strips[at - 1], strip);
+      bool joins =
+          at > 0 && both.columns() > 1 && !opens_band(strips, at, band) && !ends_row(row, strips[at - 1], strip);
       // Two pictures or lists side by side in one column have a gutter of their own, which ends before the page's.
       const bool closes_gutter = both.columns() < current.columns();
       if (joins && closes_gutter) joins = both.is_even() || white_between(band, strip_box) < kBandGapEm;
       // A lone area to the right, such as a date or a centred title, comes before what starts to the left under it.
       if (joins && current.columns() == 1)
-        joins = own.columns() > 1 && both.columns() == own.columns() &&
-                (band.x0 < strip_box.x0 + 2 * em_ || strip_box.y0 - band.y1 < 2 * em_ || heads_column(band, strip));
+        joins = own.columns() == 1 ? are_staggered(strips, at, band, both)
+                                   : both.columns() == own.columns() &&
+                                         (band.x0 < strip_box.x0 + 2 * em_ || strip_box.y0 - band.y1 < 2 * em_ ||
+                                          heads_column(band, strip));
       // One that stands in a gutter or outside the columns is not part of them.
-      if (joins && own.columns() == 1) joins = both.columns() <= current.columns();
-      if (!joins) bands.emplace_back(), band = Box::none();
+      else if (joins && own.columns() == 1)
+        joins = both.columns() <= current.columns();
+      if (!joins) bands.emplace_back(), row.clear(), band = Box::none();
+      if (own.columns() > 1 || !row.empty()) row.insert(row.end(), strip.begin(), strip.end());
       bands.back().insert(bands.back().end(), strip.begin(), strip.end());
       current = joins ? both : own, band |= strip_box;
     }
@@ -240,11 +253,19 @@ class Reader {
       questions.back().insert(questions.back().end(), strip.begin(), strip.end());
     }
     if (questions.size() > 1) return questions;
+    if (series == kTickBoxes && strips.size() <= kMostAnswerRows) return strips;
     return count_successors(strips, false) > count_successors(columns, true) ? strips : std::vector<Group>();
   }
 
   // For a band that could be read either way.
   std::vector<Group> choose_parts(const std::vector<Group>& strips, const std::vector<Group>& columns) const {
+    // A form is filled in line by line, unless its columns have headings.
+    const auto is_form = [&](const Group& column) {
+      const auto is_heading = [&](int i) { return areas_[i].kind == LabelKind::kHeading; };
+      const size_t entries = std::ranges::count_if(column, [&](int i) { return areas_[i].is_entry; });
+      return 2 * entries >= column.size() && std::ranges::none_of(column, is_heading);
+    };
+    if (std::all_of(columns.begin() + 1, columns.end(), is_form)) return strips;
     std::vector<Group> parts;
     for (auto begin = columns.begin(), end = begin; begin != columns.end(); begin = end) {
       while (++end != columns.end() && holds_answers(end[-1], *end)) continue;

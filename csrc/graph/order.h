@@ -16,6 +16,7 @@ struct Area {
   Box box;
   LabelKind kind;
   bool is_prose = false;  // several full lines, which may run on into the next column
+  bool is_entry = false;  // a form's field with its label
   Marker marker{};
   int panel = 0;  // the number of the panel that it lies in, from 1
 };

@@ -59,6 +59,7 @@ struct Candidate {
   Box box;
   uint32_t color = 0;  // of a fill's last stripe
   int stripes = 1;
+  bool is_rounded = false;  // and so whole in itself
   bool is_tiled = false;
 };
 
@@ -105,12 +106,12 @@ void add_fill(std::vector<Candidate>& fills, const Shape& shape) {
   for (Candidate& fill : fills) {
     if (fill.color == shape.color && box.share_in(fill.box.grown(kSeam, kSeam)) > 0.99f) return;
     const bool is_in_line = std::abs(fill.box.x0 - box.x0) < kSeam && std::abs(fill.box.x1 - box.x1) < kSeam;
-    if (is_in_line && std::abs(box.y0 - fill.box.y1) < kSeam) {
+    if (is_in_line && !(fill.is_rounded && shape.flags & kRounded) && std::abs(box.y0 - fill.box.y1) < kSeam) {
       fill.box |= box, fill.stripes += fill.color != shape.color, fill.color = shape.color;
       return;
     }
   }
-  fills.push_back({box, shape.color});
+  fills.push_back({.box = box, .color = shape.color, .is_rounded = (shape.flags & kRounded) != 0});
 }
 
 std::vector<Candidate> find_fills(const std::vector<Shape>& shapes, float em) {
@@ -126,7 +127,7 @@ std::vector<Candidate> find_fills(const std::vector<Shape>& shapes, float em) {
   }
   for (Candidate& a : fills)
     for (Candidate& b : fills)
-      if (std::abs(a.box.x1 - b.box.x0) < kSeam &&
+      if (!a.is_rounded && std::abs(a.box.x1 - b.box.x0) < kSeam &&
           std::abs(a.box.y0 - b.box.y0) + std::abs(a.box.y1 - b.box.y1) < kSeam)
         a.is_tiled = b.is_tiled = true;
   std::erase_if(fills, [](const Candidate& fill) { return fill.is_tiled || fill.stripes > kMostStripes; });

@@ -7,7 +7,7 @@ namespace edgelayout {
 
 // A ruled grid is one table: all of it, and without the title over it. (regroup_tables.cpp)
 void fit_tables_to_ruling(Grouping& page);
-// A listing, a single box of text or the answers of a quiz are no table.
+// Neither a listing nor a single box of text is a table.
 void dissolve_false_tables(Grouping& page);
 // A column of keys and the column of their meanings are one table.
 void join_key_lists(Grouping& page);
@@ -17,16 +17,15 @@ void part_cards(Grouping& page);
 // What was filled into a form follows its label.
 void pair_entries(Grouping& page);
 
-// Numbered items, and lines that end long before they must, are not one paragraph. (regroup_lines.cpp)
+// Each marker of a series begins an item, also where several stand on one line. (regroup_items.cpp)
 void part_items(Grouping& page);
-void part_short_lines(Grouping& page);
 
 // A model with classes of its own keeps its groups.
 inline void regroup(Grouping& page) {
   if (page.text == Grouping::kNoLabel || page.table == Grouping::kNoLabel || page.list_item == Grouping::kNoLabel)
     return;
-  for (const auto correct : {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists,
-                             part_items, part_short_lines})
+  for (const auto correct :
+       {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists, part_items})
     correct(page);
   page.drop_emptied();
 }

@@ -27,11 +27,15 @@ bool are_cards(const Grouping& page, const std::map<int, Nodes>& parts) {
   return cards > 1 && 5 * single <= cards && loose < 0.15f * boxed;
 }
 
-// A paragraph can have one line marked in colour. It is parted only at a box of several lines, or between two boxes.
+// A paragraph can have one line marked in colour. It is parted only at a box of several lines, or two side by side.
 bool runs_across(const Grouping& page, const std::map<int, Nodes>& parts) {
-  if (!parts.contains(0)) return true;
-  const Box& box = page.enclosures.panels[parts.rbegin()->first - 1];
-  return box.height() > 3 * page.segments[parts.rbegin()->second[0]].size;
+  const auto box = [&](const auto& part) -> const Box& { return page.enclosures.panels[part.first - 1]; };
+  const auto &last = *parts.rbegin(), &other = *std::next(parts.rbegin());
+  // Text that overflows its box goes on under it.
+  const Box& rest = page.segments[other.second[0]].box;
+  if (!other.first && rest.y1 > box(last).y1 && rest.x0 > box(last).x0 && rest.x1 < box(last).x1) return false;
+  return box(last).height() > 3 * page.segments[last.second[0]].size ||
+         (other.first && (box(last) & box(other)).width() < 0);
 }
 
 // The top line of a card at the head of the page looks like a running header.
@@ -49,7 +53,7 @@ void keep_in_cards(Grouping& page) {
   }
 }
 
-bool is_box_sign(const Segment& segment) { return read_marker(segment).series == U'☐'; }
+bool is_box_sign(const Segment& segment) { return read_marker(segment).series == kTickBoxes; }
 
 // A flattened form keeps no fields, but each value has a frame of one line to itself.
 std::vector<bool> find_entries(const Grouping& page) {
@@ -106,9 +110,14 @@ void part_cards(Grouping& page) {
   for (size_t at = 0, count = page.groups.size(); at < count; ++at) {
     const int label = page.groups[at].label;
     const LabelKind kind = page.kind(page.groups[at]);
-    if (label == page.picture || kind == LabelKind::kFormula || is_running(kind)) continue;
+    if (label == page.picture || is_running(kind)) continue;
     std::map<int, Nodes> parts;
     for (const int i : page.plain_text(page.groups[at])) parts[page.enclosures.panel_of[i]].push_back(i);
+    if (kind == LabelKind::kFormula) {
+      // Boxes with arrows between them are a diagram.
+      if (page.picture != Grouping::kNoLabel && are_cards(page, parts)) page.groups[at].label = page.picture;
+      continue;
+    }
     if (parts.size() < 2 || !(label == page.table ? are_cards(page, parts) : runs_across(page, parts))) continue;
     for (const auto& [panel, nodes] : parts) {
       if (label != page.table || holds_table(page.rows(nodes))) {
@@ -145,10 +154,11 @@ void pair_entries(Grouping& page) {
   std::erase_if(pairs, [&](const Nodes& pair) {
     return std::ranges::any_of(pair, [&](int i) {
       const Group& group = page.groups[page.owner(i)];
-      return group.label == page.picture || 3 * paired[page.owner(i)] < std::ssize(page.plain_text(group));
+      const float least = group.label == page.picture ? 0.8f : 0.33f;
+      return paired[page.owner(i)] < least * page.plain_text(group).size();
     });
   });
-  for (const Nodes& pair : pairs) page.gather(pair, page.text);
+  for (const Nodes& pair : pairs) page.gather(pair, page.text), page.groups.back().is_entry = true;
   // What is left of a table are the labels of empty fields.
   for (size_t at = 0; at < paired.size(); ++at) {
     const Nodes rest = paired[at] && page.groups[at].label == page.table ? page.plain_text(page.groups[at]) : Nodes();

@@ -14,6 +14,8 @@ constexpr std::u32string_view kCodeSigns = U"{}[]<>=_\\#;", kPrompts = U"$#>%";
 constexpr float kLeastSignShare = 0.02f;
 // The lines of a grid that the model took for something else are no higher than this on average.
 constexpr float kMostRowEm = 5;
+// More dots than this are the leaders of a table of contents.
+constexpr float kMostDotShare = 0.15f;
 // Each lattice is compared with every segment.
 constexpr size_t kMaxLattices = 64;
 
@@ -82,7 +84,9 @@ void take_off_title(Grouping& page, size_t at) {
   if (nodes.size() < 4) return;
   const auto& lattices = page.enclosures.lattices;
   const auto grid = std::ranges::find_if(lattices, [&](const Lattice& l) { return box.share_in(l.box) > 0.6f; });
-  const bool is_ruled = grid != lattices.end(), is_named = is_caption(page.segments[nodes[0]]);
+  const auto names_table = [&](int i) { return is_caption(page.segments[i]); };
+  const bool is_ruled = grid != lattices.end();
+  const bool is_named = names_table(nodes[0]) && std::ranges::count_if(nodes, names_table) == 1;
   if (is_ruled ? page.segments[nodes[0]].baseline > grid->box.y0 : !is_named) return;
   Nodes title;
   for (const Row& row : page.rows(nodes)) {
@@ -99,15 +103,6 @@ void take_off_title(Grouping& page, size_t at) {
   page.groups[at].box.y1 = std::max(page.groups[at].box.y1, page.groups[at].box.y0);
 }
 
-bool has_inner_rule(const Grouping& page, const std::vector<Row>& rows) {
-  for (size_t i = 0; i + 1 < rows.size(); ++i)
-    for (const int node : rows[i].nodes) {
-      const Box& rule = page.graph.rules[node][kBelow];
-      if (rule.valid() && rule.y0 < rows[i + 1].box.center().y && rule.width() > rows[i].box.width() + 2) return true;
-    }
-  return false;
-}
-
 bool is_listing(const Grouping& page, const Nodes& nodes, const std::vector<Row>& rows) {
   if (page.share(nodes, kMonospaceCount) < kLeastMonospaceShare) return false;
   const auto has_prompt = [&](int i) {
@@ -121,66 +116,29 @@ bool is_listing(const Grouping& page, const Nodes& nodes, const std::vector<Row>
   if (has_prompt(rows[0].nodes[0])) return true;
   // A typewriter's tables are ruled with signs.
   if (page.share(indices(page.segments.size()), kMonospaceCount) >= kLeastMonospaceShare) return false;
-  // What a command prints follows it.
-  const int above = page.graph.neighbours[rows[0].nodes[0]][kAbove];
-  const bool is_output = above != kNoNode && above < std::ssize(page.segments) &&
-                         page.share({above}, kMonospaceCount) >= kLeastMonospaceShare &&
-                         (has_prompt(above) || page.segments[above].size == page.segments[nodes[0]].size) &&
-                         rows[0].baseline - page.segments[above].baseline < 3 * page.segments[above].size;
-  return is_output || signs >= kLeastSignShare * page.glyphs(nodes);
-}
-
-// The segments that begin a further column of their row. What follows a bare marker does not.
-Nodes later_cells(const Grouping& page, const std::vector<Row>& rows) {
-  Nodes cells;
-  for (const Row& row : rows)
-    for (size_t i = 1; i < row.nodes.size(); ++i)
-      if (!read_marker(page.segments[row.nodes[i - 1]]).is_alone) cells.push_back(row.nodes[i]);
-  return cells;
-}
-
-bool is_one_column(const Grouping& page, const Group& group, const std::vector<Row>& rows) {
-  const auto crosses = [&](const Lattice& lattice) { return (lattice.box & group.box).valid(); };
-  const auto is_parted = [&](int i) { return page.graph.nodes[i].counts[kUprightRuleCount] > 2; };
-  const auto is_prose = [&](const Row& row) { return row.box.width() > 0.7f * group.box.width(); };
-  return later_cells(page, rows).empty() && std::ranges::none_of(page.enclosures.lattices, crosses) &&
-         std::ranges::any_of(rows, is_prose) && (page.panel(group) || std::ranges::none_of(group.nodes, is_parted)) &&
-         std::ranges::all_of(rows, [&](const Row& row) { return row.box.x0 < group.box.center().x; });
-}
-
-bool are_answers(const Grouping& page, const std::vector<Row>& rows) {
-  const Nodes cells = later_cells(page, rows);
-  const auto is_answer = [&](int i) {
-    const Marker marker = read_marker(page.segments[i]);
-    // "(3) (4)" are negative amounts, or the numbers of columns.
-    const int rest = marker.is_alone ? page.beside(i, kRight) : i;
-    return marker.number > 1 && rest != kNoNode && (!marker.is_alone || !read_marker(page.segments[rest]));
+  // Beside other code, a table in the same font is what a program printed.
+  const Style& own = page.graph.nodes[nodes[0]].style;
+  const auto is_other_code = [&](const Node& node) {
+    return node.style.font == own.font && node.counts[kWordCount] > 1 &&
+           (node.box.y1 < rows[0].box.y0 || node.box.y0 > rows.back().box.y1);
   };
-  const size_t answers = std::ranges::count_if(cells, is_answer);
-  return answers > 1 && 10 * answers >= 9 * cells.size();
+  return signs >= kLeastSignShare * page.glyphs(nodes) || std::ranges::any_of(page.graph.nodes, is_other_code);
 }
 
-// Each marker begins an item. Other text goes with the item to its left, or with the one that it hangs under.
-void gather_answers(Grouping& page, const std::vector<Row>& rows) {
-  std::vector<Nodes> items;
-  size_t first_open = 0;
-  for (const Row& row : rows) {
-    const size_t first_of_row = items.size();
-    for (const int i : row.nodes) {
-      const Box& box = page.segments[i].box;
-      auto item = items.end();
-      if (!read_marker(page.segments[i]))
-        item = items.size() > first_of_row
-                   ? items.end() - 1
-                   : std::find_if(items.begin() + first_open, items.end(), [&](const Nodes& other) {
-                       const Box& start = page.segments[other[0]].box;
-                       return box.x0 > start.x0 - 1 && box.x0 < start.x0 + 4 * page.segments[i].size;
-                     });
-      item == items.end() ? items.push_back({i}) : item->push_back(i);
-    }
-    if (items.size() > first_of_row) first_open = first_of_row;
-  }
-  for (const Nodes& item : items) page.gather(item, read_marker(page.segments[item[0]]) ? page.list_item : page.text);
+// Text in a frame or on a tint, with nothing in it that parts columns.
+bool is_boxed_text(const Grouping& page, const Group& group, const std::vector<Row>& rows) {
+  const auto crosses = [&](const Lattice& lattice) { return (lattice.box & group.box).valid(); };
+  const auto is_parted = [&](int i) {
+    const Box &own = page.segments[i].box, &left = page.graph.rules[i][kLeft], &right = page.graph.rules[i][kRight];
+    const float em = page.segments[i].size;
+    return (left.valid() && left.x0 > group.box.x0 + em) || (right.valid() && right.x1 < group.box.x1 - em) ||
+           own.x0 > group.box.center().x;
+  };
+  const Nodes nodes = page.plain_text(group);
+  const auto& around = page.graph.rules[nodes[0]];
+  const bool is_boxed = page.panel(group) || (around[kLeft].valid() && around[kRight].valid());
+  return is_boxed && page.later_cells(rows).empty() && std::ranges::none_of(page.enclosures.lattices, crosses) &&
+         std::ranges::none_of(nodes, is_parted) && page.share(nodes, kDotCount) < kMostDotShare;
 }
 
 struct KeyList {
@@ -244,13 +202,11 @@ void dissolve_false_tables(Grouping& page) {
     if (!is_table && (group.label != page.picture || is_drawing(page, group))) continue;
     const Nodes nodes = page.plain_text(group);
     const std::vector<Row> rows = page.rows(nodes);
-    if (rows.empty() || has_inner_rule(page, rows)) continue;
+    if (rows.empty() || page.is_ruled(rows)) continue;
     if (is_listing(page, nodes, rows)) {
       page.gather(nodes, page.text);
-    } else if (is_table && is_one_column(page, group, rows)) {
+    } else if (is_table && is_boxed_text(page, group, rows)) {
       page.gather_paragraphs(nodes, page.text);
-    } else if (is_table && are_answers(page, rows)) {
-      gather_answers(page, rows);
     }
   }
 }

@@ -44,7 +44,7 @@ Marker read_marker(const Segment& segment) {
   if (glyphs.empty()) return {};
   const uint32_t first = glyphs[0].code;
   const bool is_alone = glyphs.size() == 1;
-  if (first == U'☐' || first == U'☑' || first == U'☒') return {U'☐', 0, is_alone};
+  if (first == U'☐' || first == U'☑' || first == U'☒') return {kTickBoxes, 0, is_alone};
   if (is_bullet(first)) return {first, 0, is_alone};
   for (const auto [begin, end] : kEnclosed)
     if (first >= begin && first <= end) return {begin, static_cast<int>(first - begin) + 1, is_alone};

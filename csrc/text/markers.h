@@ -5,6 +5,8 @@
 
 namespace edgelayout {
 
+constexpr uint32_t kTickBoxes = U'☐';  // a series
+
 struct Marker {
   uint32_t series = 0;    // equal for "(a)" and "(b)", or for "2-1." and "2-2."; 0 for no marker
   int number = 0;         // 0 for a bullet or a box

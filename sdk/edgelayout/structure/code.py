@@ -6,15 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from edgelayout.results import Block, BlockKind, Region, Run, Words
-from edgelayout.results.styles import CODE, FIRST_LINK, STRUCK, SUPERSCRIPT
+from edgelayout.results import Block, BlockKind, Label, Region, Run, Words
+from edgelayout.results.styles import CODE, FIRST_LINK, ITALIC, STRUCK, SUPERSCRIPT
+from edgelayout.structure.lists import split_marker
 from edgelayout.structure.passage import Passage
 
 LEAST_MONOSPACE_SHARE = 0.9
 # Prose has almost none of these; code has one in every ten or twenty characters.
 _CODE_SIGNS = re.compile(r"[{}\[\]<>=_\\#|]|\w\(")
 _NUMBERED_LINES = re.compile(r"\d+:?(?: .*)?(?:\n\d+:?(?: .*)?)+")
+_PROMPT = re.compile(r"(?:[\w@:~/.\-]*[$#%>]|>>>) [^\s\d]")
+_RULES = re.compile(r"[_=|#]{3,}|\|")
+_CODE_OF_LINE = r"(?!#|%|//|/\*|--|[⇒→⊣�])(.+?)(?: (?:#+|%+|//|/\*|--|;+|[⇒⊣]) .*)?$"
+_STATEMENT, _NUMBERED_STATEMENT = re.compile(f"(?m)^{_CODE_OF_LINE}"), re.compile(rf"(?m)^\d+:? {_CODE_OF_LINE}")
 LEAST_SIGN_SHARE = 0.02
+# The rest of a listing's letters can be placeholders in italics.
+LEAST_TYPED_SHARE = 0.35
 MAX_INDENT, MAX_BLANK_LINES = 120, 2
 USUAL_LEADING_EM = 1.2
 # Code further below than this many lines, or in another size, is another listing.
@@ -34,22 +41,67 @@ def is_typewritten(page_styles: Sequence[str]) -> bool:
     return _monospace_share(sample) >= LEAST_MONOSPACE_SHARE
 
 
-def _without_line_numbers(text: str, styles: str) -> str:
-    """The styles of a listing. The numbers of its lines are often in another font, and smaller."""
-    if not (text[:1].isdigit() and _NUMBERED_LINES.fullmatch(text)):
-        return styles
-    return "".join(styles[line.start(1) : line.end(1)] for line in re.finditer(r"(?m)^\d+:? (.+)", text))
+def _has_signs(text: str) -> bool:
+    return len(_CODE_SIGNS.findall(text)) >= LEAST_SIGN_SHARE * len(text) or bool(_PROMPT.match(text))
+
+
+def _statements(text: str, styles: str) -> list[tuple[str, str]]:
+    """The text and styles of each line, without its number and its comment, which are often in another font."""
+    pattern = _NUMBERED_STATEMENT if text[:1].isdigit() and _NUMBERED_LINES.fullmatch(text) else _STATEMENT
+    return [(line[1], styles[line.start(1) : line.end(1)]) for line in pattern.finditer(text)]
+
+
+def _is_mixed_listing(text: str, styles: str) -> bool:
+    """Manuals set a listing's comments in roman and its placeholders in italics. Prose has other words among them."""
+    statements = _statements(text, styles)
+    starts = sum(bool(ord(codes[0]) & CODE) for _, codes in statements)
+    if not starts or 2 * starts < len(statements) or ("://" in text and not _PROMPT.match(text)):
+        return False
+    letters = [
+        ord(code) for line, codes in statements for sign, code in zip(line, codes, strict=True) if sign.isalnum()
+    ]
+    typed, roman = sum(bool(code & CODE) for code in letters), sum(not code & (CODE | ITALIC) for code in letters)
+    return typed >= LEAST_TYPED_SHARE * len(letters) and roman <= (1 - LEAST_MONOSPACE_SHARE) * len(letters)
 
 
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
-    styles = styles and _without_line_numbers(text, styles)
-    if not styles or not ord(styles[len(styles) // 2]) & CODE or _monospace_share(styles) < LEAST_MONOSPACE_SHARE:
+    if not any(ord(style) & CODE for style in set(styles[:: 1 + len(styles) // 12])):
         return False
     # A listing has no styles, so it could not show what is deleted or raised, nor a link.
-    if any(ord(style) & (STRUCK | SUPERSCRIPT) for style in set(styles)):
+    kept = "".join([codes for _, codes in _statements(text, styles)])
+    if any(ord(style) & (STRUCK | SUPERSCRIPT) for style in set(kept)):
         return False
-    has_signs = len(_CODE_SIGNS.findall(text)) >= LEAST_SIGN_SHARE * len(text)
-    return has_signs or ("\n" in text and not typewritten and ord(max(styles)) < FIRST_LINK)
+    if _monospace_share(styles) < LEAST_MONOSPACE_SHARE and not (
+        ("\n" in text or _PROMPT.match(text)) and _is_mixed_listing(text, styles)
+    ):
+        return False
+    is_plain = not typewritten and ord(max(styles)) < FIRST_LINK
+    return _has_signs(text) or (is_plain and ("\n" in text or (" " in text and not text.endswith((".", ":")))))
+
+
+class Listings:
+    """Finds the code of one page, from the text and styles of each of its regions."""
+
+    def __init__(self, printed: Sequence[tuple[str, str]]) -> None:
+        sample = "".join([styles[::16] for _, styles in printed])
+        # On a page of prose that is set wholly in a monospaced font, that font says nothing.
+        self.is_typewritten = _monospace_share(sample) >= LEAST_MONOSPACE_SHARE and not _is_program(
+            [text for text, _ in printed]
+        )
+
+    def holds(self, label: str, text: str, styles: str) -> bool:
+        """The page model has no class for code. It takes a prompt for a bullet, and a short line for anything."""
+        if label in (Label.TABLE, Label.PICTURE) or not is_code(text, styles, self.is_typewritten):
+            return False
+        if label == Label.LIST_ITEM:
+            return not split_marker(text)[0] or bool(_NUMBERED_LINES.fullmatch(text))
+        is_sure = bool(_PROMPT.match(text)) or (text.count("\n") > 1 and _has_signs(text))
+        return is_sure or label in (Label.TEXT, Label.FORMULA)
+
+
+def _is_program(texts: Sequence[str]) -> bool:
+    """Forms and tables on a typewriter have signs too, but in long rows."""
+    return 2 * sum(len(text) for text in texts if _has_signs(_RULES.sub("", text))) > sum(map(len, texts))
 
 
 def without_monospace(styles: str) -> str:

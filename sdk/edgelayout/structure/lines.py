@@ -4,10 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from edgelayout.characters import CJK, THAI
 from edgelayout.models.found import FoundPage, FoundRegion
 from edgelayout.results import Region
+
+if TYPE_CHECKING:
+    from edgelayout.structure.korean import KoreanBreaks
 
 # Chinese, Japanese and Thai have no spaces between words.
 _UNSPACED = f"[{THAI}{CJK}]"
@@ -71,6 +75,12 @@ class LineJoiner:
         # Searching a dense sheet for each of its hyphens would be quadratic, and this much is evidence enough.
         return " ".join(self._page_texts)[:20_000].lower()
 
+    @cached_property
+    def _korean(self) -> "KoreanBreaks":
+        from edgelayout.structure.korean import KoreanBreaks  # loaded with the first Korean text
+
+        return KoreanBreaks(self._page_texts, self._found)
+
     def join(self, text: str, styles: str, region: FoundRegion | None = None) -> tuple[str, str]:
         """`styles` has one character for each of `text`, before and after."""
         if "\n" not in text:
@@ -100,6 +110,8 @@ class LineJoiner:
             return int(not between), between[1:]
         if end in "—–/" and last[-2:-1].strip():
             return 0, ""
+        if "가" <= end <= "힣" and "가" <= line[:1] <= "힣":
+            return 0, "" if self._korean.is_within_word(before, after) else " "
         return 0, "" if max(end, line[:1]) >= THAI[0] and re.search(_UNSPACED, end + line[:1]) else " "
 
     def _continues_address(self, address: str, word: str) -> bool:
