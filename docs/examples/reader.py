@@ -157,15 +157,15 @@ class Reader(QMainWindow):
             self.jump_to_point(int(index), float(y))
         elif url.scheme() != "note":
             QDesktopServices.openUrl(url)
-        elif note := self.text.find_shown(lambda block: block.note == url.path()):
+        elif note := self.text.find_shown(lambda shown: shown.block.note == url.path()):
             self.statusBar().showMessage(f"{note.block.marker} {note.block.text}")
 
     def follow_page_click(self, x: float, y: float) -> None:
         if (page := self.view.page) and (region := page.region_at(x, y)):
             word, place = page.word_at(x, y), Place(page.index, region.bbox)
             self.statusBar().showMessage(f"{region.label}, score {region.score:.2f}: {word.text if word else ''}")
-            if shown := self.text.find_shown(lambda block: place in block.places):
-                self.text.scroll_to(shown)
+            if found := self.text.find_shown(lambda shown: place in shown.block.places):
+                self.text.scroll_to(found.start)
             else:
                 self.go_to(page.index, lambda shown: place in shown.block.places)
 
@@ -210,11 +210,11 @@ class Reader(QMainWindow):
         block = self.document.blocks[span.block]
 
         def highlight(shown: Shown) -> bool:
-            if shown.block is block:
+            if shown.has(block, span.cell):
                 self.text.highlight(shown, span.start, span.end, [span.cell] if span.cell else [])
-            return shown.block is block
+            return shown.has(block, span.cell)
 
-        if not any(map(highlight, self.text.shown)):
+        if not self.text.find_shown(highlight):
             self.go_to(places[0].page, highlight)
         self.show_page(places[0].page, places)
 
@@ -223,7 +223,7 @@ class Reader(QMainWindow):
     def toggle_reading(self, is_on: bool) -> None:
         if not is_on:
             return self.voice.stop()
-        if not self.text.extraSelections() or not (sentence := next(self.sentences, None)):
+        if self.text.highlighted is None or not (sentence := next(self.sentences, None)):
             self.sentences = edgelayout.sentences(self.text.blocks_from(self.text.position_at(QPoint(20, 20))))
             return self.read_on()
         return self.show_sentence(sentence)
@@ -250,8 +250,8 @@ class Reader(QMainWindow):
         self.read_on()
 
     def show_sentence(self, sentence: Sentence) -> None:
-        if shown := self.text.find_shown(lambda block: block is sentence.block):
-            self.text.highlight(shown, sentence.start, sentence.end, sentence.cells)
+        if found := self.text.find_shown(lambda shown: shown.has(sentence.block, *sentence.cells[:1])):
+            self.text.highlight(found, sentence.start, sentence.end, sentence.cells)
         pages = self.document.pages if self.document else self.pdf
         self.locator.run(
             lambda: sentence.rectangles(pages), lambda places: places and self.show_page(places[0].page, places)

@@ -11,9 +11,11 @@ from edgelayout.results import (
     Bookmark,
     Box,
     Chunk,
+    Destination,
     Heading,
     Label,
     LeftOut,
+    Link,
     Metadata,
     Page,
     Paper,
@@ -22,6 +24,7 @@ from edgelayout.results import (
 )
 
 if TYPE_CHECKING:
+    from edgelayout.formats.anchors import Targets
     from edgelayout.formats.stored import Result
     from edgelayout.pdf.open_file import OpenFile
     from edgelayout.results.html_section import HtmlSection
@@ -83,11 +86,34 @@ class Document:
 
     def block_index(self, page: int, bbox: Box) -> int | None:
         """Where in `blocks` a region or a heading went. The HTML of that block has the id `block-{index}`."""
-        return self._block_indices.get(Place(page, bbox))
+        box, parts = Box(*bbox), self._places_by_page.get(page, ())
+        same = (index for index, own in parts if own == box)
+        # A table can be taken apart into several blocks.
+        within = (index for index, own in parts if box.contains((own.x0 + own.x1) / 2, (own.y0 + own.y1) / 2))
+        regions = self._pages_by_index[page].regions if parts else ()
+        return next(
+            same, next(within, None) if any(region.table and region.bbox == box for region in regions) else None
+        )
 
     @cached_property
-    def _block_indices(self) -> dict[Place, int]:
-        return {place: index for index, block in reversed(list(enumerate(self.blocks))) for place in block.places}
+    def _places_by_page(self) -> dict[int, list[tuple[int, Box]]]:
+        places: dict[int, list[tuple[int, Box]]] = {}
+        for index, block in enumerate(self.blocks):
+            for page, box in block.places:
+                places.setdefault(page, []).append((index, box))
+        return places
+
+    def block_at(self, destination: Destination | Link) -> int | None:
+        """Where in `blocks` a run's `target` or a page's link leads. `None` if that is outside these pages."""
+        if destination.page is None:
+            return None
+        return self._targets.find(Destination(destination.page, destination.x, destination.y), "")
+
+    @cached_property
+    def _targets(self) -> "Targets":
+        from edgelayout.formats.anchors import Targets
+
+        return Targets(self.blocks, lambda _: True)
 
     def search(self, query: str) -> "tuple[Hit, ...]":
         """Each occurrence in `blocks`, in reading order, whatever its case, accents, ligatures and line breaks."""

@@ -4,7 +4,7 @@ import time
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, islice, takewhile
+from itertools import count, groupby, islice, takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
@@ -13,22 +13,45 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from edgelayout import Block, BlockKind, Cell, Pdf, Run
 from reader_parts.page_pane import HIGHLIGHT, draw
-from reader_parts.typesetting import address, write_block, write_runs, write_table
+from reader_parts.typesetting import address, write_block, write_rows, write_runs
 from reader_parts.worker import Worker
 
 BLOCKS_AT_ONCE, SCREENS_AHEAD = 16, 2
 # After setting text for so long, the window gets its turn.
 TURN_SECONDS = 0.01
 PIXELS_PER_POINT = 1.5
-
-Fetched = tuple[Block, QImage | None]
+# A highlight that is out of view is brought to this share of the pane's height.
+HIGHLIGHT_SHARE = 0.3
+# Qt lays out a table all at once, so a long one is set in pieces of about this many cells.
+CELLS_AT_ONCE = 120
 
 
 class Shown(NamedTuple):
+    """A block, or some rows of a table."""
+
     block: Block
-    start: int  # the position of its text in the pane
-    grid: QTextTable | None
-    is_picture: bool
+    picture: QImage | None = None
+    cells: Sequence[Cell] = ()
+    start: int = 0  # the position of its text in the pane
+    grid: QTextTable | None = None
+
+    @property
+    def rows(self) -> range:
+        return range(self.cells[0].row, self.cells[-1].row + 1) if self.cells else range(0)
+
+    def has(self, block: Block, cell: Cell | None = None) -> bool:
+        return self.block is block and (cell is None or cell.row in self.rows)
+
+
+def _pieces(block: Block, pdf: Pdf, width: int) -> Iterator[Shown]:
+    if block.table:
+        rows = max(CELLS_AT_ONCE // block.table.shape[1], 1)
+        yield from (Shown(block, cells=[*own]) for _, own in groupby(block.table.cells, lambda cell: cell.row // rows))
+    elif block.kind in (BlockKind.PICTURE, BlockKind.FORMULA):
+        page, box = block.places[0]
+        yield Shown(block, draw(pdf, page, min(PIXELS_PER_POINT, max(width, 50) / max(box.width, 1)), box))
+    else:
+        yield Shown(block)
 
 
 def _units(text: str) -> int:
@@ -44,8 +67,9 @@ class TextPane(QTextBrowser):
         super().__init__()
         self.worker, self._pdf = Worker(), pdf
         self.shown: list[Shown] = []
+        self.highlighted: int | None = None  # the position at which the highlight begins
         self._stream: Iterator[Block] | None = None
-        self._fetched: deque[Fetched] = deque()
+        self._fetched: deque[Shown] = deque()
         self._on_shown: Callable[[Shown], bool] | None = None
         self._page = 0  # on which what is wanted must be
         self._top: Shown | None = None  # to scroll to once there is enough text below it
@@ -62,6 +86,7 @@ class TextPane(QTextBrowser):
     def show_blocks(self, page: int, stream: Iterator[Block], is_wanted: Callable[[Shown], bool] | None) -> None:
         """Starts anew with the blocks from that page on, and scrolls to the first of the page's that is wanted."""
         self.shown, self._stream, self._on_shown, self._page, self._top = [], stream, is_wanted, page, None
+        self.highlighted = None
         self._fetched.clear()
         self.setExtraSelections([])
         self.document().clear()
@@ -72,10 +97,11 @@ class TextPane(QTextBrowser):
     def blocks_from(self, position: int) -> Iterator[Block]:
         """Also those that are set in the meantime."""
         shown = self.shown
-        return (shown[at].block for at in takewhile(lambda at: at < len(shown), count(position)))
+        positions = takewhile(lambda at: at < len(shown), count(position))
+        return (shown[at].block for at in positions if at == position or not shown[at].rows.start)
 
-    def find_shown(self, is_wanted: Callable[[Block], bool]) -> Shown | None:
-        return next((shown for shown in self.shown if is_wanted(shown.block)), None)
+    def find_shown(self, is_wanted: Callable[[Shown], bool]) -> Shown | None:
+        return next(filter(is_wanted, self.shown), None)
 
     def position_at(self, point: QPoint) -> int:
         """In `shown`."""
@@ -84,9 +110,9 @@ class TextPane(QTextBrowser):
     def highlight(self, shown: Shown, start: int, end: int, cells: Sequence[Cell] = ()) -> None:
         """A range of the block's text, or else whole cells."""
         if shown.grid:
-            found = [shown.grid.cellAt(cell.row, cell.column) for cell in cells]
+            found = [shown.grid.cellAt(cell.row - shown.rows.start, cell.column) for cell in cells]
             ranges = [(cell.firstPosition(), cell.lastPosition()) for cell in found]
-        elif shown.is_picture:
+        elif shown.picture:
             ranges = [(shown.start, shown.start + 1)]
         else:
             ranges = [(shown.start + _units(shown.block.text[:start]), shown.start + _units(shown.block.text[:end]))]
@@ -97,18 +123,14 @@ class TextPane(QTextBrowser):
             selection.format.setBackground(HIGHLIGHT)
             selection.format.setForeground(Qt.GlobalColor.black)
         self.setExtraSelections(selections)
-        self._top = None
-        if selections and not 0 <= self.cursorRect(selections[0].cursor).top() < 0.75 * self.viewport().height():
-            self._scroll_to_highlight()
+        self._top, self.highlighted = None, ranges[0][0] if ranges else shown.start
+        if not 0 <= self.cursorRect(self._cursor(self.highlighted)).top() < 0.75 * self.viewport().height():
+            self.scroll_to(self.highlighted, HIGHLIGHT_SHARE)
 
-    def _scroll_to_highlight(self) -> None:
-        self._scroll_by(self.cursorRect(self.extraSelections()[0].cursor).top() - self.viewport().height() // 3)
-
-    def scroll_to(self, shown: Shown) -> None:
-        self._scroll_by(self.cursorRect(self._cursor(shown.start)).top() - 8)
-
-    def _scroll_by(self, pixels: int) -> None:
-        self.verticalScrollBar().setValue(self.verticalScrollBar().value() + pixels)
+    def scroll_to(self, position: int, share: float = 0.01) -> None:
+        """Until that position is at that share of the pane's height."""
+        way = self.cursorRect(self._cursor(position)).top() - round(share * self.viewport().height())
+        self.verticalScrollBar().setValue(self.verticalScrollBar().value() + way)
 
     def _cursor(self, first: int, last: int | None = None) -> QTextCursor:
         cursor = QTextCursor(self.document())
@@ -119,15 +141,12 @@ class TextPane(QTextBrowser):
     def _fetch(self) -> None:
         stream, width = self._stream or iter(()), self.viewport().width() - 40
 
-        def with_picture(block: Block) -> Fetched:
-            if block.kind not in (BlockKind.PICTURE, BlockKind.FORMULA):
-                return block, None
-            page, box = block.places[0]
-            return block, draw(self._pdf, page, min(PIXELS_PER_POINT, max(width, 50) / max(box.width, 1)), box)
+        def fetch() -> list[Shown]:
+            return [piece for block in islice(stream, BLOCKS_AT_ONCE) for piece in _pieces(block, self._pdf, width)]
 
-        self.worker.run(lambda: [*map(with_picture, islice(stream, BLOCKS_AT_ONCE))], self._take)
+        self.worker.run(fetch, self._take)
 
-    def _take(self, fetched: list[Fetched]) -> None:
+    def _take(self, fetched: list[Shown]) -> None:
         self._fetched += fetched
         self._stream = self._stream if fetched else None
         self._set_more()
@@ -136,12 +155,12 @@ class TextPane(QTextBrowser):
         cursor, deadline = QTextCursor(self.document()), time.perf_counter() + TURN_SECONDS
         cursor.movePosition(QTextCursor.MoveOperation.End)
         while self._fetched and time.perf_counter() < deadline:
-            block, picture = self._fetched.popleft()
+            piece = self._fetched.popleft()
             cursor.beginEditBlock()
-            grid = write_table(cursor, block.table) if block.table else None
-            start = grid.firstPosition() if grid else write_block(cursor, block, picture)
+            grid = write_rows(cursor, piece.cells, piece.rows) if piece.cells else None
+            start = grid.firstPosition() if grid else write_block(cursor, piece.block, piece.picture)
             cursor.endEditBlock()
-            self.shown.append(Shown(block, start, grid, is_picture=picture is not None))
+            self.shown.append(piece._replace(start=start, grid=grid))
         self._find_wanted()
         below = self.cursorRect(cursor).bottom() - self.viewport().height()
         if self._fetched:
@@ -156,14 +175,15 @@ class TextPane(QTextBrowser):
     def _find_wanted(self) -> None:
         """Scrolling to it has to wait for a screen of text below it."""
         if self._on_shown:
-            self._top = next(filter(self._on_shown, self.shown), None)
-            if self._top or not self._stream or (self.shown and self.shown[-1].block.places[0].page > self._page):
+            self._top = self.find_shown(self._on_shown)
+            is_past = self.shown and self.shown[-1].block.places[0].page > self._page + 1
+            if self._top or is_past or not (self._stream or self._fetched):
                 self._on_shown = None
         if self._top:
-            if self.extraSelections():
-                self._scroll_to_highlight()
+            if self.highlighted is None:
+                self.scroll_to(self._top.start)
             else:
-                self.scroll_to(self._top)
+                self.scroll_to(self.highlighted, HIGHLIGHT_SHARE)
             if self.verticalScrollBar().value() < self.verticalScrollBar().maximum():
                 self._top = None
 
@@ -179,4 +199,6 @@ class TextPane(QTextBrowser):
         if is_plain_click:
             shown, cursor = self.shown[position := self.position_at(point)], self.cursorForPosition(point)
             before = self._cursor(shown.start, max(cursor.position(), shown.start)).selectedText()
-            self.clicked.emit(position, shown.grid.cellAt(cursor).row() if shown.grid else len(before))
+            self.clicked.emit(
+                position, shown.rows.start + shown.grid.cellAt(cursor).row() if shown.grid else len(before)
+            )

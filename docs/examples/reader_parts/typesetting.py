@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from edgelayout import Block, BlockKind, Run, Table
+from edgelayout import Block, BlockKind, Cell, Run
 
 BODY_POINTS, SMALL_POINTS, HEADING_POINTS = 11.5, 10.0, (20.0, 16.0, 14.0, 12.5)
 INDENT_PIXELS = 20
@@ -53,18 +53,23 @@ def write_runs(cursor: QTextCursor, runs: Sequence[Run], points: float = BODY_PO
         )  # type: ignore[arg-type]
 
 
-def write_table(cursor: QTextCursor, table: Table) -> QTextTable:
+def write_rows(cursor: QTextCursor, cells: Sequence[Cell], rows: range) -> QTextTable:
+    """Those rows of a table, which have these cells."""
     style = QTextTableFormat()
     style.setCellPadding(3)
-    style.setBorder(1)
+    style.setCellSpacing(0)
+    style.setBorderCollapse(False)
+    style.setBorder(0.5)
+    style.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
     style.setBorderBrush(QColor(Qt.GlobalColor.lightGray))
     style.setBottomMargin(8)
-    grid = cursor.insertTable(*table.shape, style)
-    for cell in table.cells:
+    grid = cursor.insertTable(len(rows), max(cell.column + cell.column_span for cell in cells), style)
+    for cell in cells:
+        row = cell.row - rows.start
         if cell.row_span > 1 or cell.column_span > 1:
-            grid.mergeCells(cell.row, cell.column, cell.row_span, cell.column_span)
+            grid.mergeCells(row, cell.column, min(cell.row_span, len(rows) - row), cell.column_span)
         emphasis = {"bold": True} if cell.is_header else {}
-        write_runs(grid.cellAt(cell.row, cell.column).firstCursorPosition(), cell.runs, SMALL_POINTS, **emphasis)
+        write_runs(grid.cellAt(row, cell.column).firstCursorPosition(), cell.runs, SMALL_POINTS, **emphasis)
     cursor.movePosition(QTextCursor.MoveOperation.End)
     return grid
 

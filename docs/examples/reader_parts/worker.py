@@ -19,7 +19,7 @@ class Worker(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._thread, self._latest = ThreadPoolExecutor(max_workers=1), 0
+        self._thread, self._latest, self._is_closed = ThreadPoolExecutor(max_workers=1), 0, False
         self._then: Callable[[Any], object] | None = None
         self._finished.connect(self._deliver)
 
@@ -29,11 +29,12 @@ class Worker(QObject):
 
     def run(self, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """`then` gets the job's result, on the window's thread."""
-        self._latest, self._then = self._latest + 1, then
-        self._thread.submit(self._work, self._latest, job)
+        if not self._is_closed:
+            self._latest, self._then = self._latest + 1, then
+            self._thread.submit(self._work, self._latest, job)
 
     def close(self) -> None:
-        self._latest += 1
+        self._latest, self._is_closed = self._latest + 1, True
         self._thread.shutdown()
 
     def _work(self, number: int, job: Callable[[], object]) -> None:

@@ -66,9 +66,11 @@ def _holds(box: Box, other: Box) -> bool:
 
 
 def _region_at(page: Page, box: Box) -> Region | None:
-    """The region with that box, or else the one that it is a part of."""
-    same = (region for region in page.regions if region.bbox == box and region.words)
-    return next(same, None) or page.region_at(_centre(box).real, _centre(box).imag)
+    """The region with that box, or else the one that it is a part of, as where a table was taken apart."""
+    worded = [region for region in page.regions if region.words]
+    same = next((region for region in worded if region.bbox == box), None)
+    around = (region for region in worded if _holds(region.bbox, box))
+    return same or max(around, key=lambda region: (region.table is not None, not region.artifact), default=None)
 
 
 class _Print:
@@ -149,7 +151,7 @@ def _prints(pages: PagesByIndex, places: Iterable[Place]) -> Iterator[_Print]:
     for place in places:
         page = _page(pages, place.page)
         if (region := _region_at(page, place.bbox)) and region.words:
-            yield _Print(page, region)
+            yield _Print(page, region, None if region.bbox == place.bbox else place.bbox)
 
 
 def block_rectangles(block: Block, pages: PagesByIndex, start: int, end: int) -> Iterator[Place]:
