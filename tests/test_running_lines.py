@@ -1,5 +1,6 @@
 """What is left out of the body, and on what evidence."""
 
+import random
 from dataclasses import replace
 
 import lxml.html
@@ -11,6 +12,7 @@ import edgelayout
 from edgelayout import Artifact, Document, Label, Reason
 from edgelayout.cli import main
 from edgelayout.results import Words
+from edgelayout.structure.running import REACH_PAGES, find_left_out
 
 BODY = region(Label.TEXT, PROSE, y=100, width=460, lines=48)
 HEADER, FOOTER = Label.PAGE_HEADER, Label.PAGE_FOOTER
@@ -135,7 +137,7 @@ def test_a_picture_that_fills_the_page_does_not_hide_its_margins():
 def test_a_heading_that_ends_in_a_year_stays_if_the_model_doubts_that_it_is_a_header():
     line = region(HEADER, "Notes to the accounts for the year 2020", y=70, size=7)
     body = region(Label.TEXT, BODY.text, y=90, lines=40)
-    assert reasons(document_of([replace(line, score=0.5), body])) == [Reason.IN_MARGIN]
+    assert reasons(document_of([replace(line, score=0.9), body])) == [Reason.IN_MARGIN]
     assert reasons(document_of([replace(line, score=0.3), body])) == []
 
 
@@ -207,3 +209,52 @@ def test_keeping_running_lines_changes_neither_sentences_nor_block_ids():
 def test_a_stored_result_says_what_was_left_out():
     document = edgelayout.analyze(CASES / "running_headers.pdf")
     assert Document.from_json(document.to_json()).left_out == document.left_out != ()
+
+
+def test_what_is_left_out_of_a_page_depends_only_on_the_pages_within_reach():
+    rng = random.Random(0)
+
+    def regions(number):
+        head = region(rng.choice([HEADER, Label.TEXT]), rng.choice(["Almanac", "Soil"]), y=40, size=rng.choice([8, 10]))
+        body = region(Label.TEXT, PROSE * rng.randint(1, 3), y=100, width=460, lines=40, size=rng.choice([8, 10, 12]))
+        return [head, body, region(rng.choice([FOOTER, Label.TEXT]), str(number), y=760)][: rng.randint(1, 3)]
+
+    pages = [page.upright() for page in document_of(*map(regions, range(40))).pages]
+    whole, by_windows = find_left_out(pages), {}
+    for index in range(len(pages)):
+        window = find_left_out(pages[max(index - REACH_PAGES, 0) : index + REACH_PAGES + 1])
+        by_windows |= {at: line for at, line in window.items() if at.page == index}
+    assert by_windows == whole != {}
+
+
+def test_an_apps_correction_overrules_all_evidence():
+    head, line = region(Label.TEXT, "Almanac", y=40, size=8), region(FOOTER, PROSE, y=400)
+    pages = [[replace(head, corrected=n == 1), replace(line, corrected=n == 1)] for n in range(3)]
+    assert [line.text for line in document_of(*pages).left_out if line.page == 1] == [PROSE]
+
+
+def test_a_logo_that_recurs_in_the_margin_goes():
+    logo, figure = region(Label.PICTURE, "", y=30, lines=3), region(Label.PICTURE, "", y=700, x=300, lines=3)
+    assert [line.bbox for line in document_of([logo, BODY, figure], *[[logo, BODY]] * 2).left_out] == [logo.bbox] * 3
+
+
+def test_a_running_head_that_the_model_missed_goes_where_the_other_pages_have_theirs():
+    def regions(name, number):
+        head = replace(region(Label.TEXT if name == "Frost" else HEADER, name, x=400, y=40, width=60), score=0.6)
+        return [region(HEADER, str(number), y=40, width=20), head, BODY]
+
+    assert (
+        texts(document_of(*map(regions, ("Soil", "Trees", "Frost", "Bees", "Harvest"), range(11, 16)))) == [PROSE] * 5
+    )
+
+
+def test_a_heading_that_happens_to_top_several_pages_stays():
+    names = "Examples", "Usage", "Examples", "Details", "Examples"
+    document = document_of(*([region(Label.SECTION_HEADER, name, y=80), BODY] for name in names))
+    assert document.left_out == ()
+
+
+def test_a_copyright_notice_that_a_document_prints_once_stays():
+    notice = region(FOOTER, "© 2024 Appleby Growers", y=750, size=8)
+    assert reasons(document_of([BODY, notice], [BODY], [BODY])) == []
+    assert reasons(document_of(*[[BODY, notice]] * 3)) == [Reason.RECURS] * 3

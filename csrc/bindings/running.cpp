@@ -40,7 +40,7 @@ py::tuple margin_lines(const std::vector<PageRow>& rows) {
       found.append(py::make_tuple(
           line.page - pages.data(), line.region - line.page->regions.data(), line.depth < kMargin, line.gap > 0,
           line.is_low, least_size, most_size, is_imprint(line.region->text), seen.copies, seen.renumbered_copies,
-          seen.earlier_copies > 0, seen.copies + seen.moved_copies + seen.counting > 0, seen.pages > 0 && !seen.twins));
+          seen.earlier_copies > 0, seen.copies + seen.moved_copies + seen.counting > 0, seen.twins, seen.pages));
       const auto own = features_of(line, lines);
       features.insert(features.end(), own.begin(), own.end());
     }

@@ -10,13 +10,14 @@ namespace {
 using namespace pybind11::literals;
 
 py::dict block_columns(const std::vector<TagBlock>& blocks) {
-  py::list roles, levels, cells, alt_texts, boxes;
+  py::list roles, levels, cells, alt_texts, boxes, sizes, fonts;
   for (const TagBlock& block : blocks) {
     roles.append(static_cast<int>(block.role)), levels.append(block.level), cells.append(block.cell);
-    alt_texts.append(to_str(block.alt_text));
+    alt_texts.append(to_str(block.alt_text)), sizes.append(rounded(block.size)), fonts.append(block.font);
     boxes.append(block.role == TagRole::kFigure && block.box.valid() ? py::cast(rounded(block.box)) : py::none());
   }
-  return py::dict("role"_a = roles, "level"_a = levels, "cell"_a = cells, "alt_text"_a = alt_texts, "box"_a = boxes);
+  return py::dict("role"_a = roles, "level"_a = levels, "cell"_a = cells, "alt_text"_a = alt_texts, "box"_a = boxes,
+                  "size"_a = sizes, "font"_a = fonts);
 }
 
 py::dict cell_columns(const std::vector<TagCell>& cells) {

@@ -1,6 +1,7 @@
 // What a tagged file's structure tree says of one page, flattened to blocks and table cells.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct TagBlock {
   int cell;   // the innermost one that it lies in
   std::u32string alt_text{};
   Box box = Box::none();  // of all that it draws
+  float size = 0;         // these two are those of most of its text
+  uint32_t font = 0;
 };
 
 struct TagCell {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/collections.h"
 #include "pdfium/strings.h"
 
 namespace edgelayout::pdfium {
@@ -183,8 +184,10 @@ std::vector<int> find_blocks(const Page& page, const std::vector<Object>& object
   return blocks;
 }
 
-std::vector<TagRun> find_runs(const Content& content, const std::vector<int>& block_of_object) {
-  std::vector<TagRun> runs;
+// Fills in the runs, and the type of each block.
+void add_text(const Content& content, const std::vector<int>& block_of_object, Tags& tags) {
+  std::vector<TagRun>& runs = tags.runs;
+  std::vector<Tally<std::pair<float, uint32_t>>> types(tags.blocks.size());
   const Glyph* last = nullptr;
   for (const Glyph& glyph : content.glyphs) {
     const Span& span = content.span(glyph);
@@ -196,9 +199,9 @@ std::vector<TagRun> find_runs(const Content& content, const std::vector<int>& bl
     } else {
       runs.push_back({glyph.box, block});
     }
-    last = &glyph;
+    types[block].add({span.size, span.font}, 1), last = &glyph;
   }
-  return runs;
+  for (size_t i = 0; i < types.size(); ++i) std::tie(tags.blocks[i].size, tags.blocks[i].font) = types[i].most();
 }
 
 }  // namespace
@@ -213,7 +216,7 @@ std::shared_ptr<const Tags> read_tags(const Page& page, const std::vector<Object
   const std::vector<int> blocks = find_blocks(page, objects, walk);
   for (size_t i = 0; i < objects.size(); ++i)
     if (blocks[i] != kUntagged && objects[i].has_ink) walk.tags.blocks[blocks[i]].box |= objects[i].box;
-  walk.tags.runs = find_runs(content, blocks);
+  add_text(content, blocks, walk.tags);
   return std::make_shared<const Tags>(std::move(walk.tags));
 }
 
