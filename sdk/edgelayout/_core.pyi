@@ -64,6 +64,10 @@ CHARACTER_CLASSES: int
 WORD_HASHES: int
 SIZE_TOLERANCE: float
 
+# Of the lines in the margins.
+REACH_PAGES: int
+USUAL_SIZE: float
+
 # A font with glyphs that have no known meaning: its id, flags, plain-text header if it is Type 1, and their codes.
 UnmappedFont: TypeAlias = tuple[int, int, bytes, set[int]]
 
@@ -90,6 +94,11 @@ def stretches(text: str, styles: str, /) -> list[tuple[str, int]]: ...  # each p
 def space_style(before: int, after: int, /) -> int: ...  # of a space between characters in these styles
 def structure_features(pages: Sequence[Any], label_numbers: dict[str, int], /) -> dict[str, NDArray[Any]]: ...
 def untrack(result: object, classes: tuple[type, ...]) -> None: ...
+def margin_lines(
+    pages: Sequence[tuple[int, float, float, Sequence[tuple[Any, ...]]]], /
+) -> tuple[list[tuple[Any, ...]], NDArray[np.float32]]: ...
+def has_tags(content: Content, /) -> bool: ...
+def tag_columns(content: Content, word_boxes: NDArray[np.float64], /) -> dict[str, Any]: ...
 def load_pdfium(library: os.PathLike[str], /) -> None: ...
 
 class Content:
@@ -194,6 +203,26 @@ class PdfiumDocument:
     def tagged_headings(self, index: int, unit: float, /) -> list[tuple[int, list[float]]]: ...  # level, box
     def extract(self, first: int, count: int, /) -> bytes: ...
     def close(self) -> None: ...
+
+class Lattice:
+    @staticmethod
+    def of(
+        text: str,
+        styles: str,
+        boxes: ArrayLike,
+        segments: ArrayLike,
+        shapes: ArrayLike,
+        quarter_turns: int,
+        font_size: float,
+        is_right_to_left: bool,
+    ) -> Lattice | None: ...
+    def inputs(self) -> dict[str, NDArray[Any]]: ...
+    def stacked_tables(self, lines: NDArray[np.float32], /) -> list[Lattice]: ...
+    def grid(
+        self, sites: NDArray[np.float32], lines: NDArray[np.float32], strips: NDArray[np.float32], /
+    ) -> dict[str, Any]: ...
+    def word_sites(self) -> NDArray[np.int32]: ...
+    def borders(self) -> list[tuple[float, int, float]]: ...
 
 class Layout:
     def __init__(self, content: Content, /) -> None: ...

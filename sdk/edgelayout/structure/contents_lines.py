@@ -1,0 +1,188 @@
+"""The lines of a region, read as the entries of a contents page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from edgelayout.results import Box, Destination, Label, Place, Region
+from edgelayout.results.runs import Styled, after, before, joined, without_overall_emphasis
+from edgelayout.structure.lines import line_spans
+from edgelayout.structure.names import DECIMAL
+
+# An entry's title wraps onto at most this many lines.
+MAX_LINES = 3
+# A line that ends within this part of its column has not wrapped: it names a part, and no page.
+SHORT_LINE_SHARE = 0.45
+# So many page numbers that end at one place within the lines of a table show that it has two columns of entries.
+LEAST_COLUMN_ENTRIES = 3
+MOST_OFF_CENTRE = 0.2  # of the table's width
+# Between a section's number and its title. Points.
+MOST_NUMBER_GAP = 50
+_LEADER_SIGNS = " .·…‥_・"
+# A title too can end in a capital numeral or in "A-1", so those count only after leaders.
+_PAGE_LABEL = re.compile(
+    r"(?<=[ .·…‥_・])(?<!\d\.)(?:\d{1,4}|[ivxl]{1,6})$"
+    r"|(?:(?<=[.·…‥_・]{2})|(?<=[.·…‥_・]{2} )|(?<=\. \. ))(?:[IVX]{1,5}|[A-Z\d]{1,2}-\d{1,3})$"
+)
+_LABEL_ENDS = frozenset("0123456789０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹ivxlIVX")
+_LABEL_REACH = 8  # characters
+_NUMBERS_ONLY = re.compile(r"(?:[ .·…‥_・\n]*+(?:\d[\d.]{0,9}|[ivxl]{1,6})(?![^ \n]))++")
+
+
+class Entry(NamedTuple):
+    runs: Styled
+    page_label: str = ""  # empty for a line that names no page, such as that of a part
+    has_leader: bool = False
+    link: Destination | None = None
+    left: float = 0.0  # where its first line begins
+    right: float = 0.0  # where its last line ends
+    is_bold: bool = False
+    beside: tuple[Place, ...] = ()  # the regions with its numbers, if they are not its own
+    level: int = 0  # from 0
+
+    @property
+    def title(self) -> str:
+        return _text(self.runs)
+
+
+class Line(NamedTuple):
+    runs: Styled
+    bbox: Box
+    glue: str = " "  # before the next line: nothing within a word
+    is_short: bool = False
+    beside: tuple[Place, ...] = ()
+
+
+def _text(runs: Styled) -> str:
+    return "".join([run.text for run in runs])
+
+
+def is_numbers(region: Region) -> bool:
+    """A column of page numbers or of the sections' numbers, or one of them."""
+    return bool(_NUMBERS_ONLY.fullmatch(region.text)) and may_hold_entries(region) and _is_one_a_line(region)
+
+
+def _is_one_a_line(region: Region) -> bool:
+    return sum(bool(word.strip(_LEADER_SIGNS)) for word in region.text.split()) == len(region.words.line_starts) + 1
+
+
+def may_hold_entries(region: Region) -> bool:
+    return bool(region.words.text) and region.label not in (Label.FOOTNOTE, Label.PICTURE) and not region.corrected
+
+
+def page_labels(region: Region) -> list[str]:
+    """Those that its lines end in, or none if they are too few for entries. Most regions fail by their last sign."""
+    text = region.words.text
+    may_end_in_label = text[-1:] in _LABEL_ENDS or region.label == Label.TABLE
+    if not (may_end_in_label and text) or region.label == Label.FOOTNOTE or region.corrected:
+        return []
+    words, starts = text.split(" "), region.words.line_starts
+    labelled = (start for start in (*starts, len(words)) if words[start - 1][-1:] in _LABEL_ENDS)
+    ends = (" ".join(words[max(start - 3, 0) : start]) for start in labelled)  # leaders may be words of their own
+    found = (_PAGE_LABEL.search(f" {end}", max(len(end) - _LABEL_REACH, 0)) for end in ends)
+    labels = [label[0] for label in found if label]
+    return labels if MAX_LINES * len(labels) > len(starts) else []
+
+
+def _gutter(texts: Sequence[str], boxes: Sequence[Sequence[float]], starts: Sequence[int]) -> float | None:
+    """Where the page numbers of a first column end, if the title of a further entry follows some of them."""
+    edges = Counter(
+        round(boxes[at][2])
+        for first, end in pairwise([0, *starts, len(texts)])
+        for at in range(first + 1, end - 2)
+        if texts[at].lstrip(_LEADER_SIGNS).isdecimal() and any(map(str.isalpha, "".join(texts[at + 1 : at + 3])))
+    )
+    for edge, count in edges.most_common(1):
+        whole = _around(boxes)
+        is_central = abs(edge - (whole.x0 + whole.x1) / 2) < MOST_OFF_CENTRE * whole.width
+        if count >= LEAST_COLUMN_ENTRIES and is_central and not any(x0 < edge + 1 < x1 for x0, _, x1, _ in boxes):
+            return edge + 1
+    return None
+
+
+def _around(boxes: Sequence[Sequence[float]]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return Box(min(x0), min(y0), max(x1), max(y1))
+
+
+def read_lines(region: Region) -> list[Line]:
+    """In reading order."""
+    spans, starts, runs = line_spans(region), region.words.line_starts, region.runs
+    texts, boxes = zip(*region.words.pairs(), strict=True)
+    rows = [range(first, end) for first, end in pairwise([0, *starts, len(texts)])]
+    if len(rows) != len(spans):
+        rows = [range(len(texts))] * len(spans)
+    columns = [(rows, spans)]
+    if region.text.replace("\n", " ") == region.words.text and (gutter := _gutter(texts, boxes, starts)):
+        offsets = [*accumulate((len(text) + 1 for text in texts), initial=0)]
+        cuts = [row.start + sum(x0 < gutter for x0, *_ in boxes[row.start : row.stop]) for row in rows]
+        lefts = [range(row.start, cut) for row, cut in zip(rows, cuts, strict=True) if cut > row.start]
+        rights = [range(cut, row.stop) for row, cut in zip(rows, cuts, strict=True) if cut < row.stop]
+        columns = [(side, [(offsets[row.start], offsets[row.stop] - 1) for row in side]) for side in (lefts, rights)]
+    lines = []
+    for side, own_spans in columns:
+        bboxes = [_around(boxes[row.start : row.stop]) for row in side]
+        least = SHORT_LINE_SHARE * _around(bboxes).width
+        for (begin, end), bbox in zip(own_spans, bboxes, strict=True):
+            if end > begin:
+                glue = " " if region.text[end : end + 1].isspace() else ""
+                lines.append(Line(before(after(runs, begin), end - begin), bbox, glue, bbox.width < least))
+    return lines
+
+
+def attach(number: Line, place: Place, lines: Sequence[list[Line]]) -> bool:
+    """Puts a number from a region of its own before or after the line that is level with it, if there is one."""
+    middle = (number.bbox.y0 + number.bbox.y1) / 2
+    level = [(own, at, line) for own in lines for at, line in enumerate(own) if line.bbox.y0 < middle < line.bbox.y1]
+    following = [part for part in level if 0 <= part[-1].bbox.x0 - number.bbox.x1 < MOST_NUMBER_GAP]
+    preceding = [part for part in level if part[-1].bbox.x1 <= number.bbox.x0]
+    if not (following or preceding):
+        return False
+    own, at, line = following[0] if following else max(preceding, key=lambda part: part[-1].bbox.x1)
+    runs = joined(number.runs, 0, " ", line.runs) if following else joined(line.runs, 0, " ", number.runs)
+    own[at] = line._replace(runs=runs, bbox=_around([line.bbox, number.bbox]), beside=(*line.beside, place))
+    return True
+
+
+def _entry(lines: Sequence[Line], cut: int = 0, page_label: str = "", has_leader: bool = False) -> Entry:
+    """The last `cut` characters are not of its title."""
+    runs = lines[0].runs
+    for above, line in pairwise(lines):
+        runs = joined(runs, 0, above.glue, line.runs)
+    title = before(runs, len(_text(runs)[: -cut or None].rstrip()))
+    return Entry(
+        without_overall_emphasis(tuple([run._replace(target=None) for run in title])),
+        page_label,
+        has_leader,
+        link=next((run.target for run in runs if run.target), None),
+        left=lines[0].bbox.x0,
+        right=lines[-1].bbox.x1,
+        is_bold=title[-1].bold,
+        beside=tuple([place for line in lines for place in line.beside]),
+    )
+
+
+def read_entries(lines: Sequence[Line]) -> Iterator[Entry]:
+    waiting: list[Line] = []
+    for line in lines:
+        text = _text(line.runs)
+        label = _PAGE_LABEL.search(text, max(len(text) - _LABEL_REACH, 0))
+        title = text[: label.start() if label else None].rstrip(_LEADER_SIGNS + "—")
+        is_after_part = title and waiting and waiting[-1].is_short and not title[0].islower()
+        if waiting and (len(waiting) == MAX_LINES or DECIMAL.match(title) or is_after_part):
+            yield from _without_labels(waiting)
+            waiting = []
+        waiting.append(line)
+        if label and (title or len(waiting) > 1):
+            has_leader = text[len(title) : label.start()].strip() not in ("", ".", "—")
+            yield _entry(waiting, len(text) - len(title), label[0], has_leader)
+            waiting = []
+    yield from _without_labels(waiting)
+
+
+def _without_labels(lines: Sequence[Line]) -> Iterator[Entry]:
+    """Only a small letter shows that such a line goes on from the one above."""
+    starts = [at for at, line in enumerate(lines) if not at or not line.runs[0].text[:1].islower()]
+    return (_entry(lines[first:end]) for first, end in pairwise([*starts, len(lines)]))
