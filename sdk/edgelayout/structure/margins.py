@@ -32,6 +32,7 @@ class MarginLine(NamedTuple):
     renumbered_copies: int  # how many have it anywhere, with a number that counts the pages
     has_earlier_copy: bool
     recurs: bool  # in any place, or by a number that counts the pages
+    counting: int  # how many have a line in its type whose number is as far from its own as the page is
     twins: int  # how many have any running line in its place and type
     nearby_pages: int
 

@@ -30,6 +30,7 @@ _OVERPRINTS: dict[Artifact | None, Reason] = {
     Artifact.WATERMARK: Reason.WATERMARK,
     Artifact.LINE_NUMBERS: Reason.LINE_NUMBERS,
 }
+_FOOTERS = Label.PAGE_FOOTER, Label.TEXT, Label.TABLE  # what the page model takes them for
 _PAGE_WORD = r"(?:page?|p[aá]g(?:in[ae])?|p|seite|s|sida|side|sivu|strona|стр|страница|第)"
 _PAGE_NUMBER = re.compile(
     rf"\W*(?:{_PAGE_WORD}\W*)?(?:(?:[A-Z]{{1,2}}[-–]|\d\d?[-–])?\d{{1,4}}|[ivxlc]{{1,7}})"
@@ -81,12 +82,14 @@ class _Candidate(NamedTuple):
         line, region, page, _ = self
         if not line.is_outside:
             return False
-        if line.is_low and line.renumbered_copies > 1:
-            return region.label == Label.TEXT  # a page printed from the web has its footer right under its text
+        # A page that was printed from the web has its footer right under its text, at any height.
+        ends_in_page_number = line.counting > 2 and region.text[-1].isdigit() and not region.words.line_starts
+        if line.is_low and (line.renumbered_copies > 1 or ends_in_page_number) and region.label in _FOOTERS:
+            return True
         is_everywhere = line.copies == line.nearby_pages > 1 and not line.renumbered_copies
-        is_heading = is_everywhere and region.label == Label.SECTION_HEADER and region is page.regions[0]
-        is_fine_print = line.is_imprint or (bool(region.artifact) and self.is_small)
-        return line.is_near_edge and (is_fine_print or (is_heading and not self.is_large(region)))
+        is_heading = region.label == Label.SECTION_HEADER and region is page.regions[0] and not self.is_large(region)
+        is_fine_print = line.is_imprint or (self.is_small and (is_everywhere or bool(region.artifact)))
+        return line.is_near_edge and (is_fine_print or (is_everywhere and is_heading))
 
     def is_letterhead(self) -> bool:
         """Whether it stands under a large name, or beside one in several lines."""
@@ -118,6 +121,7 @@ class _Candidate(NamedTuple):
             or (len(page.regions) == 1 and not (line.recurs or page.displayed.notice))
             # So is a copyright notice that the document prints once.
             or (self.is_stray and "©" in region.text)
+            or (region.label in (Label.FOOTNOTE, Label.LIST_ITEM) and not (region.artifact or line.is_imprint))
             or bool((line.renumbered_copies or not line.copies) and _PART_NAME.fullmatch(region.text))
             or _is_content(region.text, self.is_small, line.is_imprint)
         )
