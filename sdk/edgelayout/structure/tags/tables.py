@@ -1,0 +1,146 @@
+"""Tables with the extent and the cells that their tags give them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+from typing import NamedTuple
+
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
+from edgelayout.results.markup import plain_text
+from edgelayout.results.styles import BOLD
+from edgelayout.structure.lines import LineJoiner
+from edgelayout.structure.lists import split_marker
+from edgelayout.structure.tags.grids import Slots, find_slots
+from edgelayout.structure.tags.parts import Part, Typesetter
+from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage, around
+
+# Authors also lay pages out with tables. One that the page model does not see must have this many rows and columns.
+LEAST_UNSEEN_ROWS, LEAST_UNSEEN_COLUMNS = 2, 3
+# If two cells of a row each hold this many figures one under the other, the author typed several rows into one.
+LEAST_STACKED_FIGURES = 2
+
+
+class TaggedTable(NamedTuple):
+    words: dict[int, list[int]]  # by cell, in the order of its blocks
+    slots: Slots
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return max(slot.rows.stop for slot in self.slots.values()), max(s.columns.stop for s in self.slots.values())
+
+
+def _has_stacked_rows(page: TaggedPage, table: TaggedTable) -> bool:
+    def is_stack(words: Sequence[int]) -> bool:
+        if len(words) < LEAST_STACKED_FIGURES or any(map(str.isalpha, text := page.text(words))):
+            return False
+        return any(map(str.isdigit, text)) and len({page.block_of[word] for word in words}) >= LEAST_STACKED_FIGURES
+
+    rows = [table.slots[cell].rows.start for cell, words in table.words.items() if is_stack(words)]
+    return len(rows) > len(set(rows))
+
+
+def _tagged_tables(page: TaggedPage) -> Iterator[TaggedTable]:
+    """Those whose cells are where the tags say. A table that holds another is only a frame."""
+    words: defaultdict[int, list[int]] = defaultdict(list)
+    for word in sorted(range(len(page.block_of)), key=page.block_of.__getitem__):
+        if (block := page.block_of[word]) != UNTAGGED:
+            words[page.blocks[block].cell].append(word)
+    runs = [(table, [*run]) for table, run in groupby(range(len(page.cells)), lambda cell: page.cells[cell].table)]
+    for at, (number, members) in enumerate(runs):
+        is_frame = any(other == number for other, _ in runs[:at][-2:] + runs[at + 1 : at + 3])
+        own = {cell: words[cell] for cell in members if cell in words}
+        if (
+            own
+            and not is_frame
+            and (slots := find_slots(members, page.cells, {c: page.box(w) for c, w in own.items()}))
+        ):
+            table = TaggedTable(own, slots)
+            if table.shape[1] > 1 and not _has_stacked_rows(page, table):
+                yield table
+
+
+def _is_believed(page: TaggedPage, table: TaggedTable, words: set[int], touched: Sequence[Part]) -> bool:
+    seen = [part for part in touched if part.found.label == Label.TABLE]
+    if any(part.found.angle or part.table or part.found.label in RUNNING_LABELS for part in touched):
+        return False
+    # A header row that is repeated from the page before is an artifact, and in none of the cells.
+    loose = (word for part in seen for word in part.words if word not in words)
+    if any(page.block_of[word] == UNTAGGED or page.blocks[page.block_of[word]].cell != UNTAGGED for word in loose):
+        return False
+    # A form is one table in the tags, and several under their headings in print.
+    if any(part.found.label in (HEADINGS if len(seen) > 1 else [Label.TITLE]) for part in touched):
+        return False
+    rows, columns = table.shape
+    if 2 * sum(word in words for part in seen for word in part.words) > len(words):
+        return True
+    has_headings = any(page.blocks[page.block_of[word]].role == Role.HEADING for word in words)
+    has_pictures = any(part.found.label == Label.PICTURE for part in touched)
+    return rows >= LEAST_UNSEEN_ROWS and columns >= LEAST_UNSEEN_COLUMNS and not (has_headings or has_pictures)
+
+
+def with_tables(page: TaggedPage, parts: Sequence[Part]) -> Sequence[Part]:
+    """Each table takes its words from whichever regions have them. What else those have stays before or after it."""
+    for table in _tagged_tables(page):
+        ordered = [word for words in table.words.values() for word in words]
+        words = set(ordered)
+        touched = [part for part in parts if not words.isdisjoint(part.words)]
+        if not _is_believed(page, table, words, touched):
+            continue
+        model = max(touched, key=lambda part: (part.found.label == Label.TABLE, len(part.words)))
+        if len(touched) == 1 and len(model.words) == len(words) and model.found.label == Label.TABLE:
+            model.table = table
+            continue
+        whole = model.with_words(page, ordered, Label.TABLE)
+        inside = [part.found.box for part in touched if words.issuperset(part.words)]
+        whole.found, whole.table = whole.found._replace(box=list(around([whole.found.box, *inside]))), table
+        pieces = [whole]
+        for part in touched:
+            label = Label.TEXT if part.found.label == Label.TABLE else part.found.label
+            for _, rest in groupby((w for w in part.words if w not in words), page.block_of.__getitem__):
+                pieces.append(part.with_words(page, [*rest], label))
+        pieces.sort(key=lambda piece: piece.found.box[1])
+        parts = [new for part in parts for new in (pieces if part is touched[0] else () if part in touched else [part])]
+    return parts
+
+
+def _header_rows(page: TaggedPage, table: TaggedTable) -> int:
+    """Most programs have no header cells, and there a first row that alone is bold is taken for one."""
+    count = min((slot.rows.start for cell, slot in table.slots.items() if not page.cells[cell].is_header), default=0)
+    if not count:
+        style = page.found.words.style
+        plain = (slot for cell, slot in table.slots.items() if not style[table.words[cell][0]] & BOLD)
+        count = min(1, min((slot.rows.start for slot in plain), default=0))
+    count = max((slot.rows.stop for slot in table.slots.values() if slot.rows.start < count), default=0)
+    return count if count < table.shape[0] else 0
+
+
+def find_cells(page: TaggedPage, table: TaggedTable, styles: Styles, index: int) -> list[Cell]:
+    """Row by row, covering each position once. `styles` has the page's links."""
+    typesetter, header_rows = Typesetter(page), _header_rows(page, table)
+    joiner = LineJoiner(page.texts, [link for link in styles.links if isinstance(link, str)])
+    cells = {at: Cell(*at, "", is_header=at[0] < header_rows, page=index) for at in product(*map(range, table.shape))}
+    for cell, (rows, columns) in table.slots.items():
+        blocks = [(page.blocks[at], [*words]) for at, words in groupby(table.words[cell], page.block_of.__getitem__)]
+        texts, codes = zip(*(joiner.join(*typesetter.set(page.lines(words))) for _, words in blocks), strict=True)
+        depths = [
+            block.level * (block.role == Role.ITEM and bool(split_marker(text)[0]))
+            for (block, _), text in zip(blocks, texts, strict=True)
+        ]
+        is_header = rows.start < header_rows
+        # Headings are broken by hand, to keep their columns narrow.
+        runs = styles._replace(codes="\0".join(codes)).runs((" " if is_header else "\n").join(texts))
+        for position in product(rows, columns):
+            del cells[position]
+        cells[rows.start, columns.start] = Cell(
+            row=rows.start,
+            column=columns.start,
+            text=plain_text(runs),
+            bbox=page.box(table.words[cell]),
+            row_span=len(rows),
+            column_span=len(columns),
+            is_header=is_header,
+            styled=() if all(run.is_plain for run in runs) else runs,
+            page=index,
+            depths=tuple(depths) if any(depths) and not is_header else (),
+        )
+    return [cells[position] for position in sorted(cells)]
