@@ -20,13 +20,14 @@ from typing import TypeVar
 import edgelayout
 from bench.contestants import peak_megabytes
 from bench.record import record, run_name
+from bench.worker import SAMPLE
 
 Figures = dict[str, float]
 Result = TypeVar("Result")
 
 SCREEN_CHARACTERS, SCREENS = 3000, 40
 QUERIES = "two words", "maximum likelihood", "the", "no such phrase is printed", "x <- c(1"
-MANY_BOOKMARKS = 20_000
+MANY_BOOKMARKS, PAGES_WITH_BOOKMARKS = 20_000, 8
 SAVED, JSON = "result.edgelayout", "result.json"
 
 
@@ -107,17 +108,21 @@ def reopening(_: Path, folder: Path) -> Figures:
     return figures | {"from_json_ms": timed(lambda: edgelayout.Document.from_json(text))[0]}
 
 
-def many_bookmarks(file: Path, _: Path) -> Figures:
+def many_bookmarks(*_: Path) -> Figures:
+    """On copies of the sample page."""
     import pikepdf
 
     def one_page_ms(count: int) -> float:
-        with pikepdf.open(file) as whole, pikepdf.new() as part:
-            part.pages.extend((list(whole.pages[:8]) * 8)[:8])
+        with pikepdf.new() as part:
+            for _ in range(PAGES_WITH_BOOKMARKS):
+                part.add_pages_from(pikepdf.open(SAMPLE))
             with part.open_outline() as outline:
-                outline.root.extend(pikepdf.OutlineItem(f"Part {number}", number % 8) for number in range(count))
+                outline.root.extend(
+                    pikepdf.OutlineItem(f"Part {number}", number % PAGES_WITH_BOOKMARKS) for number in range(count)
+                )
             part.save(data := io.BytesIO())
         times = []
-        for _ in range(3):
+        for _ in range(5):
             with edgelayout.open(data) as pdf:
                 times.append(timed(lambda: pdf.analyze([7]))[0])
         return min(times)
@@ -125,7 +130,13 @@ def many_bookmarks(file: Path, _: Path) -> Figures:
     return {"one_page_ms": one_page_ms(0), "one_page_with_20000_bookmarks_ms": one_page_ms(MANY_BOOKMARKS)}
 
 
-PARTS = {part.__name__: part for part in (opening, streaming, analysing, reopening, many_bookmarks)}
+PARTS: dict[str, Callable[[Path, Path], Figures]] = {
+    "opening": opening,
+    "streaming": streaming,
+    "analysing": analysing,
+    "reopening": reopening,
+    "many-bookmarks": many_bookmarks,
+}
 
 
 def in_new_process(module: str, *arguments: object, **environment: str) -> Figures:

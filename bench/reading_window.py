@@ -45,6 +45,7 @@ def use(reader: Any, saved: Path, cached: Path, figures: dict[str, float], start
     yield lambda: reader.view.page and reader.text.shown
     reader.repaint()
     figures["example_start_ms"] = 1000 * (time.time() - started)
+    figures["example_start_cpu_ms"] = 1000 * time.process_time()
     yield from browse(reader)
     # The analysis has run beside all that. Its result is at hand already, so it need not finish.
     reader.analysis.stop()
@@ -63,7 +64,8 @@ def use(reader: Any, saved: Path, cached: Path, figures: dict[str, float], start
 
 def main(file: str, saved: str, started: str) -> None:
     sys.path.insert(0, str(EXAMPLES))
-    application, figures, beats = QApplication([]), dict[str, float](), list[float]()
+    application, figures = QApplication([]), dict[str, float]()
+    beats, own_times = list[float](), list[float]()  # on the clock, and in CPU time of the window's thread
     start = runpy.run_path(str(EXAMPLES / "reader.py"))["start"]
     with tempfile.TemporaryDirectory() as folder:
         cached = Path(folder, "cached.edgelayout")
@@ -75,6 +77,7 @@ def main(file: str, saved: str, started: str) -> None:
         def beat() -> None:
             nonlocal condition
             beats.append(time.perf_counter())
+            own_times.append(time.thread_time())
             if beats[-1] - beats[0] > TIME_OUT_SECONDS:
                 application.exit(1)
             elif condition and condition() and not (condition := next(steps, None)):
@@ -87,7 +90,9 @@ def main(file: str, saved: str, started: str) -> None:
         reader.close()
     if status:
         sys.exit(f"The example did not get through its steps in {TIME_OUT_SECONDS} seconds.")
-    print(json.dumps(figures | {"example_longest_stall_ms": 1000 * max(b - a for a, b in pairwise(beats))}))
+    for name, times in (("example_longest_stall_ms", beats), ("example_longest_turn_cpu_ms", own_times)):
+        figures[name] = 1000 * max(later - earlier for earlier, later in pairwise(times))
+    print(json.dumps(figures))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ from edgelayout import Block, BlockKind, Document, Hit, Link, Place, Sentence
 
 # The pace of a voice. An app with a speech engine would give it `sentence.text`, and go on when it has finished.
 MILLISECONDS_A_CHARACTER, PAUSE_MILLISECONDS = 55, 350
+# The first page is on the screen before the whole file is analysed or loaded.
+ANALYSIS_DELAY_MILLISECONDS = 500
 
 
 class Reader(QMainWindow):
@@ -45,7 +47,7 @@ class Reader(QMainWindow):
         self._connect()
         self.outline.show_entries(self.pdf.bookmarks)
         self.go_to(0)
-        self.analysis.start()
+        QTimer.singleShot(ANALYSIS_DELAY_MILLISECONDS, self, self.analysis.start)
 
     def _lay_out(self, title: str) -> None:
         self.setWindowTitle(title)

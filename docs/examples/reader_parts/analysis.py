@@ -28,13 +28,14 @@ class Analysis(QObject):
     def __init__(self, pdf: Path) -> None:
         super().__init__()
         self._pdf, self._result, self._child = pdf, cache_path(pdf), QProcess()
+        self._is_stopped = False
         self._child.readyReadStandardOutput.connect(self._report_progress)
         self._child.finished.connect(self._report_end)
 
     def start(self) -> None:
         if self._result.exists():
             self.saved.emit()
-        else:
+        elif not self._is_stopped:
             self._child.start(sys.executable, [__file__, str(self._pdf), str(self._result)])
 
     def load(self) -> edgelayout.Document:
@@ -46,6 +47,7 @@ class Analysis(QObject):
             raise
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._child.blockSignals(True)
         self._child.kill()
         self._child.waitForFinished()

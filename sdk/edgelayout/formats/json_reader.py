@@ -30,7 +30,7 @@ from edgelayout.results import (
     Table,
     Words,
 )
-from edgelayout.results.collector import untracked
+from edgelayout.results.collector import collector_paused, untracked
 from edgelayout.results.markup import plain_text
 from edgelayout.results.region import NO_STYLES
 from edgelayout.results.words import BOX
@@ -156,7 +156,12 @@ def _page(row: Any) -> Page:
         row["notice"] = "The text needs OCR."
     regions = _regions(row, *_values([row], "index", int))
     page: Page = records_of(Page).from_rows([row], regions=[regions], drawer=[preview])[0]
-    return untracked(page)
+    return page
+
+
+def _next_page(parser: _Parser) -> Page:
+    with collector_paused():
+        return untracked(_page(parser.value()))
 
 
 def _check_version(result: Row) -> None:
@@ -170,9 +175,7 @@ def _parse(text: str) -> Row:
     for _ in parser.items("{", "}"):
         key = str(parser.value())
         parser.expect(":")
-        result[key] = (
-            tuple([_page(parser.value()) for _ in parser.items("[", "]")]) if key == "pages" else parser.value()
-        )
+        result[key] = tuple([_next_page(parser) for _ in parser.items("[", "]")]) if key == "pages" else parser.value()
         if key == "schema_version":
             _check_version(result)
     parser.expect("")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -21,6 +21,7 @@ _AS_MARK = {ord(sign): _FIRST_MARK + at for at, sign in enumerate(_MARK_SIGNS)}
 _MARKS = f"{chr(_FIRST_MARK)}-{chr(max(_AS_MARK.values()))}"
 # A character of the query, and the spaces or the hyphen between two letters that follow it.
 _STEP = re.compile(rf"(\S)(\s+|(?<=[^\W\d_])[-{DASH}]\s*(?=[^\W\d_])|)")
+_TEXT, _NOTE, _NOTICE = attrgetter("text"), attrgetter("note"), BlockKind.NOTICE
 
 
 class Span(NamedTuple):
@@ -36,10 +37,10 @@ def _is_unspaced(character: str) -> bool:
     return character >= THAI[0] and bool(re.match(f"[{THAI}{CJK}]", character))
 
 
-def _character(character: str, has_marks: bool) -> str:
+def _character(character: str, marks: Container[str]) -> str:
     if character in ("-", DASH):
         return f"[-{DASH}]"
-    is_mark = has_marks and ord(character) in _AS_MARK
+    is_mark = character in marks and ord(character) in _AS_MARK
     return f"[{character}{character.translate(_AS_MARK)}]" if is_mark else re.escape(character)
 
 
@@ -58,21 +59,19 @@ def _joint(last: str, gap: str, following: str) -> str:
     return "" if following.isalnum() else f"[{_MARKS}]*"
 
 
-def _pattern(query: str, has_marks: bool) -> re.Pattern[str] | None:
+def _pattern(query: str, marks: Container[str]) -> re.Pattern[str] | None:
     steps = _STEP.findall(fold(unicodedata.normalize("NFKC", query)))
     joints = [_joint(last, gap, following) for (last, gap), (following, _) in pairwise(steps)]
-    parts = (
-        _character(character, has_marks) + joint for (character, _), joint in zip(steps, [*joints, ""], strict=False)
-    )
+    parts = (_character(character, marks) + joint for (character, _), joint in zip(steps, [*joints, ""], strict=False))
     return re.compile("".join(parts)) if steps else None
 
 
 def _text(runs: Sequence[Run]) -> str:
-    return "".join([run.text for run in runs])
+    return "".join(map(_TEXT, runs))
 
 
-def _folded_with_marks(runs: Sequence[Run]) -> str:
-    return "".join([fold(run.text).translate(_AS_MARK) if run.note else fold(run.text) for run in runs])
+def _folded(runs: Sequence[Run]) -> str:
+    return fold(runs[0].text if len(runs) == 1 else _text(runs))
 
 
 def _marker(block: Block) -> str:
@@ -85,34 +84,34 @@ class Index:
 
     def __init__(self, blocks: Sequence[Block], pages: PagesByIndex) -> None:
         self.blocks, self.pages = blocks, pages
-        self._has_marks = any(map(attrgetter("note"), blocks))
+        self._marks: set[str] = set()  # the characters of all notes' marks
         self._numbers: list[int] = []  # for each piece, its block
         self._cells: dict[int, Cell] = {}  # by piece
         pieces: list[str] = []
+        folded = self._folded_with_marks if any(map(_NOTE, blocks)) else _folded
         for number, block in enumerate(blocks):
             if block.table:
                 cells = [cell for cell in block.table.cells if cell.text]
                 self._cells.update(enumerate(cells, len(pieces)))
                 self._numbers += [number] * len(cells)
-                pieces += [self._folded(cell.styled) if cell.styled else fold(cell.text) for cell in cells]
-            elif block.runs and block.kind is not BlockKind.NOTICE:
+                pieces += [folded(cell.styled) if cell.styled else fold(cell.text) for cell in cells]
+            elif block.runs and block.kind is not _NOTICE:
                 self._numbers.append(number)
-                pieces.append(
-                    fold(_marker(block)) + self._folded(block.runs) if block.marker else self._folded(block.runs)
-                )
+                pieces.append(fold(_marker(block)) + folded(block.runs) if block.marker else folded(block.runs))
         self._starts = [0, *accumulate([len(piece) + 1 for piece in pieces])]
         # Where lines are kept, as in a picture, a word can still be broken at the end of one.
         self._text = "\n".join(pieces).replace("-\n", "--")
 
-    def _folded(self, runs: Sequence[Run]) -> str:
-        if len(runs) == 1:
-            return fold(runs[0].text)
-        return _folded_with_marks(runs) if self._has_marks and any(run.note for run in runs) else fold(_text(runs))
+    def _folded_with_marks(self, runs: Sequence[Run]) -> str:
+        if not any(map(_NOTE, runs)):
+            return _folded(runs)
+        self._marks.update(*(fold(run.text) for run in runs if run.note))
+        return "".join([fold(run.text).translate(_AS_MARK) if run.note else fold(run.text) for run in runs])
 
     def find(self, query: str) -> tuple["Hit", ...]:
         if not isinstance(query, str):
             raise TypeError(f"A query is a string, not {type(query).__name__}.")
-        pattern = _pattern(query, self._has_marks)
+        pattern = _pattern(query, self._marks)
         return tuple([Hit(self, found.span()) for found in pattern.finditer(self._text)]) if pattern else ()
 
     def spans(self, begin: int, stop: int) -> Iterator[Span]:

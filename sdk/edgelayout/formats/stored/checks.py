@@ -11,7 +11,7 @@ from edgelayout.formats.stored import Malformed
 from edgelayout.pdf.links import safe_address
 from edgelayout.results import Block, BlockKind, Region, Table, Words
 from edgelayout.results.formula import Formula
-from edgelayout.results.styles import FIRST_LINK
+from edgelayout.results.styles import FIRST_FORMULA, FIRST_LINK
 
 Check = Callable[[list[Any]], list[Any]]
 
@@ -81,14 +81,13 @@ def _is_whole_words(words: Words) -> bool:
 
 
 def _has_fitting_styles(region: Region) -> bool:
-    codes = region.styles.codes
-    if codes and len(codes) != len(region.text):
-        return False
-    try:  # each link and formula that it counts must be there
-        linked = "".join(set(_LINKED.findall(codes)))
-        return not linked or bool(region.styles._replace(codes=linked).runs(linked))
-    except IndexError:
-        return False
+    """There is a style for each character, and each link and formula that they count is there."""
+    styles = region.styles
+    for code in map(ord, set(_LINKED.findall(styles.codes))):
+        is_link = code // FIRST_LINK <= len(styles.links) and code < FIRST_FORMULA
+        if not (is_link or 0 <= (code - FIRST_FORMULA) // FIRST_LINK < len(styles.formulas)):
+            return False
+    return len(styles.codes) in (0, len(region.text))
 
 
 def _is_whole_block(block: Block) -> bool:

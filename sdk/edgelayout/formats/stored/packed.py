@@ -6,7 +6,7 @@ It is read in frames of a few milliseconds each, so that other threads keep runn
 import json
 import struct
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from edgelayout.formats.preview import preview
 from edgelayout.formats.stored import Malformed, Result
 from edgelayout.formats.stored.codecs import records_of
 from edgelayout.results import Block, Bookmark, Heading, LeftOut, Metadata, Page, Paper, Place, Table
-from edgelayout.results.collector import untracked
+from edgelayout.results.collector import collector_paused, untracked
 
 # As in PNG, the first byte is not text, and a transfer that changes line ends shows.
 SIGNATURE = b"\x89edgelayout\r\n"
@@ -134,17 +134,22 @@ def _parsed(content: bytes) -> Any:
     return json.loads(line.decode(errors="surrogatepass"), object_hook=resolve)
 
 
+def _records(content: bytes) -> tuple[str, tuple[Any, ...]]:
+    """A frame's part, and its share of that."""
+    match _parsed(content):
+        case {"part": "pages", "columns": columns}:
+            return "pages", tuple([replace(page, drawer=preview) for page in records_of(Page).from_column(columns)])
+        case {"part": str(part), "columns": columns}:
+            return part, tuple(records_of(_PARTS[part]).from_column(columns) if part in _PARTS else ())
+    raise Malformed("a part of it has no name")
+
+
 def _parts(read: Callable[[int], bytes]) -> dict[str, tuple[Any, ...]]:
     parts: dict[str, list[Any]] = {part: [] for part in _PARTS}
     for content in _frames(read):
-        match _parsed(content):
-            case {"part": str(part), "columns": columns}:
-                records: Sequence[Any] = records_of(_PARTS[part]).from_column(columns) if part in _PARTS else ()
-                if part == "pages":
-                    records = [replace(page, drawer=preview) for page in records]
-                parts.get(part, []).extend(untracked(tuple(records)))
-            case _:
-                raise Malformed("a part of it has no name")
+        with collector_paused():
+            part, records = untracked(_records(content))
+        parts.get(part, []).extend(records)
     return {part: untracked(tuple(records)) for part, records in parts.items()}
 
 
@@ -155,15 +160,16 @@ def read_packed(data: bytes) -> Result:
     def read(size: int) -> bytes:
         nonlocal position
         if (position := position + size) > len(data):
-            raise ValueError("This saved result is cut short. Analyse the file again.")
+            raise Malformed("it is cut short")
         return data[position - size : position]
 
-    if (version := _NUMBER.unpack(read(_NUMBER.size))[0]) != VERSION:
-        raise ValueError(f"This saved result has format version {version}. Upgrade edgelayout to read it.")
     try:
-        parts = _parts(read)
-    except (Malformed, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError) as fault:
+        version = _NUMBER.unpack(read(_NUMBER.size))[0]
+        parts = _parts(read) if version == VERSION else {}
+    except (Malformed, zlib.error, ValueError, RecursionError) as fault:
         raise ValueError(f"This saved result is damaged: {fault}. Analyse the file again.") from None
+    if version != VERSION:
+        raise ValueError(f"This saved result has format version {version}. Upgrade edgelayout to read it.")
     metadata, paper = parts.pop("metadata") or [Metadata()], parts.pop("paper") or [None]
     parts["blocks"] = untracked(_with_tables(parts["blocks"], parts["pages"]))
     return Result(**parts, metadata=metadata[0], paper=paper[0])
