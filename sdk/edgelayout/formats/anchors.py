@@ -40,9 +40,10 @@ def _linked_runs(runs: Styled, address_of: Addresser) -> Styled:
         alike = list(group)
         if target:
             text = "".join([run.text for run in alike])
-            # The area of a link on a note's mark often takes in the full stop beside it.
-            address = address_of(target, text) if text.strip(_AROUND_LABEL) else None
-            alike = [run._replace(link=None if run.note else address, target=None) for run in alike]
+            # A note's mark is a link of its own. The area of a link often takes in the full stop beside it.
+            is_link = text.strip(_AROUND_LABEL) and not any(run.note for run in alike)
+            address = address_of(target, text) if is_link else None
+            alike = [run._replace(link=address, target=None) for run in alike]
         # Only here can runs have become alike.
         if linked and linked[-1].style == alike[0].style and not alike[0].formula:
             alike[0] = alike[0]._replace(text=linked.pop().text + alike[0].text)
