@@ -48,10 +48,9 @@ def open_reader(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: errors.append(error))
 
     def start(path, analyses=False):
-        with monkeypatch.context() as patch:
-            if not analyses:
-                patch.setattr("reader_parts.analysis.Analysis.start", lambda _: None)
-            readers.append(reader := reader_class(str(path)))
+        readers.append(reader := reader_class(str(path)))
+        if not analyses:
+            reader.analysis.stop()
         reader.show()
         wait_until(lambda: reader.view.page and reader.text.shown)
         return reader

@@ -224,3 +224,12 @@ def test_hits_are_in_reading_order_and_the_same_after_saving(sample):
 def test_a_query_that_is_no_string_is_refused(sample):
     with pytest.raises(TypeError, match="not bytes"):
         sample.search(b"frost")
+
+
+def test_a_link_leads_to_the_block_at_its_point(sample):
+    heading = sample.outline[2]
+    position = sample.block_index(heading.page, heading.bbox)
+    assert sample.block_at(edgelayout.Destination(0, heading.bbox.x0, heading.bbox.y0)) == position
+    assert sample.block_at(edgelayout.Link(heading.bbox, None, 0, heading.bbox.x0, heading.bbox.y0)) == position
+    assert sample.block_at(edgelayout.Link(heading.bbox, "https://example.org")) is None
+    assert sample.block_at(edgelayout.Destination(7)) is None

@@ -27,7 +27,7 @@ def spoken(*blocks, **options):
             "Fine.",
         ],
         ["2.1. The setup is simple.", "See www.example.org for more."],
-        ["Am 3. Oktober kam z.B. Regen.", "Dann Frost."],
+        ["Am 3. Oktober kam z. B. Regen zu A.-K. Roth . . . und blieb.", "Dann Frost."],
         ["霜が降りた。", "「寒い！」", "木は枯れた。"],
     ],
 )
