@@ -48,9 +48,19 @@ py::dict region_columns(const std::vector<Region>& regions) {
                   "shapes"_a = shapes, "panel"_a = panels, "words"_a = words, "lines"_a = lines);
 }
 
+py::dict formula_columns(std::span<const math::Formula> formulas) {
+  py::list texts, latex, mathml, numbers, displayed;
+  for (const math::Formula& formula : formulas) {
+    texts.append(to_str(formula.text)), latex.append(formula.latex), mathml.append(formula.mathml);
+    numbers.append(to_str(formula.number)), displayed.append(formula.is_displayed);
+  }
+  return py::dict("text"_a = texts, "latex"_a = latex, "mathml"_a = mathml, "number"_a = numbers,
+                  "is_displayed"_a = displayed);
+}
+
 }  // namespace
 
-py::dict to_columns(const std::vector<Region>& regions) {
+py::dict to_columns(const std::vector<Region>& regions, std::span<const math::Formula> formulas) {
   size_t count = 0;
   for (const Region& region : regions) count += region.text.words.size();
   Array<double> boxes = box_table(count);
@@ -72,7 +82,7 @@ py::dict to_columns(const std::vector<Region>& regions) {
       ++at;
     }
   return py::dict(
-      "regions"_a = region_columns(regions),
+      "regions"_a = region_columns(regions), "formulas"_a = formula_columns(formulas),
       "lines"_a = py::dict("first_word"_a = to_array(line_starts), "after_space"_a = to_array(spaced_lines)),
       "words"_a = py::dict("box"_a = boxes, "segment"_a = segments, "line"_a = lines, "region"_a = owners,
                            "style"_a = styles, "first_style"_a = first_styles));

@@ -85,13 +85,18 @@ py::dict rescorer_inputs(const Draft& draft) {
 }
 
 py::dict finish(const Draft& draft, const Draft* inset, const std::vector<std::string>& names) {
-  return to_columns(released([&] {
-    std::vector<Region> regions = draft.layout.finish(draft.layout.segments, draft.groups, draft.kinds, names);
+  const Layout& layout = draft.layout;
+  std::optional<math::PageWithFormulas> page;
+  const std::vector<Region> regions = released([&] {
+    page = math::read_formulas(layout.content, layout.segments, draft.groups, draft.kinds, layout.graph.body_size);
+    std::vector<Region> regions =
+        layout.finish(page ? page->segments : layout.segments, page ? page->groups : draft.groups, draft.kinds, names);
     if (inset)
       insert_inset(regions, inset->layout.finish(inset->layout.segments, inset->groups, inset->kinds, names),
                    draft.kinds);
     return regions;
-  }));
+  });
+  return to_columns(regions, page ? std::span(page->formulas) : std::span<math::Formula>());
 }
 
 }  // namespace

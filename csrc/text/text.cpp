@@ -14,7 +14,8 @@ template <class Glyphs>
 void add_glyphs(Text& text, const Glyphs& glyphs, Break before) {
   for (const Glyph& glyph : glyphs) {
     if (glyph.code == ' ' || glyph.flags & kWordStart) before = std::max(before, Break::kSpace);
-    if (glyph.code == ' ') continue;
+    if (glyph.code == '\n') before = Break::kLine;  // only a formula has one
+    if (glyph.code == ' ' || glyph.code == '\n') continue;
     const bool starts_word = before != Break::kNone;
     // A mark takes the style of its letter, so that the two can compose.
     const bool is_mark = !starts_word && glyph.code >= 0x300 && category(glyph.code) == Category::kMark;
@@ -23,11 +24,12 @@ void add_glyphs(Text& text, const Glyphs& glyphs, Break before) {
       text.characters += before == Break::kLine ? U'\n' : U' ';
       text.styles += space_style(text.styles.back(), style);
     }
-    if (starts_word) text.words.push_back({Box::none(), before, 0, style, (glyph.flags & kAfterSpace) != 0});
+    const uint32_t word_style = style < kFirstFormula ? style : 0;
+    if (starts_word) text.words.push_back({Box::none(), before, 0, word_style, (glyph.flags & kAfterSpace) != 0});
     Word& word = text.words.back();
     // One mark stands for a whole run of glyphs that have no known meaning.
     if (starts_word || glyph.code != kReplacement || text.characters.back() != kReplacement)
-      text.characters += glyph.code, text.styles += style, word.style |= style;
+      text.characters += glyph.code, text.styles += style, word.style |= word_style;
     word.box |= glyph.box;
     before = Break::kNone;
   }

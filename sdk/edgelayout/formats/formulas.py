@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from edgelayout.results import Block, Run, Table
 from edgelayout.results.formula import Formula
@@ -30,11 +29,6 @@ def as_symbols(block: Block) -> Block:
     if table and any(run.formula for cell in table.cells for run in cell.styled):
         table = Table([cell._replace(styled=without_formulas(cell.styled)) for cell in table.cells])
     return block._replace(runs=without_formulas(block.runs), table=table)
-
-
-def to_stored(formula: Formula) -> dict[str, Any]:
-    """Its text is that of its run."""
-    return {name: value for name, value in formula._asdict().items() if value and name != "text"}
 
 
 def is_safe(formula: Formula) -> bool:

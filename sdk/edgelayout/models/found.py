@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.results import Artifact, Label
+from edgelayout.results import Artifact, Formula, Label
 
 _ARTIFACTS = {_core.WATERMARK: Artifact.WATERMARK, _core.LINE_NUMBERS: Artifact.LINE_NUMBERS}
 
@@ -52,6 +52,7 @@ class FoundPage(NamedTuple):
     regions: list[FoundRegion]
     lines: LineColumns
     words: WordColumns
+    formulas: tuple[Formula, ...] = ()  # a style from `FIRST_FORMULA` up counts these
 
     @classmethod
     def of(cls, columns: Mapping[str, Mapping[str, Any]], labels: Sequence[Label | str]) -> "FoundPage":
@@ -64,7 +65,8 @@ class FoundPage(NamedTuple):
         # DocLayNet has no other name for a watermark or for line numbers.
         regions["label"] = [Label.PAGE_HEADER if label in _ARTIFACTS else labels[label] for label in regions["label"]]
         rows = map(FoundRegion, *(regions[name] for name in FoundRegion._fields))
-        return cls(list(rows), LineColumns(**columns["lines"]), WordColumns(**columns["words"]))
+        formulas = map(Formula._make, zip(*(columns["formulas"][name] for name in Formula._fields), strict=True))
+        return cls(list(rows), LineColumns(**columns["lines"]), WordColumns(**columns["words"]), tuple(formulas))
 
     def word_texts(self) -> list[str]:
         return [word for region in self.regions for word in split_words(region.text)]

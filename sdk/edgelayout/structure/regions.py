@@ -7,12 +7,11 @@ from functools import partial
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion
-from edgelayout.pdf.links import ParsedLink, link_targets, safe_address  # noqa: F401
-from edgelayout.results import Box, Cell, Label, Region, RegionId, Styles, Table, Words
+from edgelayout.pdf.links import ParsedLink, link_targets
+from edgelayout.results import Box, Cell, Formula, Label, Region, RegionId, Styles, Table, Words
 from edgelayout.results.styles import CODE
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.lists import split_marker
 
 KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
 
@@ -34,16 +33,16 @@ def _normalised_with_styles(text: str, styles: str) -> tuple[str, str]:
     return "".join(part for part, _ in parts), "".join(style * len(part) for part, style in parts)
 
 
+def _normalised_formula(formula: Formula) -> Formula:
+    is_normal = unicodedata.is_normalized("NFC", formula.text)
+    return formula if is_normal else formula._replace(text=_normalised(formula.text))
+
+
 def _find_cells(index: int, page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
     from edgelayout.structure.tables import find_cells  # loaded with the first table that is read
     from edgelayout.structure.tables.sheet import PrintedTable
 
     return find_cells(PrintedTable.of(page, region._replace(text=text)), styles, index)
-
-
-def _may_be_code(label: str, text: str) -> bool:
-    """The page model has no class for code, and takes some for a formula, or a prompt for a bullet."""
-    return label in (Label.TEXT, Label.FORMULA) or (label == Label.LIST_ITEM and not split_marker(text)[0])
 
 
 def make_regions(
@@ -53,7 +52,8 @@ def make_regions(
     printed = [_normalised_with_styles(region.text, region.styles) for region in page.regions]
     links = link_targets(addresses)
     joiner = LineJoiner([text for text, _ in printed], [link for link in links if isinstance(link, str)], page)
-    is_typewritten = code.is_typewritten([codes for _, codes in printed])
+    listings = code.Listings(printed)
+    formulas = tuple([_normalised_formula(formula) for formula in page.formulas])
     first_words = page.lines.first_word.tolist()
     regions: list[Region] = []
     for found, (text, codes) in zip(page.regions, printed, strict=True):
@@ -61,14 +61,14 @@ def make_regions(
         words = Words(
             text.replace("\n", " "), page.words.box[found.words].tobytes(), tuple(roles[found.words]), line_starts
         )
-        if not found.angle and code.is_code(text, codes, is_typewritten) and _may_be_code(found.label, text):
+        if not found.angle and listings.holds(found.label, text, codes):
             text = code.with_spacing(text, words)
             codes = chr(CODE) * len(text)
         else:
-            codes = code.without_monospace(codes) if is_typewritten else codes
+            codes = code.without_monospace(codes) if listings.is_typewritten else codes
             if found.label not in KEEP_LINES:
-                text, codes = joiner.join(text, codes, found)
-        styles, has_cells = Styles(codes, links), found.label == Label.TABLE and text
+                text, codes = joiner.join(text, codes)
+        styles, has_cells = Styles(codes, links, formulas), found.label == Label.TABLE and text
         regions.append(
             Region(
                 label=found.label,

@@ -1,0 +1,296 @@
+#include "math/structures.h"
+
+#include "common/collections.h"
+#include "math/row.h"
+#include "math/stacks.h"
+
+namespace edgelayout::math {
+namespace {
+
+// All in em. A displayed fraction's parts are 0.5 from its bar if they are small letters.
+constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap = 0.42f;
+// How far a fraction's parts may be off its middle, and how much longer than both of them its bar may be.
+constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
+constexpr float kMaxPartHeight = 7;
+
+// An accent, a wide brace, an arrow that may be an accent, or a bar.
+struct Mark {
+  Box box;
+  ItemId item;  // kNone for a bar
+};
+
+class Builder {
+ public:
+  explicit Builder(Sheet& sheet) : sheet_(sheet), tree_(sheet.tree) {}
+
+  void run() {
+    std::vector<Mark> accents, marks;
+    for (ItemId id = 0; id < std::ssize(sheet_.items); ++id) {
+      const Item& item = sheet_[id];
+      if (!item.is_free()) continue;
+      if (item.atom == Atom::kAccent) (item.is_sized ? marks : accents).push_back({item.box, id});
+      if (is_one_of(item.code, U"→⟶")) marks.push_back({item.box, id});
+      if (may_begin_stack(sheet_, item)) stacks_.push_back(id);
+    }
+    for (const Box& bar : std::exchange(sheet_.bars, {})) marks.push_back({bar, kNone});
+    // Of two accents on one letter, the lower comes first. What lies within a mark is narrower, or as wide and lower.
+    sort_by(accents, [](const Mark& mark) { return -mark.box.y0; });
+    sort_by(marks, [](const Mark& mark) { return std::pair(std::round(4 * mark.box.width()), -mark.box.y0); });
+    std::erase_if(accents, [&](const Mark& accent) { return join_accent(accent.item); });
+    for (const Mark& mark : marks) {
+      if (mark.item != kNone && !sheet_[mark.item].is_free()) continue;
+      join_stacks_within(mark.box.grown(0.1f * sheet_.body_size, kMaxPartHeight / 2 * sheet_.body_size));
+      if (mark.item != kNone) {
+        join_wide_accent(mark.item);
+      } else if (!join_root(mark.box) && !join_bar(mark.box)) {
+        sheet_.bars.push_back(mark.box);
+      }
+    }
+    // An accent can also stand over what a bar has joined.
+    for (const Mark& accent : accents)
+      if (sheet_[accent.item].is_free()) join_accent(accent.item);
+    join_stacks_within({-kInfinity, -kInfinity, kInfinity, kInfinity});
+  }
+
+ private:
+  // Limits come first, and then fences from right to left, which is from the inside out.
+  void join_stacks_within(const Box& area) {
+    sheet_.spend(stacks_.size());
+    ItemIds within;
+    for (const ItemId id : stacks_)
+      if (const Item& item = sheet_[id];
+          item.box.x0 >= area.x0 && item.box.x1 <= area.x1 && item.is_free() && area.contains(item.box.center()))
+        within.push_back(id);
+    sort_by(within, [&](ItemId id) {
+      const Item& item = sheet_[id];
+      return is_fence(item.atom) ? std::pair(item.box.height(), -item.box.x0)
+                                 : std::pair(item.atom == Atom::kLarge ? -2.0f : -1.0f, item.box.x0);
+    });
+    for (const ItemId id : within)
+      if (sheet_[id].is_free()) join_stack(sheet_, id, area.x1);
+  }
+
+  ItemId join(Node node, std::initializer_list<NodeId> children, float baseline, float size, const ItemIds& parts) {
+    const Box box = node.box;
+    const Item item{.box = box,
+                    .baseline = baseline,
+                    .size = size,
+                    .is_math = sheet_.is_typeset,
+                    .node = tree_.add(node, children)};
+    return sheet_.join(item, parts);
+  }
+
+  bool join_accent(ItemId id) {
+    const Item accent = sheet_[id];
+    const float em = accent.size, centre = accent.middle();
+    ItemId base = kNone;
+    // An accent is moved to the right over a slanted letter.
+    const auto distance = [&](ItemId at) {
+      return std::abs(sheet_[at].middle() + 0.08f * em - centre) + std::abs(sheet_[at].box.y0 - accent.box.y1);
+    };
+    for (const ItemId other :
+         sheet_.find({centre - 0.15f * em, accent.box.y1, centre + 0.05f * em, accent.box.y1 + kMaxAccentGap * em})) {
+      const Item& item = sheet_[other];
+      if (item.atom != Atom::kAccent && !item.is_smaller_than(em) && item.box.y0 > accent.box.y0 - 0.2f * em &&
+          (base == kNone || distance(other) < distance(base)))
+        base = other;
+    }
+    if (base == kNone || accent.code == kStroke) return false;
+    const Item letter = sheet_[base];
+    if (accent.code == 0x307 && letter.code == '=') {
+      sheet_.join({.box = Box::none(), .baseline = letter.baseline, .size = em, .code = U'≐', .atom = Atom::kRelation},
+                  {base, id});
+      return true;
+    }
+    Item item = letter;
+    item.node = tree_.add({.kind = Kind::kAccent,
+                           .atom = is_operator(letter.atom) ? letter.atom : Atom::kOrdinary,
+                           .code = accent.code,
+                           .box = accent.box},
+                          {read_row(sheet_, {base}).node});
+    item.code = 0, item.atom = tree_[item.node].atom;
+    // "à" is a word, but no language puts these on a letter that stands alone.
+    if (letter.atom == Atom::kWord && letter.glyphs.size() == 1 && sheet_.is_typeset && accent.code > 0x301)
+      item.is_math = item.is_variable = true;
+    Item& whole = sheet_[sheet_.join(item, {base, id})];
+    whole.box.x0 = letter.box.x0, whole.box.x1 = letter.box.x1;
+    return true;
+  }
+
+  // What stands within the mark's width and next to it: the nearest item, and all that is level with that.
+  // `side` is 1 for below, or -1.
+  ItemIds gather(const Box& mark, int side, float max_gap, float slack = 0) {
+    const float em = sheet_.body_size, edge = side > 0 ? mark.y1 : mark.y0;
+    const auto gap = [&](ItemId id) { return side > 0 ? sheet_[id].box.y0 - edge : edge - sheet_[id].box.y1; };
+    ItemIds found;
+    float far = 0;
+    for (float reach = 1.5f * em;; reach = far + em) {
+      ItemIds near = sheet_.find(
+          {mark.x0 - slack, std::min(edge, edge + side * reach), mark.x1 + slack, std::max(edge, edge + side * reach)});
+      std::erase_if(near, [&](ItemId id) {
+        const Item& item = sheet_[id];
+        return item.middle() < mark.x0 - slack || item.middle() > mark.x1 + slack || gap(id) < -0.22f * item.size ||
+               side * (item.box.center().y - edge) < 0;
+      });
+      sort_by(near, gap);
+      found.clear(), far = 0;
+      for (const ItemId id : near) {
+        if (found.empty() ? gap(id) > max_gap * std::max(sheet_[id].size, 0.7f * em) : gap(id) > far - 0.02f * em)
+          break;
+        found.push_back(id), far = std::max(far, gap(id) + sheet_[id].box.height());
+      }
+      if (far < reach || far > kMaxPartHeight * em) return found;
+    }
+  }
+
+  void join_wide_accent(ItemId id) {
+    const Item mark = sheet_[id];
+    const bool is_arrow = mark.atom == Atom::kRelation, is_brace = is_one_of(mark.code, U"⏞⏟");
+    Box box = mark.box;
+    if (is_arrow) box.y1 = mark.baseline - 0.05f * mark.size;
+    // An accent can be narrower than what it spans, by a third on both sides.
+    ItemIds parts = gather(box, mark.code == U'⏟' ? -1 : 1,
+                           is_arrow   ? 0.2f
+                           : is_brace ? 0.6f
+                                      : kMaxAccentGap,
+                           is_arrow || is_brace ? 0 : 0.05f * mark.size);
+    if (parts.empty()) return;
+    const Box content = sheet_.box_of(parts);
+    if (is_arrow && (sheet_.largest_size(parts) < kLeastMainSize * mark.size ||
+                     std::abs(content.center().x - mark.middle()) > 0.2f * mark.size))
+      return;
+    const Row row = read_row(sheet_, parts);
+    parts.push_back(id);
+    const ItemId whole =
+        join({.kind = Kind::kAccent, .is_wide = true, .code = is_arrow ? kVector : mark.code, .box = mark.box},
+             {row.node}, row.baseline, row.size, parts);
+    if (is_brace) return join_stack(sheet_, whole, kInfinity);
+    sheet_[whole].is_variable = true;
+    if (!is_arrow) sheet_[whole].box.x0 = content.x0, sheet_[whole].box.x1 = content.x1;
+  }
+
+  bool join_root(const Box& bar) {
+    const float slack = 0.2f * sheet_.body_size;
+    ItemIds radicals = sheet_.find(Box::around({bar.x0, bar.y0}).grown(slack, slack));
+    std::erase_if(radicals, [&](ItemId id) {
+      return sheet_[id].atom != Atom::kRadical || std::abs(sheet_[id].box.y0 - bar.y0) > slack ||
+             std::abs(sheet_[id].box.x1 - bar.x0) > slack;
+    });
+    if (radicals.empty()) return false;
+    const Item sign = sheet_[radicals[0]];
+    const Box inside{bar.x0, bar.y1, bar.x1, sign.box.y1},
+        crook{sign.box.x0, sign.box.y0 - slack, sign.box.x0 + 0.62f * sign.box.width(),
+              sign.box.y0 + 0.55f * sign.box.height()};
+    ItemIds parts = sheet_.find(inside), index = sheet_.find(crook);
+    std::erase_if(parts, [&](ItemId id) { return id == radicals[0] || !inside.contains(sheet_[id].box.center()); });
+    if (parts.empty()) return false;
+    const Row radicand = read_row(sheet_, parts);
+    std::erase_if(index, [&](ItemId id) {
+      return sheet_[id].size > 0.8f * radicand.size || sheet_[id].box.x1 < sign.box.x0 + slack ||
+             sheet_[id].baseline > sign.box.y1 - 0.3f * sign.box.height() || sheet_[id].baseline < sign.box.y0;
+    });
+    // A long index begins before the sign.
+    for (size_t count = 0; count < index.size();) {
+      count = index.size();
+      const Box box = sheet_.box_of(index);
+      for (const ItemId id : sheet_.find({box.x0 - slack / 2, box.y0, box.x0 - slack / 4, box.y1}))
+        if (sheet_[id].size <= sheet_[index[0]].size && sheet_[id].box.x0 < box.x0) index.push_back(id);
+    }
+    const NodeId degree = read_row(sheet_, index).node;
+    parts.push_back(radicals[0]), parts.insert(parts.end(), index.begin(), index.end());
+    sheet_[join({.kind = Kind::kRoot, .box = sign.box | bar}, {radicand.node, degree}, radicand.baseline,
+                std::max(radicand.size, std::min(sign.size, radicand.size / 0.65f) * sheet_[parts[0]].is_sized), parts)]
+        .is_math = true;
+    return true;
+  }
+
+  // The size of what stands beside the bar with its axis on it; 0 if nothing does.
+  float size_on_axis(const Box& bar, float least) {
+    const float y = bar.center().y, reach = 0.7f * sheet_.body_size;
+    float size = 0, nearest = kInfinity;
+    for (const ItemId id : sheet_.find({bar.x0 - reach, y, bar.x1 + reach, y})) {
+      const Item& item = sheet_[id];
+      const float gap = std::max(bar.x0 - item.box.x1, item.box.x0 - bar.x1);
+      if (gap > -0.1f * item.size && gap < nearest && !item.is_smaller_than(least) &&
+          std::abs(item.baseline - kAxisEm * item.size - y) < 0.07f * item.size)
+        size = item.size, nearest = gap;
+    }
+    return size;
+  }
+
+  // Whether the line of `row` goes on right beside the bar, as that of a numerator or a denominator does not.
+  bool goes_on(const Box& bar, const Row& row) {
+    const float y = row.baseline - 0.1f * row.size, reach = 0.6f * row.size;
+    return std::ranges::any_of(sheet_.find({bar.x0 - reach, y, bar.x1 + reach, y}), [&](ItemId id) {
+      const Item& item = sheet_[id];
+      const bool is_outside = item.middle() < bar.x0 || item.middle() > bar.x1;
+      return is_outside && !item.is_sized && !item.is_smaller_than(row.size) &&
+             std::abs(item.baseline - row.baseline) < 0.05f * row.size;
+    });
+  }
+
+  bool join_fraction(const Box& bar, ItemIds above, const ItemIds& below) {
+    const Box upper = sheet_.box_of(above), lower = sheet_.box_of(below);
+    const float size = std::max(sheet_.largest_size(above), sheet_.largest_size(below));
+    const auto is_centred = [&](const Box& part) {
+      return std::abs(part.center().x - bar.center().x) < kMaxOffCentre * size &&
+             part.width() < bar.width() + 0.25f * size;
+    };
+    if (!is_centred(upper) || !is_centred(lower) ||
+        bar.width() - std::max(upper.width(), lower.width()) > kMaxOverhang * size)
+      return false;
+    const Row numerator = read_row(sheet_, above), denominator = read_row(sheet_, below);
+    float outer = size_on_axis(bar, size);
+    const bool is_tight = lower.y0 - bar.y1 < 0.2f * size || bar.y0 - upper.y1 < 0.2f * size;
+    if (!outer && is_tight && goes_on(bar, numerator) &&
+        (goes_on(bar, denominator) || sheet_.scope(sheet_[above[0]]).kind != LabelKind::kFormula))
+      return false;
+    if (!outer && sheet_.scope(sheet_[above[0]]).kind != LabelKind::kFormula && above[0] != kNone &&
+        !sheet_[above[0]].is_smaller_than(sheet_.scope(sheet_[above[0]]).size) && goes_on(bar, numerator))
+      return false;
+    // Without a neighbour, its parts tell: they are of the text's size, or one order smaller than the fraction.
+    const float text = std::max(size, sheet_.scope(sheet_[below[0]]).size);
+    if (!outer) outer = size > 0.62f * text ? text : 0.7f * text;
+    above.insert(above.end(), below.begin(), below.end());
+    join({.kind = Kind::kFraction, .box = bar}, {numerator.node, denominator.node}, bar.center().y + kAxisEm * outer,
+         outer, above);
+    return true;
+  }
+
+  // A rule under words is a link or an emphasis, and one over them belongs to a table or to the notes.
+  bool join_line(const Box& bar, const ItemIds& parts, char32_t code) {
+    if (parts.empty()) return false;
+    const Box box = sheet_.box_of(parts);
+    const float em = sheet_.largest_size(parts), gap = code == kOverline ? box.y0 - bar.y1 : bar.y0 - box.y1;
+    const auto is_math = [&](ItemId id) {
+      return sheet_[id].is_variable || (sheet_[id].atom == Atom::kWord && sheet_[id].glyphs.size() == 1);
+    };
+    const auto is_long_word = [&](ItemId id) { return sheet_[id].atom == Atom::kWord && sheet_[id].glyphs.size() > 4; };
+    if (gap > kMaxOverlineGap * em || std::abs(box.width() - bar.width()) > 0.4f * em ||
+        std::ranges::any_of(parts, is_long_word))
+      return false;
+    if (code == kUnderline && std::ranges::none_of(parts, is_math)) return false;
+    const Row row = read_row(sheet_, parts);
+    const ItemId whole = join({.kind = Kind::kAccent, .is_wide = true, .code = code, .box = bar}, {row.node},
+                              row.baseline, row.size, parts);
+    sheet_[whole].is_variable |=
+        sheet_.is_typeset && code == kOverline && parts.size() == 1 && sheet_[parts[0]].atom == Atom::kWord;
+    return true;
+  }
+
+  bool join_bar(const Box& bar) {
+    const ItemIds above = gather(bar, -1, kMaxFractionGap), below = gather(bar, 1, kMaxFractionGap);
+    return (!above.empty() && !below.empty() && join_fraction(bar, above, below)) || join_line(bar, below, kOverline) ||
+           join_line(bar, above, kUnderline);
+  }
+
+  Sheet& sheet_;
+  Tree& tree_;
+  ItemIds stacks_;  // the items that may begin one
+};
+
+}  // namespace
+
+void join_structures(Sheet& sheet) { Builder(sheet).run(); }
+
+}  // namespace edgelayout::math
