@@ -166,24 +166,30 @@ class Pipeline:
         return [self._page(*parts, finder) for parts in zip(batch, found, roles, strict=True)]
 
     def _page(self, prepared: _Prepared, found: FoundPage, roles: Sequence[str], finder: Finder) -> Page:
-        regions = make_regions(prepared.parsed.number, found, prepared.parsed.content.links, roles)
+        index, content = prepared.parsed.number, prepared.parsed.content
+        if self._uses_tags and _core.has_tags(content):
+            from edgelayout.structure.tags import tagged_regions  # most files have no tags
+
+            regions = tagged_regions(index, found, content, roles)
+        else:
+            regions = make_regions(index, found, content.links, roles)
         if prepared.motion:
             regions = to_displayed(regions, prepared.motion, prepared.width, prepared.height)
-        elif any(region.table for region in regions) and not prepared.parsed.content.may_be_scan:
-            regions = with_pictures_in_cells(prepared.parsed.number, regions, image_boxes(prepared.parsed.content))
+        elif any(region.table for region in regions) and not content.may_be_scan:
+            regions = with_pictures_in_cells(index, regions, image_boxes(content))
         if not (regions or prepared.is_blank) and Label.PICTURE in finder.labels:
             regions = (
                 Region(Label.PICTURE, Box(0.0, 0.0, prepared.width, prepared.height), PHOTOGRAPH_SCORE, text=""),
             )
         return Page(
-            index=prepared.parsed.number,
+            index=index,
             width=prepared.width,
             height=prepared.height,
             regions=regions,
             needs_ocr=prepared.needs_ocr,
             notice=prepared.notice,
             angle=float(prepared.motion.angle) if prepared.motion else 0.0,
-            label=self._parser.navigation.label(prepared.parsed.number),
+            label=self._parser.navigation.label(index),
             links=prepared.links,
             origin=self._origin,
             drawer=draw_for_notebook,
