@@ -59,6 +59,7 @@ PAGE = [
     [
         (Destination(1), "there", "2.1 Clay & loam"),
         (Destination(1), "Trees", "Trees"),
+        (Destination(1, 72, 60), "trees", "Trees"),
         (Destination(1, 72, 122), "there", "Left"),
         (Destination(1, 320, 122), "there", "Right"),
         (Destination(1, None, 290), "there", "Reed"),

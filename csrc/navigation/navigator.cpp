@@ -53,17 +53,24 @@ int Navigator::page_of(const Shared& destination) const {
   return index >= 0 && index < static_cast<float>(pages_.size()) ? static_cast<int>(index) : -1;
 }
 
+Navigator::Frame Navigator::frame_of(Reader& reader, const Shared& node, int depth) {
+  Frame frame;
+  if (const syntax::Value* parent = node->find("Parent"); parent && depth < kMaxTreeDepth) {
+    const auto found = parents_.find(parent->number);
+    frame = found == parents_.end() ? frame_of(reader, reader.load(parent->number), depth + 1) : found->second;
+    parents_.try_emplace(parent->number, frame);
+  }
+  if (const Box media = box_of(reader, reader.get(node, "MediaBox")); media.valid()) frame.media = media;
+  if (const Box crop = box_of(reader, reader.get(node, "CropBox")); crop.valid()) frame.crop = crop;
+  if (const auto degrees = reader.get(node, "Rotate")->to_float()) frame.degrees = degrees;
+  return frame;
+}
+
 Display Navigator::display_of(Reader& reader, int page) {
   if (const auto found = displays_.find(page); found != displays_.end()) return found->second;
-  Shared node = reader.load(pages_[page]);
+  const Shared node = reader.load(pages_[page]);
   const float unit = reader.get(node, "UserUnit")->to_float().value_or(1);
-  Box media = Box::none(), crop = Box::none();
-  std::optional<float> degrees;
-  for (int depth = 0; depth < kMaxTreeDepth && node->is_dictionary(); ++depth, node = reader.get(node, "Parent")) {
-    if (!media.valid()) media = box_of(reader, reader.get(node, "MediaBox"));
-    if (!crop.valid()) crop = box_of(reader, reader.get(node, "CropBox"));
-    if (!degrees) degrees = reader.get(node, "Rotate")->to_float();
-  }
+  auto [media, crop, degrees] = frame_of(reader, node, 0);
   if (!(media.area() > 0)) media = kLetterPaper;
   const int quarters = static_cast<int>(std::fmod(degrees.value_or(0) / 90, 4.0f));
   const Display display(crop.area() > 0 ? crop & media : media, 90 * quarters,

@@ -24,11 +24,18 @@ class Navigator {
   using Reader = syntax::ObjectReader;
   using Shared = syntax::Shared;
 
+  // What a page or a node above it says of the page's area, with what it inherits.
+  struct Frame {
+    Box media = Box::none(), crop = Box::none();
+    std::optional<float> degrees;
+  };
+
   // The array that a bookmark or a link leads to, by its Dest or by its action.
   Shared destination_of(Reader& reader, const Shared& holder);
   // Or -1.
   int page_of(const Shared& destination) const;
   Point point_of(Reader& reader, const Shared& destination, int page);
+  Frame frame_of(Reader& reader, const Shared& node, int depth);
   Display display_of(Reader& reader, int page);
 
   syntax::Store& store_;
@@ -36,6 +43,7 @@ class Navigator {
   std::vector<uint64_t> pages_;
   std::unordered_map<uint64_t, int> page_indices_;
   std::unordered_map<int, Display> displays_;
+  std::unordered_map<uint64_t, Frame> parents_;
   NameTree names_;
 };
 

@@ -108,21 +108,26 @@ class Targets:
         if not (parts := self._parts.get(page)):
             return None
         shown = _shown_from(parts, x, y)
-        near = parts if y is None else [part for part in parts if part.bbox.y0 - NEAR < y < part.bbox.y1]
-        named = (part for part in ([shown] if shown and y is not None else []) + near if self._is_named(part, text))
-        if found := next(named, shown):
+        # Some links lead to the top of the page of what they name.
+        below = [part for part in parts if y is None or part.bbox.y1 > y - NEAR]
+        if found := self._named([shown, *below] if shown and y is not None else below, text, y) or shown:
             return found.position
         following = self._parts.get(page + 1)
         return (following[0] if following else parts[-1]).position
 
-    def _is_named(self, part: _Part, text: str) -> bool:
-        """Whether the block begins with the link's number, or is a heading that the link's words repeat."""
-        block, label = self._blocks[part.position], text.strip(_AROUND_LABEL)
-        if len(text) > MAX_NAME_CHARACTERS or not (label and block.runs):
-            return False
-        if block.kind == BlockKind.HEADING and name_of(text) and name_of(text) == name_of(block.text):
-            return True
-        return (block.marker or block.runs[0].text.partition(" ")[0]).strip(_AROUND_LABEL) == label
+    def _named(self, parts: Sequence[_Part], text: str, y: float | None) -> _Part | None:
+        """A heading that begins with the link's words, or a block near `y` that begins with its number."""
+        label = text.strip(_AROUND_LABEL).casefold()
+        is_name = not label[:1].isdigit() or " " in label
+        for part in parts if 0 < len(label) <= MAX_NAME_CHARACTERS else ():
+            block = self._blocks[part.position]
+            if is_name and block.kind == BlockKind.HEADING:
+                if f"{block.text.casefold()} ".startswith(f"{label} ") or "" != name_of(text) == name_of(block.text):
+                    return part
+            elif not is_name and block.runs and (y is None or part.bbox.y0 < y + NEAR):
+                if (block.marker or block.runs[0].text.partition(" ")[0]).strip(_AROUND_LABEL).casefold() == label:
+                    return part
+        return None
 
 
 def _shown_from(parts: Sequence[_Part], x: float | None, y: float | None) -> _Part | None:

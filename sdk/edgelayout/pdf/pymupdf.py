@@ -237,7 +237,7 @@ def _open(file: File) -> Any:
 
 class Parser:
     def __init__(self, file: File, password: str) -> None:
-        self._is_own = file.document is None
+        self._is_own, self._has_rendered = file.document is None, False
         self._guard = pdfium.guard_for(file, password)
         with _mupdf():
             self._document: Any = _open(file) if self._is_own else file.document
@@ -286,7 +286,7 @@ class Parser:
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:
         with self._guard.page(index), _mupdf():
-            page = self._page(index)
+            page, self._has_rendered = self._page(index), True
             area = pymupdf.Rect(box or page.rect)
             _core.check_pixels(area.width * area.height * scale**2)
             pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=area)
@@ -302,5 +302,7 @@ class Parser:
         with _mupdf():
             if self._is_own and self._document is not None:
                 self._document.close()
+                if self._has_rendered:  # MuPDF keeps decoded images past their document
+                    pymupdf.TOOLS.store_shrink(100)
             self._document = None
         self._guard.close()
