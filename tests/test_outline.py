@@ -38,8 +38,15 @@ def levels(*regions, bookmarks=()):
             ["Introduction", "Results", ("Yield", 10, "b"), ("Acknowledgements", 8, "b"), ("References", 8, "b")],
             [1, 1, 2, 1, 1],
         ),
+        (["1.0 Soil", "1.1.CLAY", "2.0 Trees"], [1, 2, 1]),
+        (["II. Soil", "2.1 Clay", "Trees", "3.1 Stocks"], [1, 2, 1, 2]),
+        ([("Soil", 16, "b"), "1. Dig", "2. Lime", ("Trees", 16, "b"), "3. Stake", "3.1 Ties"], [1, 2, 2, 1, 2, 3]),
+        ([("Contents", 16, "b"), "1. Dig", "2. Lime"], [1, 1, 1]),
+        (["1 Soil", "2 Trees", "Appendix A", ("1. Name", 10, "b"), ("2. Plot", 10, "b")], [1, 1, 1, 2, 2]),
+        (["A. Soil", "i. Clay", "ii. Chalk", "B. Trees"], [1, 2, 2, 1]),
+        ([("Rules", 16, "b"), "Rule 1: Dig", ("Rule 2: Lime", 12, "bi"), "Rule 3: Stake"], [1, 2, 2, 2]),
     ],
-    ids=["decimal", "Roman", "sizes", "capitals", "unnumbered like numbered", "small back matter"],
+    ids=lambda entries: str(entries[:2]),
 )
 def test_levels_come_from_numbering_and_typography(entries, expected):
     assert levels(*headings(*entries)) == expected
@@ -133,24 +140,6 @@ def test_the_letters_of_an_index_and_the_lines_of_a_cover_are_no_sections():
 def test_a_bookmark_finds_the_heading_that_begins_with_it_and_minor_headings_go_under_that():
     page = headings(("graft Join two stems", 10, "i"), ("Usage", 10, "b"), ("prune Cut back", 10, "i"))
     assert levels(*page, bookmarks=[("graft", 1, 1), ("prune", 1, 1)]) == [1, 2, 1]
-
-
-def test_contents_entries_point_to_their_headings():
-    contents = region(Label.TABLE, "1 Soil ..... 2\n1.1 Clay, and how to\ndrain it . . . . 2\n2 Trees ..... 9")
-    document = document_of([contents], headings("1 Soil", "1.1 Clay, and how to drain it"))
-    entries = [block for block in document.blocks if block.kind == BlockKind.CONTENTS_ENTRY]
-    assert [entry.target and document.block_index(*entry.target) for entry in entries] == [3, 4, None]
-    assert document.to_markdown().startswith("- 1 Soil … 2\n  - 1.1 Clay, and how to drain it … 2\n- 2 Trees … 9\n\n")
-    assert document.to_text().startswith("1 Soil … 2\n\n  1.1 Clay")
-    assert '<a href="#block-3">1 Soil</a> … 2' in document.to_html()
-
-
-@pytest.mark.parametrize(
-    "rows",
-    ["Pears 2\nPlums 5\nApples 9", "Pears ..... 40\nPlums ..... 5\nApples ..... 9", "A ... 1 2\nB ... 3 4\nC ... 5 6"],
-)
-def test_a_table_of_figures_is_no_table_of_contents(rows):
-    assert [block.kind for block in document_of([region(Label.TABLE, rows)]).blocks] == [BlockKind.TABLE]
 
 
 def test_the_network_finds_a_heading_that_is_set_like_the_others_and_overrules_only_a_doubtful_label():

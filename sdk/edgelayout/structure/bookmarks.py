@@ -41,7 +41,8 @@ def _best(name: str, regions: Sequence[tuple[str, Region]]) -> Region | None:
     """A region with that name, or a short one that begins with it and goes on, as "abs  Absolute value" does."""
     fitting = [region for own, region in regions if own == name]
     if not any(region.label in HEADINGS for region in fitting):
-        fitting += [region for own, region in regions if own.startswith(name) and _begins_with(region, name)]
+        # These come first, since the bare name may be a running head or a line of code.
+        fitting[:0] = [region for own, region in regions if own.startswith(name) and _begins_with(region, name)]
     return max(fitting, key=lambda region: (region.label in HEADINGS, region.font_size), default=None)
 
 

@@ -3,15 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from edgelayout.results import Region
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.names import DECIMAL, name_of
 
-_ORDINAL = re.compile(
-    r"(?:(?P<roman>[IVX]{1,5})\.|(?P<capital>[A-Z])\.|\(?(?P<small>[a-z])\)|\(?(?P<digit>\d{1,2})\))\s"
+# The ways to count other than 2.1. Their levels are the order in which they nest.
+_SCHEME = re.compile(
+    r"(?:(?P<roman>[IVX]{1,5})\.|(?P<capital>[A-Z])\.|\(?(?P<small_roman>[ivx]{1,4})[.)]|\(?(?P<small>[a-z])[.)]"
+    r"|\(?(?P<bracketed>[A-Z])\)|\(?(?P<digit>\d{1,2})\))\s"
+    r"|(?P<word>[^\W\d]{3,}) (?:\d{1,3}|[IVX]{1,5}|[A-Z])(?:[.:]? |[.:]?$)"
 )
+_LETTER_SCHEMES = {"roman": "capital", "small_roman": "small"}
 # In papers and reports these are sections of the top level, however they are set.
 _TOP_NAMES = frozenset(
     "introduction background methods materialsandmethods materialandmethods results resultsanddiscussion discussion "
@@ -58,69 +63,127 @@ class Entry(NamedTuple):
     text: str
     page: int
     look: Look
-    level: int | None  # if it is known
+    level: int | None  # if the file gives it
 
 
-def _by_number(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """From "2.1", and from schemes such as I., A., 1), a), whose levels are the order in which they nest."""
-    open_schemes: list[str] = []
-    last_capital = ""
-    for entry in entries:
-        decimal, ordinal = DECIMAL.match(entry.text), _ORDINAL.match(entry.text)
-        depth = None
-        if decimal and (decimal[1] or "roman" not in open_schemes):
-            depth = 1 + decimal[1].count(".")
-            open_schemes = ["decimal"] * depth
-        elif decimal or ordinal:
-            scheme = ordinal.lastgroup or "" if ordinal else "digit"
-            letter = entry.text.partition(".")[0]
-            if scheme == "roman" and len(letter) == 1 and last_capital == chr(ord(letter) - 1):
-                scheme = "capital"  # the I that follows H
-            last_capital = letter if scheme == "capital" else ""
-            if scheme in open_schemes:
-                del open_schemes[open_schemes.index(scheme) :]
-            open_schemes.append(scheme)
-            # A lettered heading outside a Roman scheme can be an appendix, so its look decides.
-            depth = len(open_schemes) if open_schemes[0] == "roman" else None
-        yield entry._replace(level=depth) if depth and entry.level is None else entry
+class _Number(NamedTuple):
+    scheme: str = ""  # a group of `_SCHEME`, or the word before the number, as "chapter"
+    parts: tuple[str, ...] = ()  # of a decimal number
+
+    @property
+    def depth(self) -> int:
+        return len(self.parts)
 
 
-def _by_look(entries: Sequence[Entry]) -> Iterator[int]:
-    """The rest take the level of the headings that look like them, or go under the last one that looks greater."""
-    votes: defaultdict[Look, Counter[int]] = defaultdict(Counter)
-    for entry in entries:
-        if entry.level:
-            votes[entry.look][entry.level] += 1
-    known = {look: counts.most_common(1)[0][0] for look, counts in votes.items()}
-    keys = [name_of(entry.text) for entry in entries]
-    names = Counter(key for key in keys if key in _TOP_NAMES)
-    # A book or a volume of proceedings has these names many times over, and at a lower level.
-    is_paper = len(names) >= 2 and max(names.values()) <= 2
-    named = Counter(e.look for e, key in zip(entries, keys, strict=True) if e.level is None and key in names)
-    if is_paper and named and sum(counts[1] for counts in votes.values()) < named.total():
-        known[max(named, key=lambda look: (look[:4], named[look]))] = 1
-    tops = [look for look, level in known.items() if level == 1]
-    stack: list[tuple[Look, int]] = []
+class _Open(NamedTuple):
+    """A section that has not ended."""
 
-    def is_above(look: Look, other: Look) -> bool:
+    level: int
+    look: Look
+    number: _Number
+    holds_numbers: bool  # decimal numbers count from under it
+
+
+def _printed_numbers(entries: Sequence[Entry]) -> Iterator[_Number]:
+    last_letters: dict[str, str] = {}
+    for text, *_ in entries:
+        if decimal := DECIMAL.match(text):
+            yield _Number(parts=tuple(decimal[0].strip("§ .|").removesuffix(".0").split(".")))
+        elif (found := _SCHEME.match(text)) and (scheme := found.lastgroup):
+            sign, letters = found[scheme], _LETTER_SCHEMES.get(scheme, "")
+            if len(sign) == 1 and last_letters.get(letters) == chr(ord(sign) - 1):
+                scheme = letters  # the I that follows H
+            last_letters[scheme] = sign
+            yield _Number(sign.casefold() if scheme == "word" else scheme)
+        else:
+            yield _Number()
+
+
+def _numbers(entries: Sequence[Entry]) -> list[_Number]:
+    """Where 2.1 comes without a 2, the greatest heading before it is that: "II.", "Chapter Two", or a drawn number."""
+    numbers, last = [*_printed_numbers(entries)], -1
+    for at, (_, parts) in enumerate(numbers):
+        if parts[1:] == ("1",) and (last < 0 or numbers[last].parts[0] != parts[0]):
+            before = (row for row in range(last + 1, at) if entries[row].level != 0)
+            parent = max(before, key=lambda row: (entries[row].look[:4], row), default=None)
+            if parent is not None and not entries[at].look.outranks(entries[parent].look):
+                numbers[parent] = _Number(parts=parts[:1])
+        last = at if parts else last
+    return numbers
+
+
+class _Looks:
+    """What the whole outline says of each look."""
+
+    def __init__(self, entries: Sequence[Entry], numbers: Sequence[_Number]) -> None:
+        votes: defaultdict[Look, Counter[int]] = defaultdict(Counter)
+        for entry, number in zip(entries, numbers, strict=True):
+            if level := entry.level or (entry.level is None and number.depth):
+                votes[entry.look][level] += 1
+        self._voted, self._given = set(votes), {entry.look for entry in entries if entry.level}
+        self._levels = {look: counts.most_common(1)[0][0] for look, counts in votes.items()}
+
+        names = Counter(name for entry in entries if (name := name_of(entry.text)) in _TOP_NAMES)
+        # A book or a volume of proceedings has these names many times over, and at a lower level.
+        self.is_paper = len(names) >= 2 and max(names.values()) <= 2
+        plain = (e for e, number in zip(entries, numbers, strict=True) if e.level is None and not number.depth)
+        named = Counter(entry.look for entry in plain if name_of(entry.text) in names)
+        if self.is_paper and named and sum(counts[1] for counts in votes.values()) < named.total():
+            self._levels[max(named, key=lambda look: (look[:4], named[look]))] = 1
+        self._tops = [look for look, level in self._levels.items() if level == 1]
+
+        steps = zip(pairwise(entries), numbers[1:], strict=True)
+        over = Counter(a.look for (a, b), number in steps if number.depth == 1 and a.look.size > b.look.size)
+        # Once, it may be "Contents" or a subtitle.
+        self.over_numbers = {look for look, count in over.items() if count > 1 and look not in votes}
+
+    def is_above(self, look: Look, other: Look) -> bool:
         """Bookmarks and numbers go from the top level down, so a look that never has them must be larger to rise."""
-        return look.size > other.size if other in votes and look not in votes else look.outranks(other)
+        return look.size > other.size if other in self._voted and look not in self._voted else look.outranks(other)
 
-    for (_, _, look, level), key in zip(entries, keys, strict=True):
-        if level is None and is_paper and _OUTER_NAMES.fullmatch(key):
+    def level(self, look: Look, shift: int) -> int | None:
+        """That of the numbered or bookmarked headings in this look."""
+        level = self._levels.get(look)
+        return level and level + shift * (look not in self._given)
+
+    def is_top(self, look: Look) -> bool:
+        return any(self.is_above(look, top) for top in self._tops)
+
+
+def _by_look(look: Look, number: _Number, sections: Sequence[_Open], looks: _Looks, shift: int) -> int:
+    """That of an open section that counts or looks the same, or under the last one that looks greater."""
+    if number.scheme:
+        siblings = (s for s in sections if s.number.scheme == number.scheme and s.look.size == look.size)
+        if sibling := next(siblings, None):
+            return sibling.level
+    above = list(sections)
+    while above and looks.is_above(look, above[-1].look):
+        above.pop()
+    if above and number.scheme and above[-1].number.scheme and number.scheme in _SCHEME.groupindex:
+        return above[-1].level + 1
+    same = next((section.level for section in reversed(above) if section.look == look), None)
+    return looks.level(look, shift) or same or (1 if looks.is_top(look) or not above else above[-1].level + 1)
+
+
+def find_levels(entries: Sequence[Entry]) -> Iterator[int]:
+    numbers = _numbers(entries)
+    looks, sections = _Looks(entries, numbers), list[_Open]()
+    shift = 0  # from a decimal number's depth to its level
+    for (text, _, look, given), number in zip(entries, numbers, strict=True):
+        if given is not None:
+            level, shift = given, max(given - number.depth, 0) if number.depth else shift
+        elif number.depth:
+            holder = next((s for s in reversed(sections) if s.holds_numbers and not look.outranks(s.look)), None)
+            if number.parts == ("1",):
+                shift = holder.level if holder else 0
+            elif not holder and not any(section.number.depth for section in sections):
+                shift = 0
+            level = number.depth + shift
+        elif looks.is_paper and _OUTER_NAMES.fullmatch(name_of(text)):
             level = 1
-        elif level is None:
-            while stack and is_above(look, stack[-1][0]):
-                stack.pop()
-            same = [depth for other, depth in stack if other == look]
-            if look in known or same or any(is_above(look, top) for top in tops):
-                level = known.get(look) or (same[-1] if same else 1)
-            else:
-                level = stack[-1][1] + 1 if stack else 1
+        else:
+            level = _by_look(look, number, sections, looks, shift)
         if level:
-            stack = [(other, depth) for other, depth in stack if depth < level] + [(look, level)]
+            holds_numbers = not number.depth and bool(given or number.scheme or look in looks.over_numbers)
+            sections = [*(s for s in sections if s.level < level), _Open(level, look, number, holds_numbers)]
         yield level
-
-
-def find_levels(entries: Sequence[Entry]) -> list[int]:
-    return [*_by_look([*_by_number(entries)])]

@@ -186,5 +186,5 @@ def find_headings(
         entry.region.id: Heading(
             entry.text, level, *entry.page.place(entry.region), sources.get(entry.region.id, HeadingSource.MODEL)
         )
-        for entry, level in zip(found, find_levels(entries)[earlier:], strict=True)
+        for entry, level in zip(found, [*find_levels(entries)][earlier:], strict=True)
     }
