@@ -41,11 +41,15 @@ def _letters(text: str) -> str:
 
 
 def _names(bookmark: Bookmark, heading: Heading) -> bool:
-    """A bookmark may hold only the start of its heading."""
+    """A bookmark may hold only the start of its heading, or lack the word before its number."""
     if abs(heading.page - bookmark.page) > 1:
         return False
     wanted, found = _letters(bookmark.text), _letters(heading.text)
-    return found.startswith(wanted) or SequenceMatcher(None, wanted, found).ratio() >= LEAST_SIMILARITY
+    return (
+        found.startswith(wanted)
+        or found.endswith(wanted)
+        or SequenceMatcher(None, wanted, found).ratio() >= LEAST_SIMILARITY
+    )
 
 
 def verdicts(bookmarks: Sequence[Bookmark], unaided: Sequence[Heading], aided: Sequence[Heading]) -> Iterator[Verdict]:

@@ -7,7 +7,7 @@ from pdfs import PROSE, Maker, paragraph, text
 from regions import document_of, region
 
 import edgelayout
-from edgelayout import BlockKind, Document, Label, Run
+from edgelayout import BlockKind, Document, Label, Page, Run, Tag
 
 
 def headings(*entries):
@@ -150,3 +150,44 @@ def test_the_network_finds_a_heading_that_is_set_like_the_others_and_overrules_o
     for score, expected in (0.5, ["1 Soil", "2 Trees", "3 Frost"]), (1.0, ["1 Soil", "3 Frost"]):
         regions = [replace(r, label=Label.LIST_ITEM, score=score) if r.text == "2 Trees" else r for r in page.regions]
         assert [heading.text for heading in Document((replace(page, regions=tuple(regions)),)).outline] == expected
+
+
+def test_a_bookmark_joins_the_two_lines_of_its_heading():
+    page = headings(("Annex A (normative)", 14, "b"), ("Soil tests", 14, "b"))
+    document = document_of([], page, bookmarks=[("Annex A (normative) Soil tests", 1, 1)])
+    assert document.to_markdown() == "## Annex A (normative) Soil tests\n"
+
+
+def test_a_heading_says_what_named_it():
+    soil, clay = headings("Soil", "Clay")
+    marked = document_of([], [soil, clay], bookmarks=[("Soil", 1, 1)])
+    tagged = document_of([], [replace(soil, tag=Tag(Label.SECTION_HEADER, 1)), clay])
+    assert [heading.source for heading in marked.outline] == ["bookmark", "model"]
+    assert [heading.source for heading in Document.from_json(tagged.to_json()).outline] == ["tag", "model"]
+
+
+def test_the_contents_page_finds_headings_and_their_levels_as_bookmarks_do():
+    lines = [("Soil ..... 1", 72), ("Clay ..... 1", 92), ("Chalk ..... 1", 92), ("Trees ..... 1", 72)]
+    contents = [region(Label.TEXT, line, x=x, y=100 + 20 * n, width=400 - x) for n, (line, x) in enumerate(lines)]
+    soil, clay, _, trees = headings("Soil", "Clay", "Chalk", "Trees")
+    outline = document_of(contents, [soil, clay, region(Label.TEXT, "Chalk", y=180), trees]).outline
+    assert [(heading.text, heading.level) for heading in outline] == [
+        ("Soil", 1),
+        ("Clay", 2),
+        ("Chalk", 2),
+        ("Trees", 1),
+    ]
+
+
+def test_the_titles_of_slides_are_of_one_level_however_they_were_shrunk():
+    slides = [headings((name, size, "b")) for name, size in (("Soil", 40), ("Clay and chalk", 28), ("Trees", 36))]
+    pages = tuple(Page(index, 720, 405, tuple(regions)) for index, regions in enumerate(slides, 1))
+    assert [heading.level for heading in Document(pages).outline] == [1, 1, 1]
+
+
+def test_a_title_page_before_the_contents_has_no_sections_but_a_dedication_is_one():
+    title_page = headings(("On Orchards", 20, "b"), ("University of Kent", 14, "b"))
+    dedication = [*headings("Dedication"), region(Label.TEXT, "For the bees.")]
+    contents = [region(Label.TABLE, "Soil ..... 1\nClay ..... 1\nTrees ..... 2")]
+    outline = document_of([], title_page, dedication, contents, headings("Soil")).outline
+    assert [heading.text for heading in outline] == ["Dedication", "Soil"]

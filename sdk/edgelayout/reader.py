@@ -3,16 +3,15 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
-from edgelayout import _core
-from edgelayout.document import Document
+from edgelayout.document import Document, Folder
 from edgelayout.errors import CancelledError
 from edgelayout.models import load_model
 from edgelayout.pdf.open_file import OpenFile
 from edgelayout.pdf.source import Source
 from edgelayout.pipeline import Pipeline
-from edgelayout.results import HEADINGS, Block, Bookmark, Page
+from edgelayout.results import Block, HtmlSection, Page
 from edgelayout.results.collector import untracked
 from edgelayout.runtime import Engine
 
@@ -40,12 +39,13 @@ class Pdf(OpenFile):
         threads: int = 1,
         backend: str = "pdfium",
         ocr: "Ocr | bool" = True,
+        tags: bool = True,
     ) -> None:
         if not (isinstance(ocr, bool) or callable(ocr)):
             raise TypeError(f"ocr must be True, False or an OCR engine that can be called, not {ocr!r}.")
         super().__init__(source, password, backend)
         engine = Engine(runtime, device, threads)
-        self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr)
+        self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr, tags)
 
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
@@ -65,30 +65,45 @@ class Pdf(OpenFile):
         """As `edgelayout.analyze`, which describes the arguments."""
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
         bookmarks = self._parser.navigation.deferred_bookmarks()
-        found, errors, tags = [], [], []
+        found, errors = [], []
         for page, cause in self._pipeline.run(indices, before_page=partial(self._check, cancel)):
             found.append(untracked(page))
             if cause:
                 errors.append(self._page_error(page.index, "read", cause))
-            elif not bookmarks:
-                tags += self._tags(page)
             if on_page:
                 on_page(page)
             if progress:
                 progress(len(found), len(indices))
         if errors and len(errors) == len(found):
             raise errors[0]
-        return Document(tuple(found), bookmarks or tuple(tags), metadata=self.metadata)
+        return Document(tuple(found), bookmarks, metadata=self.metadata)
 
     def blocks(self, start: int = 0) -> Iterator[Block]:
         """The reflowed body from that page on. Pages are analysed as the blocks are taken, and are not kept.
 
         The first block may have begun on an earlier page.
         """
+        return self._blocks(start, angles={})
+
+    def html_sections(
+        self, start: int = 0, images: Folder | Literal[True] | None = None, *, base: Folder = "."
+    ) -> Iterator[HtmlSection]:
+        """`blocks(start)` as HTML, a section at a time. `images` is as for `Document.to_html`."""
+        from edgelayout.formats.html import stream_sections
+        from edgelayout.formats.images import write_from
+
+        angles: dict[int, float] = {}
+        write_image = None if images is None else write_from(self, angles, images, base)
+        return stream_sections(self._blocks(start, angles), write_image, self.metadata)
+
+    def _blocks(self, start: int, angles: dict[int, float]) -> Iterator[Block]:
+        """`angles` gets those of the turned scans, whose pictures have to be stood upright."""
         from edgelayout.structure.stream import stream_blocks
 
         def analyse(indices: range) -> list[Page]:
-            return [untracked(outcome.page) for outcome in self._pipeline.run(indices)]
+            pages = [untracked(outcome.page) for outcome in self._pipeline.run(indices)]
+            angles.update((page.index, page.angle) for page in pages if page.angle)
+            return pages
 
         return stream_blocks(analyse, len(self), self._position(start), self._parser.navigation.deferred_bookmarks())
 
@@ -97,17 +112,6 @@ class Pdf(OpenFile):
         from edgelayout.formats.png import to_png
 
         return to_png(self.render(index, dpi, bbox))
-
-    def _tags(self, page: Page) -> list[Bookmark]:
-        """The page's headings with the levels that the file's tags give them."""
-        if not any(region.label in HEADINGS for region in page.regions):
-            return []
-        try:
-            tagged = self._parser.tagged_headings(page.index)
-        except _core.Damaged as cause:  # the file has changed since the page was read
-            raise self._page_error(page.index, "read", cause) from None
-        regions = ((page.region_at((x0 + x1) / 2, (y0 + y1) / 2), level) for level, (x0, y0, x1, y1) in tagged)
-        return [*{region.id: Bookmark(region.text, level, page.index) for region, level in regions if region}.values()]
 
     def _check(self, cancel: Cancel | None) -> None:
         if cancel and cancel.is_set():
@@ -128,6 +132,7 @@ def analyze(
     threads: int = 1,
     backend: str = "pdfium",
     ocr: "Ocr | bool" = True,
+    tags: bool = True,
     progress: Progress | None = None,
     on_page: Callable[[Page], object] | None = None,
     cancel: Cancel | None = None,
@@ -138,6 +143,7 @@ def analyze(
     Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
     A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
     A page without usable text gets OCR if the `ocr` extra is installed. `ocr` may be an engine of your own, or `False`.
+    `tags=False` reads a tagged PDF as if it had no tags.
     """
     with Pdf(
         source,
@@ -148,5 +154,6 @@ def analyze(
         threads=threads,
         backend=backend,
         ocr=ocr,
+        tags=tags,
     ) as pdf:
         return pdf.analyze(pages, progress=progress, on_page=on_page, cancel=cancel)

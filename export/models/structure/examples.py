@@ -18,8 +18,10 @@ import edgelayout
 from edgelayout import Bookmark, Page, PdfError
 from edgelayout.structure.body import Body
 from edgelayout.structure.features import Features, features_of
+from export.data.collect import pdfs_in
 from export.data.pageset import TRUTH_FILE, LabelledPage, read_pages
 from export.models.structure.targets import Targets, from_bookmarks, from_labels
+from export.models.structure.variations import variations
 
 EXAMPLES_FILE = "examples.npz"
 # Of a file with bookmarks: how many it must have, and how many of its first pages are read.
@@ -59,11 +61,11 @@ def analyse(folder: Path, model: str) -> Iterator[Analysed]:
     if (folder / TRUTH_FILE).exists():
         files = [(folder / name, [*pages]) for name, pages in groupby(read_pages(folder), lambda page: page["pdf"])]
     else:
-        paths = {path.parent: path for path in sorted(folder.rglob("*.pdf"))}.values()
+        paths = {path.parent: path for path in pdfs_in(folder)}.values()
         files = [(path, None) for path in sorted(paths, key=lambda path: crc32(path.name.encode()))]
     for path, labelled in files:
         try:
-            with edgelayout.open(path, model=model, ocr=False) as pdf:
+            with edgelayout.open(path, model=model, ocr=False, tags=False) as pdf:
                 if labelled:
                     pages = pdf.analyze([page["page"] for page in labelled]).pages
                     yield Analysed(labelled[0].get("document", path.name), pages, (), labelled)
@@ -100,10 +102,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", default="glam", help="the page model")
     options = parser.parse_args(arguments)
     parts: dict[str, list[Example]] = {"kept": [], "held": []}
-    pages = 0
+    pages, rng = 0, np.random.default_rng(0)
     for document in analyse(options.source, options.model):
-        if example := make_example(document):
-            parts["held" if re.search(options.held, document.name) else "kept"].append(example)
+        is_held, versions = bool(re.search(options.held, document.name)), [document]
+        if document.labelled and not is_held:
+            versions += (document._replace(pages=varied) for varied in variations(document.pages, rng))
+        parts["held" if is_held else "kept"] += filter(None, map(make_example, versions))
         if (pages := pages + len(document.pages)) >= options.pages:
             break
     for name, examples in parts.items():

@@ -1,6 +1,6 @@
 """A document as another author might have set it, for kinds of heading that the sources seldom have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from edgelayout import Label, Page, Region, Run
 from edgelayout.results import Styles
-from edgelayout.structure.margins import common_size
 from edgelayout.structure.names import DECIMAL
 
 # How laws, rules and contracts number their sections.
@@ -16,11 +15,13 @@ NUMBERS = "Sec. {0}-{1}. ", "Section {1}. ", "§ {1}. ", "Art. {1}. - ", "Articl
 # What the page model makes of such headings.
 LABELS = Label.TEXT, Label.TEXT, Label.CAPTION, Label.LIST_ITEM, Label.SECTION_HEADER
 SCORES = 0.2, 0.8
+# The share of the documents that are there a second time, with each variation.
+VARIED_SHARE = 0.15
 
 
-def with_plain_headings(pages: Sequence[Page], rng: np.random.Generator) -> list[Page]:
+def _with_plain_headings(pages: Sequence[Page], rng: np.random.Generator) -> list[Page]:
     """The bold headings in the size of the text, numbered, and often with a full stop."""
-    size = common_size(region for page in pages for region in page.regions)
+    size = max((region for page in pages for region in page.regions), key=lambda region: len(region.text)).font_size
     number, end, chapter, counter = rng.choice(NUMBERS), rng.choice([".", ".", ":", ""]), rng.integers(1, 30), count(1)
 
     def plain(region: Region) -> Region:
@@ -31,3 +32,24 @@ def with_plain_headings(pages: Sequence[Page], rng: np.random.Generator) -> list
         return replace(region, label=label, score=rng.uniform(*SCORES), text=text, styles=styles, font_size=size)
 
     return [replace(page, regions=tuple(map(plain, page.regions))) for page in pages]
+
+
+def _with_headings_as_headers(pages: Sequence[Page], rng: np.random.Generator) -> list[Page]:
+    """Where margins are narrow, the page model takes a heading at the top of a page for a running header."""
+
+    def mistaken(page: Page) -> Page:
+        if not page.regions or (first := page.regions[0]).label != Label.SECTION_HEADER:
+            return page
+        header = replace(first, label=Label.PAGE_HEADER, score=rng.uniform(*SCORES))
+        return replace(page, regions=(header, *page.regions[1:]))
+
+    return [*map(mistaken, pages)]
+
+
+def variations(pages: Sequence[Page], rng: np.random.Generator) -> Iterator[list[Page]]:
+    """Mostly none. The regions keep their places, and so their labels in a page set."""
+    for vary in _with_plain_headings, _with_headings_as_headers:
+        if rng.random() < VARIED_SHARE and any(page.regions for page in pages):
+            varied = vary(pages, rng)
+            if any(a.regions != b.regions for a, b in zip(varied, pages, strict=True)):
+                yield varied

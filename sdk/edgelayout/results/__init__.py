@@ -4,6 +4,7 @@ from edgelayout.geometry import Box
 from edgelayout.results.blocks import Block, BlockKind, Bookmark, Chunk, Heading, HeadingSource, LeftOut, Reason
 from edgelayout.results.cell import CellParagraph
 from edgelayout.results.formula import Formula
+from edgelayout.results.html_section import HtmlSection
 from edgelayout.results.navigation import Destination, Link, Metadata
 from edgelayout.results.page import Origin, Page, UprightPage
 from edgelayout.results.paper import Paper, Reference, Section
@@ -27,6 +28,7 @@ __all__ = [
     "Formula",
     "Heading",
     "HeadingSource",
+    "HtmlSection",
     "Label",
     "LeftOut",
     "Link",

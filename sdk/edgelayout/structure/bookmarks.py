@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from edgelayout.results import HEADINGS, Bookmark, Region, RegionId, UprightPage
 from edgelayout.structure.names import DECIMAL, MAX_NAME_CHARACTERS, name_of
@@ -10,6 +11,8 @@ from edgelayout.structure.names import DECIMAL, MAX_NAME_CHARACTERS, name_of
 LEAST_ROOT_SHARE = 0.6
 # No space between the words of a sentence is this wide.
 LEAST_GAP_EM = 1.5
+# In place of a level, for the second region of a heading.
+REST = -1
 
 
 def _has_peer(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> bool:
@@ -56,8 +59,17 @@ def _begins_with(region: Region, name: str) -> bool:
     return False
 
 
+def _in_two_parts(name: str, regions: Sequence[tuple[str, Region]]) -> tuple[Region, Region] | None:
+    """A heading whose lines are set apart, as "Annex A" and its title are."""
+    for (_, first), (own, second) in pairwise(regions):
+        is_next = second.id.number == first.id.number + 1 and own and name.endswith(own)
+        if is_next and name_of(f"{first.text} {second.text}") == name:
+            return first, second
+    return None
+
+
 def find_bookmarked(pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark]) -> dict[RegionId, int]:
-    """The regions that the bookmarks name, with their levels. Each bookmark takes one region."""
+    """The regions that the bookmarks name, with their levels. Each bookmark takes one region, or two."""
     by_index = {page.index: page for page in pages}
 
     @cache
@@ -75,5 +87,8 @@ def find_bookmarked(pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark])
             free = [(own, r) for own, r in named(near) if r.id not in levels and (near == index or r.label in HEADINGS)]
             if region := _best(name, free):
                 levels[region.id] = level - (at < under_root)
+                break
+            if parts := _in_two_parts(name, free):
+                levels[parts[0].id], levels[parts[1].id] = level - (at < under_root), REST
                 break
     return levels

@@ -81,7 +81,12 @@ class _Open(NamedTuple):
     level: int
     look: Look
     number: _Number
-    holds_numbers: bool  # decimal numbers count from under it
+    is_division: bool  # it is more than a large line, such as a subtitle
+
+    def holds(self, look: Look) -> bool:
+        """Whether decimal numbers in that look count from under it, as they do under "II." or "Annex A"."""
+        is_alike = self.number.scheme in _SCHEME.groupindex and not look.outranks(self.look)
+        return self.is_division and (is_alike or self.look.outranks(look))
 
 
 def _printed_numbers(entries: Sequence[Entry]) -> Iterator[_Number]:
@@ -173,7 +178,7 @@ def find_levels(entries: Sequence[Entry]) -> Iterator[int]:
         if given is not None:
             level, shift = given, max(given - number.depth, 0) if number.depth else shift
         elif number.depth:
-            holder = next((s for s in reversed(sections) if s.holds_numbers and not look.outranks(s.look)), None)
+            holder = next((s for s in reversed(sections) if s.holds(look)), None)
             if number.parts == ("1",):
                 shift = holder.level if holder else 0
             elif not holder and not any(section.number.depth for section in sections):
@@ -184,6 +189,6 @@ def find_levels(entries: Sequence[Entry]) -> Iterator[int]:
         else:
             level = _by_look(look, number, sections, looks, shift)
         if level:
-            holds_numbers = not number.depth and bool(given or number.scheme or look in looks.over_numbers)
-            sections = [*(s for s in sections if s.level < level), _Open(level, look, number, holds_numbers)]
+            is_division = not number.depth and bool(given or number.scheme or look in looks.over_numbers)
+            sections = [*(s for s in sections if s.level < level), _Open(level, look, number, is_division)]
         yield level

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgelayout.models import WEIGHTS, load_helper
 from edgelayout.results import RUNNING_LABELS, Label, RegionId, UprightPage
+from edgelayout.structure.asides import find_asides
 from edgelayout.structure.features import LABELS, features_of
 from edgelayout.structure.seams import find_continued
 
@@ -24,6 +25,7 @@ class Prediction(NamedTuple):
     heading: float  # the probability that it is a heading or the title
     is_title: bool
     continues: RegionId | None
+    is_aside: bool
 
 
 Predictions = dict[RegionId, Prediction]
@@ -35,14 +37,22 @@ def predict(pages: Sequence[UprightPage]) -> Predictions:
     if not regions:
         return {}
     features = features_of(pages)
-    kinds, seams = load_helper(FOLDER)(features._asdict())
+    kinds, odds = load_helper(FOLDER)(features._asdict())
     given, scores = features.labels[:, KIND_COLUMNS], features.labels[:, len(LABELS) :][:, KIND_COLUMNS]
     kinds = np.where((scores >= 1).any(1, keepdims=True), given, kinds * (1 + LABEL_BONUS * given))
     headings, is_title = kinds[:, _HEADING] + kinds[:, _TITLE], kinds[:, _TITLE] > kinds[:, _HEADING]
     kinds[:, _HEADING], kinds[:, _TITLE] = headings, 0
     columns = (column.tolist() for column in (kinds.argmax(1), headings / kinds.sum(1), is_title))
-    earlier = find_continued(regions, features.earlier.tolist(), seams.tolist())
+    earlier = [*find_continued(regions, features.earlier.tolist(), odds.tolist())]
+    seams = [range(row + 1, at) for at, row in enumerate(earlier) if row is not None and not regions[at].panel]
+    asides = find_asides(pages, regions, seams)
     return {
-        region.id: Prediction(KINDS[kind] if region.label in _DECIDED else region.label, heading, title, continued)
-        for region, kind, heading, title, continued in zip(regions, *columns, earlier, strict=True)
+        region.id: Prediction(
+            KINDS[kind] if region.label in _DECIDED else region.label,
+            heading,
+            title,
+            None if row is None else regions[row].id,
+            region.id in asides and not region.corrected,
+        )
+        for region, kind, heading, title, row in zip(regions, *columns, earlier, strict=True)
     }

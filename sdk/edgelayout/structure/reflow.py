@@ -22,15 +22,16 @@ from edgelayout.results import (
 )
 from edgelayout.results.captions import link_captions
 from edgelayout.results.styles import CODE
-from edgelayout.structure.asides import is_admonition, margin_notes
+from edgelayout.structure.asides import is_admonition
 from edgelayout.structure.code import join_listings
 from edgelayout.structure.contents import Entry, Targets
 from edgelayout.structure.footnotes import Notes
 from edgelayout.structure.hyphens import Spelling
 from edgelayout.structure.lists import Nesting, split_marker
 from edgelayout.structure.long_tables import join_tables
-from edgelayout.structure.network import Predictions
+from edgelayout.structure.network import Prediction, Predictions
 from edgelayout.structure.passage import Part, Passage, extended
+from edgelayout.structure.typed_breaks import with_typed_breaks
 
 _FLOATS: dict[str, BlockKind] = {
     Label.CAPTION: BlockKind.CAPTION,
@@ -103,7 +104,7 @@ class _Flow:
             self._open.clear()
         self._last_page = page.index
         if missing := notice(displayed):
-            whole = Place(page.index, Box(0, 0, displayed.width, displayed.height))
+            whole = Place(page.index, Box(0.0, 0.0, displayed.width, displayed.height))
             self._add_closed(Block(BlockKind.NOTICE, (Run(missing),), (whole,)), None)
         self._add_regions(ahead)
         self._drafts += map(_Draft, self._notes.take(page.index))
@@ -123,7 +124,7 @@ class _Flow:
             for figure, caption in link_captions(regions).items()
             if not any(regions[at].id in ids for ids in taken for at in (figure, caption))
         }
-        placed, in_margin = set(captions.values()), margin_notes(page)
+        placed = set(captions.values())
         for at, region in enumerate(regions):
             if at in placed or region.id in ahead.in_notes:
                 continue
@@ -138,10 +139,14 @@ class _Flow:
             elif region.label in _FLOATS and not _is_code(region):
                 self._add_float(page, region, regions[captions[at]] if at in captions else None)
             elif region.text:
-                self._add_text(page, ahead.spelling.corrected(region), window.predictions, region.id in in_margin)
+                self._add_text(page, ahead.spelling.corrected(region), window.predictions[region.id])
 
     def _runs(self, region: Region) -> runs.Styled:
         return self._notes.with_marks(region.id.page, region.runs)
+
+    def _lines(self, page: UprightPage, region: Region) -> runs.Styled:
+        """As `_runs`, with the line breaks of an address or a verse."""
+        return self._runs(with_typed_breaks(region, page.regions, page.width))
 
     def _add(self, block: Block, region: Region | None) -> _Draft:
         self._drafts.append(draft := _Draft(Passage(block, region)))
@@ -187,27 +192,29 @@ class _Flow:
         self._drafts += map(_Draft, passages)
         self._nesting, self._is_after_admonition = Nesting(), False
 
-    def _add_text(self, page: UprightPage, region: Region, predictions: Predictions, is_in_margin: bool) -> None:
-        place, said = page.place(region), predictions[region.id]
+    def _add_text(self, page: UprightPage, region: Region, said: Prediction) -> None:
+        place = page.place(region)
         if ("\n" in region.text or _is_code(region)) and (region.label == Label.TEXT or not region.corrected):
-            self._add_closed(Block(BlockKind.CODE, (Run(region.text, code=True),), (place,)), region)
+            add = self._add if said.is_aside else self._add_closed
+            add(Block(BlockKind.CODE, (Run(region.text, code=True),), (place,)), region)
             return
-        text, is_item = self._runs(region), said.kind == Label.LIST_ITEM
+        is_item = said.kind == Label.LIST_ITEM
         marker, begin, kind = split_marker(region.text) if is_item or said.continues else ("", 0, "")
         # The rest of a sentence can begin with a year, but not with "a)" or a bullet.
         if said.continues in self._open and (not marker or (marker[0].isdigit() and not is_item)):
-            self._extend(self._open.pop(said.continues), Part(place, text), region)
+            self._extend(self._open.pop(said.continues), Part(place, self._runs(region)), region)
             return
         opens_admonition = not region.corrected and is_admonition(region.text)
         if is_item:
             level = self._nesting.level(region, kind)
-            block = Block(BlockKind.LIST_ITEM, runs.after(text, begin), (place,), level, marker)
-        elif not region.corrected and (is_in_margin or opens_admonition or self._is_after_admonition):
-            block = Block(BlockKind.ASIDE, text, (place,))
+            item_kind = BlockKind.ASIDE if said.is_aside else BlockKind.LIST_ITEM
+            block = Block(item_kind, runs.after(self._runs(region), begin), (place,), level, marker)
+        elif said.is_aside or opens_admonition or (self._is_after_admonition and not region.corrected):
+            block = Block(BlockKind.ASIDE, self._lines(page, region), (place,))
         else:
-            block, self._nesting = Block(BlockKind.PARAGRAPH, text, (place,)), Nesting()
+            block, self._nesting = Block(BlockKind.PARAGRAPH, self._lines(page, region), (place,)), Nesting()
         self._leave_open(self._add(block, region), region)
-        self._is_after_admonition = opens_admonition
+        self._is_after_admonition = opens_admonition and not said.is_aside
 
     def _extend(self, draft: _Draft, part: Part, region: Region) -> None:
         """The paragraphs that stood within the sentence come after it, as asides."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from edgelayout.results import RUNNING_LABELS, Label, Region, RegionId
+from edgelayout.results import RUNNING_LABELS, Label, Region
 from edgelayout.structure.lists import split_marker
 from edgelayout.structure.prose import ends_sentence
 
@@ -31,23 +31,21 @@ def continues(last: Region, region: Region, odds: float) -> bool:
     return bool(last.words.line_starts) and is_unfinished(last) and not split_marker(region.text)[0]
 
 
-def find_continued(
-    regions: Sequence[Region], earlier: Sequence[int], odds: Sequence[float]
-) -> Iterator[RegionId | None]:
-    """For each region, the one that it continues. The network gives the odds for the one at the position `earlier`.
+def find_continued(regions: Sequence[Region], earlier: Sequence[int], odds: Sequence[float]) -> Iterator[int | None]:
+    """For each region, the position of the one that it continues. The network's odds are for that in `earlier`.
 
     Within a page, good tags know better. Across pages they do not, since Word ends each paragraph with its page.
     """
-    elements: dict[tuple[int, int], RegionId] = {}
-    for region, row, chance in zip(regions, earlier, odds, strict=True):
+    elements: dict[tuple[int, int], int] = {}
+    for at, (region, row, chance) in enumerate(zip(regions, earlier, odds, strict=True)):
         last, tag, part = regions[row], region.tag, None
         if tag:
             part = elements.get((region.id.page, tag.element))
-            elements[region.id.page, tag.element] = region.id
+            elements[region.id.page, tag.element] = at
         is_apart = last.id.page == region.id.page and (last.panel != region.panel or (tag and last.tag))
         if region.corrected and region.label != Label.TEXT:
             yield None
-        elif part or last is region or is_apart:
+        elif part is not None or row == at or is_apart:
             yield part
         else:
-            yield last.id if continues(last, region, chance) else None
+            yield row if continues(last, region, chance) else None
