@@ -37,11 +37,11 @@ py::tuple margin_lines(const std::vector<PageRow>& rows) {
     for (const Line& line : lines) {
       const auto [least_size, most_size] = std::minmax(line.page_size, line.nearby_size);
       const Recurrence& seen = line.seen;
-      found.append(py::make_tuple(line.page - pages.data(), line.region - line.page->regions.data(),
-                                  line.depth < kMargin, line.gap > 0, line.is_low, least_size, most_size,
-                                  is_imprint(line.region->text), seen.copies, seen.renumbered_copies,
-                                  seen.earlier_copies > 0, seen.copies + seen.moved_copies + seen.counting > 0,
-                                  seen.counting, seen.twins, seen.pages));
+      found.append(py::make_tuple(line.page - pages.data(), line.region - line.page->regions.data(), line.depth,
+                                  line.gap > 0, line.is_low, least_size, most_size, is_imprint(line.region->text),
+                                  seen.copies, seen.renumbered_copies, seen.earlier_copies > 0,
+                                  seen.copies + seen.moved_copies + seen.counting > 0, seen.counting, seen.twins,
+                                  seen.pages));
       const auto own = features_of(line, lines);
       features.insert(features.end(), own.begin(), own.end());
     }
@@ -52,6 +52,7 @@ py::tuple margin_lines(const std::vector<PageRow>& rows) {
 
 void bind_running(py::module_& m) {
   m.attr("REACH_PAGES") = kReachPages;
+  m.attr("MARGIN") = kMargin;
   m.attr("USUAL_SIZE") = kUsualSize;
   m.def("margin_lines", &margin_lines);
 }

@@ -10,6 +10,9 @@
 namespace edgelayout::pdfium {
 namespace {
 
+// For each page, PDFium passes over all children of the elements above it, and most trees have all paragraphs under
+// one. At this length, that takes as long as the rest of a page's analysis.
+constexpr int kMaxPages = 500;
 // PDFium gives no deeper elements.
 constexpr int kMaxDepth = 32;
 // A tree can list one branch many times over. A real page's stays far below this.
@@ -96,7 +99,7 @@ class TreeWalk {
     if (!follows_marker) close();
     enter(element, kind, scope);
     if (follows_marker) tags.blocks[open_].role = scope.role, tags.blocks[open_].level = scope.level;
-    visit_children(element, scope);
+    visit_children(element, scope, kind.type == Type::kRow);
     close();
     if (is_anchored) open_ = around, is_marker_ = was_marker;  // its paragraph goes on after it
   }
@@ -128,12 +131,15 @@ class TreeWalk {
                           scope.is_table_head || kind.type == Type::kHeaderCell});
   }
 
-  void visit_children(Handle element, const Scope& scope) {
+  void visit_children(Handle element, const Scope& scope, bool is_row = false) {
     for (int i = 0, count = FPDF_StructElement_CountChildren(element); i < count; ++i) {
       if (const Handle child = FPDF_StructElement_GetChildAtIndex(element, i)) {
         visit(child, scope);
       } else if (const int mark = FPDF_StructElement_GetChildMarkedContentID(element, i); mark >= 0) {
         add_content(mark, scope);
+      } else if (is_row && scope.table != kUntagged && ++elements_ <= kMaxElements) {
+        // PDFium does not give a cell that has nothing on this page, but it still takes its place.
+        tags.cells.push_back({scope.table, scope.row, 1, 1, false});
       }
     }
   }
@@ -207,7 +213,7 @@ void add_text(const Content& content, const std::vector<int>& block_of_object, T
 }  // namespace
 
 std::shared_ptr<const Tags> read_tags(const Page& page, const std::vector<Object>& objects, const Content& content) {
-  if (!FPDFCatalog_IsTagged(page.document)) return nullptr;
+  if (!FPDFCatalog_IsTagged(page.document) || FPDF_GetPageCount(page.document) > kMaxPages) return nullptr;
   const Owned tree(FPDF_StructTree_GetForPage(page.handle.get()), FPDF_StructTree_Close);
   TreeWalk walk;
   for (int i = 0, count = FPDF_StructTree_CountChildren(tree.get()); i < count; ++i)

@@ -10,11 +10,13 @@ constexpr size_t kMaxLines = 24;
 // Copies of a line differ by no more than this in height and in size, in points.
 constexpr float kMostDrift = 3, kMostResize = 0.5f;
 
+// A page of small print has more characters than this, but no more say in what the body's size is.
+constexpr float kFullPageCharacters = 1500;
+
 // The text that the page model took for the body.
 struct Block {
   std::vector<Box> boxes;
-  size_t characters = 0;
-  float size = 0;
+  float size = 0, weight = 0;  // of most of it, and how much that says about other pages
 };
 
 Block block_of(const Page& page) {
@@ -26,8 +28,11 @@ Block block_of(const Page& page) {
     if (region.text.empty() || region.kind == Kind::kRunning || is_backdrop) continue;
     // Other kinds give the body's size only where there is no text.
     const bool is_prose = region.kind == Kind::kText || region.kind == Kind::kItem;
-    const size_t weight = region.text.size() * (is_prose ? 1024 : region.kind == Kind::kHeading ? 1 : 32);
-    block.boxes.push_back(region.box), block.characters += weight, sizes.add(region.size, static_cast<float>(weight));
+    const float weight = static_cast<float>(region.text.size()) / (is_prose                        ? 1
+                                                                   : region.kind == Kind::kHeading ? 1024
+                                                                                                   : 32);
+    block.boxes.push_back(region.box), sizes.add(region.size, weight);
+    block.weight = std::min(block.weight + weight, kFullPageCharacters);
   }
   block.size = sizes.most();
   return block;
@@ -111,14 +116,15 @@ std::vector<std::vector<Line>> find_lines(const std::vector<Page>& pages) {
   std::vector<std::vector<Line>> lines;
   for (const Page& page : pages) blocks.push_back(block_of(page)), lines.push_back(lines_of(page, blocks.back()));
   for (int at = 0, count = static_cast<int>(pages.size()); at < count; ++at) {
-    const Block* fullest = &blocks[at];
+    Tally<float> sizes;
+    sizes.add(blocks[at].size, blocks[at].weight);
     for (int other = std::max(at - kReachPages, 0); other <= std::min(at + kReachPages, count - 1); ++other) {
       const int step = pages[other].index - pages[at].index;
       if (!step || std::abs(step) > kReachPages) continue;
-      if (blocks[other].characters > fullest->characters) fullest = &blocks[other];
+      sizes.add(blocks[other].size, blocks[other].weight);
       for (Line& line : lines[at]) compare(line, lines[other], blocks[other], step);
     }
-    const float nearby_size = fullest->size > 0 ? fullest->size : kUsualSize;
+    const float nearby_size = sizes.most() > 0 ? sizes.most() : kUsualSize;
     for (Line& line : lines[at])
       line.nearby_size = nearby_size, line.page_size = blocks[at].size > 0 ? blocks[at].size : nearby_size;
   }

@@ -59,7 +59,7 @@ struct Line {
   float indent = 0;     // from the left of the text block, in points
   uint32_t words = 0;   // a hash of what stands around its numbers
   std::vector<int> numbers{};
-  float page_size = 0, nearby_size = 0;  // of the body: on its page, and on the fullest page within reach
+  float page_size = 0, nearby_size = 0;  // of the body: on its page, and on most pages within reach
   Recurrence seen{};
 };
 

@@ -1,9 +1,11 @@
 """Make the examples for running lines: run the page model on a page set, and store each candidate's features.
 
-Each document is shown whole and page by page, and both with and without its artifact marks.
+Each document is shown whole and page by page, and both with and without its artifact marks. It is also
+shown with all its running lines mislabelled, and with its footers moved up.
 """
 
 import argparse
+import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,12 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import edgelayout
-from edgelayout.results import RUNNING_LABELS, Artifact, Box, Region, RegionId, UprightPage
+from edgelayout.results import RUNNING_LABELS, Artifact, Box, Label, Region, RegionId, UprightPage
 from edgelayout.structure.margins import find_margin_lines
 from edgelayout.structure.running import is_logo
 from export.data.pageset import LabelledPage, read_pages
 
 EXAMPLES_FILE = "examples.npz"
+# In fewer pages, nothing but the label could tell a running line.
+LEAST_MISSED_PAGES = 3
+SHORTENED_SHARE = 0.5
 
 
 class Example(NamedTuple):
@@ -58,18 +63,47 @@ def _unmarked(page: UprightPage) -> UprightPage:
     return replace(page, regions=tuple(regions))
 
 
-def _views(pages: Sequence[UprightPage]) -> Iterator[Sequence[UprightPage]]:
+def _missed(page: UprightPage, header: Label, footer: Label, rng: random.Random) -> UprightPage:
+    """The page as a model would read it that knows no running lines."""
+    labels: dict[str, Label] = {Label.PAGE_HEADER: header, Label.PAGE_FOOTER: footer}
+    regions = (
+        replace(r, label=labels[r.label], score=rng.uniform(0.1, 0.95)) if r.label in labels and not r.artifact else r
+        for r in page.regions
+    )
+    return replace(page, regions=tuple(regions))
+
+
+def _shortened(page: UprightPage, rng: random.Random) -> UprightPage:
+    """A page that was printed from the web ends anywhere, and has its footer right under its text."""
+    end = rng.uniform(0.3, 1) * page.height
+    kept = [region for region in page.regions if region.label != Label.PAGE_FOOTER and region.bbox.y1 < end]
+    footers = [region for region in page.regions if region.label == Label.PAGE_FOOTER]
+    if not (kept and footers):
+        return page
+    up = min(r.bbox.y0 for r in footers) - max(r.bbox.y1 for r in kept) - rng.uniform(1, 4) * footers[0].font_size
+    moved = (replace(r, bbox=r.bbox._replace(y0=r.bbox.y0 - up, y1=r.bbox.y1 - up)) for r in footers)
+    return replace(page, regions=(*kept, *moved))
+
+
+def _views(pages: Sequence[UprightPage], rng: random.Random) -> Iterator[Sequence[UprightPage]]:
+    unmarked = [*map(_unmarked, pages)]
     is_marked = any(region.artifact == Artifact.TAGGED for page in pages for region in page.regions)
-    for version in (pages, [*map(_unmarked, pages)]) if is_marked else (pages,):
+    for version in (pages, unmarked) if is_marked else (pages,):
         yield version
         if len(version) > 1:
             yield from ([page] for page in version)
+    # A page model that misses a running line often misses all its copies.
+    if len(pages) >= LEAST_MISSED_PAGES:
+        header, footer = rng.choice([Label.TEXT, Label.SECTION_HEADER]), rng.choice([Label.TEXT] * 3 + [Label.TABLE])
+        yield [_missed(page, header, footer, rng) for page in unmarked]
+        if rng.random() < SHORTENED_SHARE:
+            yield [_missed(_shortened(page, rng), Label.PAGE_HEADER, footer, rng) for page in unmarked]
 
 
 def make_examples(pages: Sequence[UprightPage], labelled: Sequence[LabelledPage]) -> Iterator[Example]:
     truth = {page["page"]: page for page in labelled}
     known: dict[RegionId, bool | None] = {}
-    for view in _views([page for page in pages if page.regions]):
+    for view in _views([page for page in pages if page.regions], random.Random(labelled[0]["id"])):
         for line, features in zip(*find_margin_lines(view), strict=True):
             region = view[line.page].regions[line.region]
             if region.id not in known:
@@ -96,7 +130,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name, group in groupby(read_pages(options.source)[: options.pages], lambda page: page["pdf"]):
         labelled = list(group)
         indices = [page["page"] for page in labelled]
-        document = edgelayout.analyze(options.source / name, pages=indices, model=options.model, ocr=False)
+        document = edgelayout.analyze(options.source / name, pages=indices, model=options.model, ocr=False, tags=False)
         is_held = re.search(options.held, labelled[0].get("document", name))
         parts["held" if is_held else "kept"] += make_examples([page.upright() for page in document.pages], labelled)
     for name, part in parts.items():

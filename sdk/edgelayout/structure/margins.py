@@ -22,10 +22,10 @@ _KINDS: dict[str, int] = {label: kind for kind, labels in enumerate(_GROUPS, 1) 
 class MarginLine(NamedTuple):
     page: int  # its position among the pages that were given
     region: int  # and among that page's regions
-    is_near_edge: bool
+    depth: float  # from the page's edge to its middle, as a part of the page
     is_outside: bool  # of the text block
     is_low: bool  # it belongs to the foot of the page
-    least_size: float  # the body's type on its page and on the fullest one nearby: the smaller, and the larger
+    least_size: float  # the body's type on its page and on most pages nearby: the smaller, and the larger
     most_size: float
     is_imprint: bool  # it reads like what publishers and archives print around a page
     copies: int  # how many pages nearby have it in the same place

@@ -8,29 +8,31 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from edgelayout import _core
 from edgelayout.models import WEIGHTS, load_helper
 from edgelayout.results import RUNNING_LABELS, Artifact, Label, LeftOut, Reason, Region, RegionId, UprightPage
 from edgelayout.structure.margins import SMALL_RATIO, USUAL_SIZE, MarginLine, find_margin_lines
+from edgelayout.structure.note_marks import split_mark
 from edgelayout.structure.prose import is_sentence
 
 FOLDER = WEIGHTS / "running"
 # What is left out of a page depends on no page further away than this.
 REACH_PAGES = _core.REACH_PAGES
+# Running lines lie within this part of the page from its edge, unless the text ends early.
+MARGIN = _core.MARGIN
 # Type is as large as a heading's above this ratio to the body's.
 LARGE_RATIO = 1.27
 # The network's log odds from which a line goes. They already weigh lost words above kept running lines.
-LEAST_ODDS = -1
-# A line in the body's type that is on one page only needs a page model or a network that is as sure as this.
+LEAST_ODDS = -2
+# A line in the body's type needs these odds if the page model took it for text. If it is on one page only, it needs
+# them, this score or a web address.
 SURE_SCORE, SURE_ODDS = 0.6, 3
 
 _OVERPRINTS: dict[Artifact | None, Reason] = {
     Artifact.WATERMARK: Reason.WATERMARK,
     Artifact.LINE_NUMBERS: Reason.LINE_NUMBERS,
 }
-_FOOTERS = Label.PAGE_FOOTER, Label.TEXT, Label.TABLE  # what the page model takes them for
 _PAGE_WORD = r"(?:page?|p[aá]g(?:in[ae])?|p|seite|s|sida|side|sivu|strona|стр|страница|第)"
 _PAGE_NUMBER = re.compile(
     rf"\W*(?:{_PAGE_WORD}\W*)?(?:(?:[A-Z]{{1,2}}[-–]|\d\d?[-–])?\d{{1,4}}|[ivxlc]{{1,7}})"
@@ -59,89 +61,81 @@ def _is_content(text: str, is_small: bool, is_imprint: bool) -> bool:
     return (not is_small and is_sentence(text)) or (not is_imprint and bool(_VITAL.search(text)))
 
 
-class _Candidate(NamedTuple):
-    line: MarginLine
-    region: Region
-    page: UprightPage
-    odds: float
-
-    @property
-    def is_small(self) -> bool:
-        return self.region.font_size < SMALL_RATIO * self.line.least_size
-
-    @property
-    def is_stray(self) -> bool:
-        """Whether there are pages nearby, and none has anything like it."""
-        return bool(self.line.nearby_pages) and not (self.line.twins or self.line.recurs)
-
-    def is_large(self, region: Region) -> bool:
-        return region.font_size > max(LARGE_RATIO * self.line.most_size, USUAL_SIZE + 1)
-
-    def is_missed(self) -> bool:
-        """The running lines that the network cannot learn, since page sets lack them or call them text."""
-        line, region, page, _ = self
-        if not line.is_outside:
-            return False
-        # A page that was printed from the web has its footer right under its text, at any height.
-        ends_in_page_number = line.counting > 2 and region.text[-1].isdigit() and not region.words.line_starts
-        if line.is_low and (line.renumbered_copies > 1 or ends_in_page_number) and region.label in _FOOTERS:
-            return True
-        is_everywhere = line.copies == line.nearby_pages > 1 and not line.renumbered_copies
-        is_heading = region.label == Label.SECTION_HEADER and region is page.regions[0] and not self.is_large(region)
-        is_fine_print = line.is_imprint or (self.is_small and (is_everywhere or bool(region.artifact)))
-        return line.is_near_edge and (is_fine_print or (is_everywhere and is_heading))
-
-    def is_letterhead(self) -> bool:
-        """Whether it stands under a large name, or beside one in several lines."""
-        line, region, page, _ = self
-        reach = region.bbox.y1 if region.words.line_starts else region.bbox.y0 - region.font_size
-        names = (other for other in page.regions if other.label == Label.PAGE_HEADER and self.is_large(other))
-        return not line.is_low and any(name.bbox.y0 < reach for name in names)
-
-    def evidence(self) -> Reason | None:
-        """The network's word alone is never enough."""
-        line, region, _, odds = self
-        is_around = line.is_near_edge or line.is_outside
-        is_labelled, is_artifact = is_around and region.label in RUNNING_LABELS, is_around and region.artifact
-        # A running head that names the section has others in its place on the pages around it.
-        recurs = line.recurs or (line.twins > 1 and is_around)
-        if (recurs or is_labelled or is_artifact) and _PAGE_NUMBER.fullmatch(region.text):
-            return Reason.PAGE_NUMBER
-        if recurs or is_artifact:
-            return Reason.RECURS if recurs else Reason.ARTIFACT
-        is_sure = self.is_small or (not self.is_stray and (region.score >= SURE_SCORE or odds >= SURE_ODDS))
-        return Reason.IN_MARGIN if line.is_imprint or (is_labelled and is_sure and not self.is_letterhead()) else None
-
-    def must_stay(self) -> bool:
-        line, region, page, _ = self
-        return (
-            # It may be the only place where a name or a chapter's title is printed.
-            (self.is_large(region) and not line.has_earlier_copy)
-            # Words that are all that a page has are its content, unless that is a scan that was not read.
-            or (len(page.regions) == 1 and not (line.recurs or page.displayed.notice))
-            # So is a copyright notice that the document prints once.
-            or (self.is_stray and "©" in region.text)
-            or (region.label in (Label.FOOTNOTE, Label.LIST_ITEM) and not (region.artifact or line.is_imprint))
-            or bool((line.renumbered_copies or not line.copies) and _PART_NAME.fullmatch(region.text))
-            or _is_content(region.text, self.is_small, line.is_imprint)
-        )
+class _Candidate:
+    def __init__(self, line: MarginLine, page: UprightPage, odds: float) -> None:
+        self._line, self._page, self._odds = line, page, odds
+        self.region = region = page.regions[line.region]
+        self._is_labelled = region.label in RUNNING_LABELS
+        self._is_small = region.font_size < SMALL_RATIO * line.least_size
+        self._is_near_edge = line.depth < MARGIN
+        # There are pages nearby, and none has anything like it.
+        self._is_stray = bool(line.nearby_pages) and not (line.twins or line.recurs)
 
     def reason(self) -> Reason | None:
-        line, region, _, odds = self
+        line, region = self._line, self.region
         if is_logo(region):
-            return Reason.RECURS if line.is_near_edge and line.copies >= (1 if region.artifact else 2) else None
-        reason = self.evidence() if odds > LEAST_ODDS or self.is_missed() else None
-        return None if reason not in (None, Reason.PAGE_NUMBER) and self.must_stay() else reason
+            return Reason.RECURS if self._is_near_edge and line.copies >= (1 if region.artifact else 2) else None
+        # Page sets call an article's imprint text or a footnote, so the network cannot learn that it goes.
+        is_fine_print = self._is_imprint() or (self._is_small and region.artifact)
+        is_believed = self._odds > (LEAST_ODDS if self._is_labelled or self._is_small or region.artifact else SURE_ODDS)
+        reason = self._evidence() if is_believed or (is_fine_print and self._is_near_edge and line.is_outside) else None
+        # A large number on one page only is a chapter's.
+        if reason == Reason.PAGE_NUMBER and (not self._is_large(region) or (self._is_labelled and not self._is_stray)):
+            return reason
+        return None if reason and self._must_stay() else reason
+
+    def _evidence(self) -> Reason | None:
+        """The network's word alone is never enough."""
+        line, region = self._line, self.region
+        if not (self._is_near_edge or line.is_outside or line.recurs):
+            return Reason.IN_MARGIN if self._is_imprint() else None
+        # A running head that names the section has others in its place on the pages around it.
+        recurs = line.recurs or line.twins > 1
+        if (recurs or self._is_labelled or region.artifact) and _PAGE_NUMBER.fullmatch(region.text):
+            return Reason.PAGE_NUMBER
+        if recurs or region.artifact:
+            return Reason.RECURS if recurs else Reason.ARTIFACT
+        is_likely = region.score >= SURE_SCORE or self._odds >= SURE_ODDS or "://" in region.text
+        is_sure = self._is_small or (is_likely and not self._is_stray)
+        is_in_margin = self._is_imprint() or (self._is_labelled and is_sure and not self._is_letterhead())
+        return Reason.IN_MARGIN if is_in_margin else None
+
+    def _must_stay(self) -> bool:
+        line, region, page = self._line, self.region, self._page
+        is_plain = not (self._is_labelled or self._is_small or self._is_near_edge or line.counting)
+        return (
+            is_plain
+            # It may be the only place where a name or a chapter's title is printed. So is a lone copyright notice.
+            or (self._is_large(region) and not (self._is_labelled and line.has_earlier_copy))
+            or (self._is_stray and "©" in region.text)
+            # Words that are all that a page has are its content, unless that is a scan that was not read.
+            or (len(page.regions) == 1 and not (line.recurs or page.displayed.notice))
+            or (region.label == Label.FOOTNOTE and bool(split_mark(region)[0]))
+            or bool((line.renumbered_copies or not line.copies) and _PART_NAME.fullmatch(region.text))
+            or _is_content(region.text, self._is_small, line.is_imprint)
+        )
+
+    def _is_imprint(self) -> bool:
+        return self._line.is_imprint and (self._is_labelled or self.region.label in (Label.TEXT, Label.FOOTNOTE))
+
+    def _is_large(self, region: Region) -> bool:
+        return region.font_size > max(LARGE_RATIO * self._line.most_size, USUAL_SIZE + 1)
+
+    def _is_letterhead(self) -> bool:
+        """Whether it stands under a large name, or beside one in several lines."""
+        region = self.region
+        reach = region.bbox.y1 if region.words.line_starts else region.bbox.y0 - region.font_size
+        names = (other for other in self._page.regions if other.label == Label.PAGE_HEADER and self._is_large(other))
+        return not self._line.is_low and any(name.bbox.y0 < reach for name in names)
 
 
 def find_left_out(pages: Sequence[UprightPage]) -> dict[RegionId, LeftOut]:
     """In the order of the pages and their regions."""
     printed = sorted([page for page in pages if page.regions], key=attrgetter("index"))
     lines, features = find_margin_lines(printed)
-    reasons = {}
-    for line, odds in zip(lines, load_helper(FOLDER)({"lines": features})[0].tolist() if lines else (), strict=True):
-        region = printed[line.page].regions[line.region]
-        reasons[region.id] = _Candidate(line, region, printed[line.page], odds).reason()
+    odds = load_helper(FOLDER)({"lines": features})[0].tolist() if lines else []
+    candidates = (_Candidate(line, printed[line.page], own) for line, own in zip(lines, odds, strict=True))
+    reasons = {candidate.region.id: candidate.reason() for candidate in candidates}
     left_out = {}
     for page in pages:
         for region in page.regions:

@@ -57,13 +57,12 @@ def _by_place(
     members: Sequence[int], boxes: Mapping[int, Box], columns: Mapping[int, tuple[float, float]], width: int
 ) -> list[range]:
     """The columns of the cells of a short row. Some programs leave out spans, and others empty cells."""
-    if len(members) == 1:
-        return [range(width)]
     placed = []
     for box in (boxes.get(cell) for cell in members):
         under = [at for at, (start, end) in columns.items() if box and box.x0 < end and box.x1 > start]
         placed.append(range(under[0], under[-1] + 1) if under else range(0))
-    return placed
+    # A lone cell that keeps to no column is a heading across the table.
+    return [range(width)] if len(members) == 1 and len(placed[0]) != 1 else placed
 
 
 def _without_blanks(slots: Slots) -> Slots:
@@ -81,9 +80,11 @@ def _without_blanks(slots: Slots) -> Slots:
 def find_slots(members: Sequence[int], cells: Sequence[TagCell], boxes: Mapping[int, Box]) -> Slots | None:
     """For those of a table's cells that have text, and so are in `boxes`. No two cover one position."""
     rows = [list(row) for _, row in groupby(members, lambda cell: cells[cell].row)]
-    if len(rows) * sum(cells[cell].column_span for cell in members) > MAX_POSITIONS * len(rows) ** 0.5:
+    if sum(min(cells[cell].row_span, len(rows)) * cells[cell].column_span for cell in members) > MAX_POSITIONS:
         return None
     slots, widths = _as_in_html(rows, cells)
+    if len(rows) * max(widths) > MAX_POSITIONS:
+        return None
     slots, width = {cell: slot for cell, slot in slots.items() if cell in boxes}, max(widths)
     full = (cell for cell, slot in slots.items() if widths[slot.rows.start] == width)
     columns = _extents([(slots[cell].columns, boxes[cell].x0, boxes[cell].x1) for cell in full])

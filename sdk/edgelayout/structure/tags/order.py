@@ -26,7 +26,8 @@ def in_tagged_order(parts: Sequence[Part]) -> Sequence[Part]:
     """What has no place of its own in the tags stays behind the region that it follows."""
     runs: list[list[Part]] = [[]]
     for part in parts:
-        if part.block != UNTAGGED and part.found.label not in _ANCHORED:
+        # Line numbers are tagged among the lines that they count.
+        if part.block != UNTAGGED and part.found.label not in _ANCHORED and not part.found.text.isdigit():
             runs.append([])
         runs[-1].append(part)
     start, *flow = runs

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from edgelayout.results import HEADINGS, Box, Label
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Box, Label
 from edgelayout.results.styles import BOLD, CODE, ITALIC
 from edgelayout.structure.lists import split_marker
 from edgelayout.structure.prose import ends_sentence, is_sentence
@@ -31,14 +31,15 @@ LEAST_ROOM_EM = 1.5
 MAX_LINE_GAP_EM = 1.6
 # A marker is one or two words, such as "(a)" or "Article 12".
 MAX_MARKER_CHARACTERS = 10
+# So many short lines are an address or a signature, which stays one block. More are a list of names.
+MAX_ADDRESS_LINES = 5
 MAX_HEADING_CHARACTERS = 150
 
 
 def _is_full(page: TaggedPage, above: Sequence[int], below: Sequence[int], measure: float, em: float) -> bool:
     """Whether the line `above` was broken for lack of room. A marker `below` says otherwise."""
-    text = page.text(below[:2])
     has_room = measure - page.box(above).width > page.boxes[below[0]].width + LEAST_ROOM_EM * em
-    return not (has_room or split_marker(text)[0]) and (measure > LEAST_MEASURE_EM * em or text[0].islower())
+    return not (has_room or split_marker(page.text(below[:2]))[0])
 
 
 def _is_unfinished(page: TaggedPage, words: Sequence[int]) -> bool:
@@ -60,21 +61,30 @@ def _is_break(page: TaggedPage, part: Part, above: Sequence[int], below: Sequenc
     is_hanging = page.boxes[below[0]].x0 > page.boxes[part.words[0]].x0 + part.found.size
     if part.found.label == Label.LIST_ITEM and is_hanging and not split_marker(page.text(below[:2]))[0]:
         return False
-    return not (
-        _is_unfinished(page, above) and _is_full(page, above, below, Box(*part.found.box).width, part.found.size)
+    is_address = part.found.text.count("\n") < MAX_ADDRESS_LINES
+    measure, em = Box(*part.found.box).width, part.found.size
+    is_prose = measure > LEAST_MEASURE_EM * em or page.texts[below[0]][0].islower()
+    is_wrapped = is_prose and _is_full(page, above, below, measure, em)
+    return not (_is_unfinished(page, above) and (is_address or is_wrapped)) or bool(
+        split_marker(page.text(below[:2]))[0]
     )
 
 
 def find_tabbed(page: TaggedPage, parts: Sequence[Part]) -> set[Part]:
     """The parts that share a paragraph with one beside them: columns that were typed with tabs, line by line."""
-    by_block: defaultdict[int, list[tuple[int, Part]]] = defaultdict(list)
+    by_block: defaultdict[int, list[tuple[list[int], Part]]] = defaultdict(list)
     for part in parts:
         if part.found.label in TEXTS and len(part.found.text) > MAX_MARKER_CHARACTERS:
             for block, words in groupby(part.words, page.block_of.__getitem__):
-                by_block[block].append((next(words), part))
+                by_block[block].append(([*words], part))
     by_block.pop(UNTAGGED, None)
     pairs = (pair for pieces in by_block.values() for pair in pairwise(pieces))
-    return {part for (a, left), (b, right) in pairs if follows(page.boxes[a], page.boxes[b]) for part in (left, right)}
+    return {
+        part
+        for (a, left), (b, right) in pairs
+        if follows(page.boxes[a[-1]], page.boxes[b[0]])
+        for part in (left, right)
+    }
 
 
 def split(page: TaggedPage, part: Part) -> Iterator[Part]:
@@ -158,17 +168,17 @@ def _reads_as_heading(page: TaggedPage, part: Part, body_size: float) -> bool:
 def relabel(page: TaggedPage, part: Part, body_size: float) -> None:
     """A score of 1 settles it for the structure network. Plain paragraphs are no evidence, so it judges those."""
     found = part.found
-    if part.block == UNTAGGED or found.label not in TEXTS or part.continues:
+    if part.block == UNTAGGED or found.label not in TEXTS | RUNNING_LABELS or part.continues:
         return
     label = LABELS.get(page.blocks[part.block].role)
     if label == Label.SECTION_HEADER:
         # A title has a heading's tag.
-        is_believed = found.label in _PLAIN and _reads_as_heading(page, part, body_size)
+        is_believed = found.label in (*_PLAIN, Label.PAGE_HEADER) and _reads_as_heading(page, part, body_size)
     elif label == Label.LIST_ITEM:
         # Numbered headings and paragraphs are tagged as items too, and so is the rest of an item from the page before.
         marker = split_marker(page.text(part.words[:2]))[0]
         is_believed = bool(marker) and found.label in ((Label.LIST_ITEM,) if marker[0].isdigit() else _PLAIN)
     else:
-        is_believed = label is not None and found.label not in HEADINGS
+        is_believed = found.label not in HEADINGS
     if label and is_believed:
         part.found = found._replace(label=label, score=1.0)

@@ -1,6 +1,5 @@
 """Regions while the tags rearrange their words, and the way back to the columns that `make_regions` reads."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,9 +39,8 @@ class Part:
 
 
 def _most(blocks: list[int]) -> int:
-    if not blocks or 2 * blocks.count(blocks[-1]) > len(blocks):
-        return blocks[-1] if blocks else UNTAGGED
-    return Counter(blocks).most_common(1)[0][0]
+    """The median, which is the commonest wherever one block has most of the words."""
+    return sorted(blocks)[len(blocks) // 2] if blocks else UNTAGGED
 
 
 class Typesetter:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
 from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
@@ -18,6 +18,8 @@ from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage, around
 LEAST_UNSEEN_ROWS, LEAST_UNSEEN_COLUMNS = 2, 3
 # If two cells of a row each hold this many figures one under the other, the author typed several rows into one.
 LEAST_STACKED_FIGURES = 2
+# Each is compared with all of its page.
+MAX_TABLES = 32
 
 
 class TaggedTable(NamedTuple):
@@ -64,8 +66,12 @@ def _is_believed(page: TaggedPage, table: TaggedTable, words: set[int], touched:
     if any(part.found.angle or part.table or part.found.label in RUNNING_LABELS for part in touched):
         return False
     # A header row that is repeated from the page before is an artifact, and in none of the cells.
-    loose = (word for part in seen for word in part.words if word not in words)
+    loose = [word for part in seen for word in part.words if word not in words]
     if any(page.block_of[word] == UNTAGGED or page.blocks[page.block_of[word]].cell != UNTAGGED for word in loose):
+        return False
+    # On slides, text boxes are laid over an empty grid.
+    _, top, _, bottom = page.box([*words])
+    if any(top < page.boxes[word].y1 and page.boxes[word].y0 < bottom for word in loose):
         return False
     # A form is one table in the tags, and several under their headings in print.
     if any(part.found.label in (HEADINGS if len(seen) > 1 else [Label.TITLE]) for part in touched):
@@ -80,7 +86,7 @@ def _is_believed(page: TaggedPage, table: TaggedTable, words: set[int], touched:
 
 def with_tables(page: TaggedPage, parts: Sequence[Part]) -> Sequence[Part]:
     """Each table takes its words from whichever regions have them. What else those have stays before or after it."""
-    for table in _tagged_tables(page):
+    for table in islice(_tagged_tables(page), MAX_TABLES):
         ordered = [word for words in table.words.values() for word in words]
         words = set(ordered)
         touched = [part for part in parts if not words.isdisjoint(part.words)]
