@@ -3,7 +3,7 @@
 import pytest
 from regions import document_of, region
 
-from edgelayout import BlockKind, Cell, Label, Run, Table
+from edgelayout import BlockKind, Cell, Destination, Label, Run, Table
 
 
 def marked(*parts):
@@ -61,3 +61,20 @@ def test_a_mark_in_a_cell_is_tied():
     table = region(Label.TABLE, marked("Trees", 1), table=Table(cells))
     markdown = document_of([table, small(Label.FOOTNOTE, "1 With pears.")]).to_markdown()
     assert "Trees[^1-1]" in markdown and "[^1-1]: With pears." in markdown
+
+
+def test_a_mark_alone_on_its_line_belongs_to_the_note_under_it():
+    lines = small(Label.FOOTNOTE, "1"), small(Label.FOOTNOTE, "https://example.org/pears", 710)
+    assert notes([BODY, *lines]) == [("1", "https://example.org/pears", True)]
+
+
+def test_a_link_that_takes_in_the_letter_before_a_mark_does_not_make_it_an_exponent():
+    target = Destination(0, 72, 700)
+    body = region(Label.TEXT, [Run("With pear"), Run("s", target=target), Run("1", superscript=True, target=target)])
+    assert notes([body, small(Label.FOOTNOTE, "1 Comice.")]) == [("1", "Comice.", True)]
+
+
+@pytest.mark.parametrize(("base", "is_mark"), [("Directive 97/11", True), ("about 10", False), ("the sum x", False)])
+def test_two_raised_digits_after_a_number_are_a_mark_unless_they_are_a_usual_power(base, is_mark):
+    body = region(Label.TEXT, marked(base, 12))
+    assert notes([body, small(Label.FOOTNOTE, "12 Repealed.")]) == [("12", "Repealed.", is_mark)]

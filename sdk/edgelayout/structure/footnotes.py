@@ -12,7 +12,7 @@ from edgelayout.results.runs import Styled
 from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import name_of
 from edgelayout.structure.network import Predictions
-from edgelayout.structure.note_marks import is_raised, marks_on, pieces, split_mark
+from edgelayout.structure.note_marks import is_raised, lone_mark, marks_on, pieces, split_mark
 from edgelayout.structure.passage import Part, Passage, extended
 from edgelayout.structure.prose import ends_sentence
 
@@ -57,14 +57,19 @@ class Notes:
     def add_page(self, page: UprightPage, predictions: Predictions, headings: Container[RegionId]) -> set[RegionId]:
         """Returns the regions that went into notes."""
         self._pages[page.index], self._larger = page, {}
-        taken = set()
-        for region in page.regions:
+        taken: set[RegionId] = set()
+        for above, region in pairwise([None, *page.regions]):
             if region.id in headings:
                 self._are_endnotes = bool(_ENDNOTES.fullmatch(region.text))
                 self._are_references = name_of(region.text) in ("references", "bibliography")
-            elif region.text and (said := predictions.get(region.id)) and self._is_note(page, region, said.kind):
+            elif not region.text or region.id not in predictions or lone_mark(region):
+                continue
+            elif above and (mark := lone_mark(above)) and region.label == Label.FOOTNOTE and not split_mark(region)[0]:
+                taken |= {above.id, region.id}
+                self._add(page, region, mark)
+            elif self._is_note(page, region, predictions[region.id].kind):
                 taken.add(region.id)
-                self._add(page, region)
+                self._add(page, region, "")
         return taken
 
     def _marks(self, index: int) -> set[str]:
@@ -143,12 +148,16 @@ class Notes:
             if is_new or not is_open or is_raised(region, 0) or mark in self._marks(page.index):
                 return False
         if last.id.page == page.index:
-            return bool(marker) and (_is_close(last, region) or (is_open and region.bbox.y0 < last.bbox.y0))
+            # After a colon, say, it is a further paragraph or an item of the note, however far below.
+            is_within = region.id.number == last.id.number + 1 and last.label == Label.FOOTNOTE == region.label
+            is_next_column = is_open and region.bbox.y0 < last.bbox.y0
+            return bool(marker) and (_is_close(last, region) or is_next_column or (is_within and is_open))
         later = (other for other in page.regions if other.id > region.id and _is_alike(region, other))
         return bool(marker) and last.id.page == page.index - 1 and (is_open or any(split_mark(r)[0] for r in later))
 
-    def _add(self, page: UprightPage, region: Region) -> None:
+    def _add(self, page: UprightPage, region: Region, mark_above: str) -> None:
         starts, place, whole = self._starts(page, region), page.place(region), region.runs
+        starts[0] = (0, mark_above, 0) if mark_above else starts[0]
         for (begin, mark, after), (end, _, _) in pairwise([*starts, (len(region.text), "", 0)]):
             text = runs.before(whole, len(region.text[:end].rstrip()))
             if self._last and not begin and self._continues(page, region, mark):
@@ -170,12 +179,12 @@ class Notes:
         """Whether any note has its mark on that page."""
         return bool(self._wanted.get(index))
 
-    def with_marks(self, index: int, text: Styled) -> Styled:
-        """Runs from that page, with `note` set on the marks."""
+    def with_marks(self, index: int, text: Styled, before: str = "") -> Styled:
+        """Runs from that page, with `note` set on the marks. `before` is as for `pieces`."""
         if not (notes := self._wanted.get(index)):
             return text
         found: list[Run] = []
-        for piece, mark in pieces(text):
+        for piece, mark in pieces(text, before):
             if alike := notes.get(mark):  # a text in two languages has each note twice
                 note = next((note for note in alike if not note.is_tied), alike[-1])
                 found.append(Run(piece.text, superscript=piece.superscript, note=note.name, struck=piece.struck))

@@ -35,25 +35,39 @@ def split_mark(footnote: Region, begin: int = 0) -> tuple[str, int]:
     return (found[1], begin + found.end()) if found and begin + found.end() < len(text) else ("", begin)
 
 
+def lone_mark(region: Region) -> str:
+    """A note that begins with a long address leaves its mark alone on a line, and in a region of its own."""
+    is_mark = region.label == Label.FOOTNOTE and len(region.text) < 4 and re.fullmatch(_SIGN, region.text)
+    return region.text if is_mark else ""
+
+
 def is_raised(region: Region, at: int) -> bool:
     return bool(ord(region.styles.codes[at : at + 1] or "\0") & SUPERSCRIPT) or region.text[at] in "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-def pieces(text: Styled) -> Iterator[tuple[Run, str]]:
-    """The runs, cut around all that may be a mark. Each piece comes with that mark, or with an empty string."""
-    before = ""
+def _is_exponent(sign: str, before: str) -> bool:
+    """Of numbers, only 2 and 10 are often raised to a power of several digits."""
+    base = sign.isalnum() and _BASE.search(before)
+    return bool(base and (len(sign) == 1 or not base[0][-1].isdigit() or base[0] in ("2", "10")))
+
+
+def pieces(text: Styled, before: str = "") -> Iterator[tuple[Run, str]]:
+    """The runs, cut around all that may be a mark. Each piece comes with that mark, or with an empty string.
+
+    A mark follows some text, such as that `before` the runs.
+    """
     for run in text:
         parts = [run.text] if run.formula else (_IN_SUPERSCRIPT if run.superscript else _RAISED).split(run.text)
         if run.target and _RAISED_ALONE.fullmatch(run.text):
             parts = ["", run.text, ""]
         for at, part in enumerate(parts):
-            is_mark = at % 2 and before and not (part.isalnum() and _BASE.search(before[-12:]))
+            is_mark = at % 2 and before and not _is_exponent(part, before)
             if part:
                 yield (
                     runs.with_text(run, part) if len(parts) > 1 else run,
                     part.translate(_RAISED_DIGITS) if is_mark else "",
                 )
-                before = before if run.superscript else part
+                before = before if run.superscript else (before + part)[-12:]
 
 
 def marks_on(page: UprightPage) -> set[str]:

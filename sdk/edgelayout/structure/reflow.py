@@ -171,10 +171,10 @@ class _Flow:
             self._leave_open(self._add(Block(BlockKind.PARAGRAPH, rest, places), region), region)
 
     def _with_marks(self, index: int, table: Table) -> Table:
-        """Markdown has notes only in a plain table."""
-        if not (self._notes.are_wanted(index) and table.is_plain):
+        if not self._notes.are_wanted(index):
             return table
-        marked = ((cell, self._notes.with_marks(index, cell.styled)) for cell in table.cells)
+        # Unlike a paragraph, a cell may begin with a mark.
+        marked = ((cell, self._notes.with_marks(index, cell.styled, before="\t")) for cell in table.cells)
         return Table([cell._replace(styled=text) for cell, text in marked])
 
     def _add_float(self, page: UprightPage, region: Region, caption: Region | None) -> None:
