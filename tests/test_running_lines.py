@@ -112,6 +112,7 @@ def test_a_large_line_that_recurs_is_kept_once():
         (Label.TEXT, "Copyright in a photograph passes to its buyer after 30 days.", 10, None),
         (Label.TEXT, "The crop was small that year.", 7, None),
         (Label.TEXT, f"{PROSE} © 2024 The Authors.", 7, None),
+        (Label.TEXT, "Doing business with Meissner", 7, None),
         (Label.TEXT, "1200", 10, None),
         (FOOTER, "Due: 2026-05-10", 10, None),
         (FOOTER, "How often in the last year did you visit your plot?", 10, None),
@@ -258,3 +259,12 @@ def test_a_copyright_notice_that_a_document_prints_once_stays():
     notice = region(FOOTER, "© 2024 Appleby Growers", y=750, size=8)
     assert reasons(document_of([BODY, notice], [BODY], [BODY])) == []
     assert reasons(document_of(*[[BODY, notice]] * 3)) == [Reason.RECURS] * 3
+
+
+@pytest.mark.parametrize("line", ["2026-05-10", "Account holder: Ada Pippin", "Invoice 2026-117"])
+def test_a_date_or_a_field_that_a_page_prints_once_stays(line):
+    assert reasons(document_of([BODY, region(FOOTER, line, y=750, size=8)])) == []
+
+
+def test_a_chapters_large_number_is_no_page_number():
+    assert reasons(document_of([BODY], [region(HEADER, "2", x=480, y=20, width=40, size=60), BODY], [BODY])) == []

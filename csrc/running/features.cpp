@@ -32,11 +32,11 @@ Around around(const Line& line, const std::vector<Line>& lines) {
     const Region& region = *other.region;
     const bool is_labelled = region.kind == Kind::kRunning;
     if (line.is_low ? region.box.y0 >= box.y1 : region.box.y1 <= box.y0) {
-      ++found.beyond, found.labelled_beyond += is_labelled,
-          found.size_beyond = std::max(found.size_beyond, region.size);
+      ++found.beyond, found.labelled_beyond += is_labelled;
+      found.size_beyond = std::max(found.size_beyond, region.size);
     } else if (&other != &line && region.box.y0 < box.y1 && region.box.y1 > box.y0) {
-      ++found.beside, found.labelled_beside += is_labelled,
-          found.size_beside = std::max(found.size_beside, region.size);
+      ++found.beside, found.labelled_beside += is_labelled;
+      found.size_beside = std::max(found.size_beside, region.size);
       found.has_number |= other.numbers.size() == 1 && std::ranges::none_of(region.text, is_letter);
       found.has_column |= region.line_breaks > 0;
     }
@@ -54,12 +54,16 @@ std::array<float, sizeof...(Values)> squashed(Values... values) {
 }  // namespace
 
 bool is_imprint(const std::u32string& text) {
-  const std::u32string lower = U"\n" + lowered(text);
-  return has_any(
-      lower, {U"©", U"\ndoi", U"\nhttps://doi.org", U"\nhttp://dx.doi", U"\nhttps://dx.doi", U"issn", U"\ncopyright 1",
-              U"\ncopyright 2", U"\ncopyright (c)", U"all rights reserved", U"creative commons", U"creativecommons",
-              U"\narxiv:", U"\ndownloaded ", U"\nthis content downloaded", U"\njournal homepage", U"\navailable online",
-              U"\ncontents lists available", U"see front matter"});
+  const std::u32string lower = lowered(text);
+  const auto begins = [&](std::u32string_view start) { return lower.starts_with(start); };
+  // clang-format off
+  constexpr std::u32string_view kStarts[] = {
+      U"doi:", U"doi ", U"https://doi.org", U"http://dx.doi", U"https://dx.doi", U"arxiv:",
+      U"copyright 1", U"copyright 2", U"copyright (c)", U"downloaded from", U"downloaded by", U"downloaded on",
+      U"this content downloaded", U"journal homepage", U"available online", U"contents lists available"};
+  // clang-format on
+  return std::ranges::any_of(kStarts, begins) || has_any(text, {U"©", U"ISSN"}) ||
+         has_any(lower, {U"all rights reserved", U"creative commons", U"creativecommons", U"see front matter"});
 }
 
 std::array<float, kFeatures> features_of(const Line& line, const std::vector<Line>& lines) {
@@ -85,8 +89,8 @@ std::array<float, kFeatures> features_of(const Line& line, const std::vector<Lin
   // clang-format off
   return squashed(
       // Its label.
-      kind == Kind::kRunning, kind == Kind::kHeading, kind == Kind::kRunning ? 2 * score : -2 * score, kind == Kind::kNote,
-      kind == Kind::kItem, kind == Kind::kCaption, kind == Kind::kTable, is_artifact,
+      kind == Kind::kRunning, kind == Kind::kHeading, kind == Kind::kRunning ? 2 * score : -2 * score,
+      kind == Kind::kNote, kind == Kind::kItem, kind == Kind::kCaption, kind == Kind::kTable, is_artifact,
       // Its place.
       line.is_low, 10 * line.depth, std::clamp(line.gap / em, -kWidestGapEm, kWidestGapEm), std::isinf(line.gap),
       box.x0 / page.width, box.x1 / page.width, box.height() > 2 * box.width(), page.width > page.height,
@@ -98,16 +102,16 @@ std::array<float, kFeatures> features_of(const Line& line, const std::vector<Lin
       text.size() / 20.0, line_breaks, letters / 4, capitals / (letters + 1), line.numbers.size(),
       std::ranges::any_of(line.numbers, is_year), category(first) == Category::kLower,
       category(first) == Category::kDigit, category(last) == Category::kDigit, last == '.' || last == U'。',
-      last == ':' || last == U'：', has_any(text, {U": ", U"："}), has_any(text, {U"|", U"•", U"·"}), has_any(text, {U"@"}),
-      has_any(lower, {U"www.", U"://"}), has_any(lower, {U"pag", U"seite", U"стр", U"页", U"頁"}),
+      last == ':' || last == U'：', has_any(text, {U": ", U"："}), has_any(text, {U"|", U"•", U"·"}),
+      has_any(text, {U"@"}), has_any(lower, {U"www.", U"://"}), has_any(lower, {U"pag", U"seite", U"стр", U"页", U"頁"}),
       letters > 0 && lower.find_first_not_of(U"ivxlc-–() ") == lower.npos, is_imprint(text),
       // Its page.
       others.beside, others.labelled_beside, others.has_number, others.has_column, others.size_beside / em,
       others.beyond, others.labelled_beyond, others.size_beyond / em,
       // The pages nearby.
       seen.pages, seen.copies, seen.earlier_copies, seen.moved_copies, seen.marked_copies, seen.counting, seen.twins,
-      seen.taken, seen.copies / pages, seen.renumbered_copies / pages, seen.moved_copies / pages, seen.marked_copies / pages, seen.counting / pages,
-      seen.twins / pages, seen.taken / pages);
+      seen.taken, seen.copies / pages, seen.renumbered_copies / pages, seen.moved_copies / pages,
+      seen.marked_copies / pages, seen.counting / pages, seen.twins / pages, seen.taken / pages);
   // clang-format on
 }
 

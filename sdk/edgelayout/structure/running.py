@@ -45,6 +45,11 @@ _VITAL = re.compile(
     r"|\b(?:total|due)\b[\w ]{0,8}:|^\W*(?:warning|caution|danger)\b",
     re.IGNORECASE,
 )
+# What a letter, a form or an invoice says once, near its edges: a date, or a field with its value.
+_FIELD = re.compile(
+    r"\d{1,4}[-./]\d\d?[-./]\d{2,4}$|[^\W\d][\w. ]{1,24}[:：](?!//) ?(?:\S*\d|\S*(?: \S+){0,2}$)|.*\binvoice\b",
+    re.IGNORECASE,
+)
 # One of a series of one-page parts counts up as pages do.
 _PART_NAME = re.compile(
     r"(?:exhibit|appendix|annex|attachment|schedule|invoice|order)\b[\w .:#/-]{0,16}\d", re.IGNORECASE
@@ -95,7 +100,8 @@ class _Candidate:
             return Reason.PAGE_NUMBER
         if recurs or region.artifact:
             return Reason.RECURS if recurs else Reason.ARTIFACT
-        is_likely = region.score >= SURE_SCORE or self._odds >= SURE_ODDS or "://" in region.text
+        is_address = "://" in region.text or region.text.startswith("www.")
+        is_likely = region.score >= SURE_SCORE or self._odds >= SURE_ODDS or is_address
         is_sure = self._is_small or (is_likely and not self._is_stray)
         is_in_margin = self._is_imprint() or (self._is_labelled and is_sure and not self._is_letterhead())
         return Reason.IN_MARGIN if is_in_margin else None
@@ -111,6 +117,7 @@ class _Candidate:
             # Words that are all that a page has are its content, unless that is a scan that was not read.
             or (len(page.regions) == 1 and not (line.recurs or page.displayed.notice))
             or (region.label == Label.FOOTNOTE and bool(split_mark(region)[0]))
+            or bool(not (line.recurs or line.is_imprint) and _FIELD.match(region.text))
             or bool((line.renumbered_copies or not line.copies) and _PART_NAME.fullmatch(region.text))
             or _is_content(region.text, self._is_small, line.is_imprint)
         )
@@ -122,11 +129,16 @@ class _Candidate:
         return region.font_size > max(LARGE_RATIO * self._line.most_size, USUAL_SIZE + 1)
 
     def _is_letterhead(self) -> bool:
-        """Whether it stands under a large name, or beside one in several lines."""
+        """Whether it stands under a large name, or has several lines and stands beside one or another such column."""
         region = self.region
-        reach = region.bbox.y1 if region.words.line_starts else region.bbox.y0 - region.font_size
-        names = (other for other in self._page.regions if other.label == Label.PAGE_HEADER and self._is_large(other))
-        return not self._line.is_low and any(name.bbox.y0 < reach for name in names)
+        is_column = bool(region.words.line_starts)
+        reach = region.bbox.y1 if is_column else region.bbox.y0 - region.font_size
+        above = (
+            r for r in self._page.regions if r.label == Label.PAGE_HEADER and r is not region and r.bbox.y0 < reach
+        )
+        return not self._line.is_low and any(
+            self._is_large(r) or (is_column and not self._is_small and r.words.line_starts) for r in above
+        )
 
 
 def find_left_out(pages: Sequence[UprightPage]) -> dict[RegionId, LeftOut]:
