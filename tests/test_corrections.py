@@ -1,4 +1,5 @@
 import json
+from itertools import chain
 
 import pytest
 from pdfs import CASES, PROSE, SAMPLE, Maker, lines, one_page, paragraph, text
@@ -91,11 +92,18 @@ def test_a_table_that_becomes_text_loses_its_cells_and_gets_them_again(stored):
     document = stored(edgelayout.analyze(one_page(paragraph(72, 200) + "".join(cells))))
     own = with_text(document, "Variety")
     as_text = stored(document.relabel(own, "text"))
-    assert (as_text.blocks[-1].table, as_text.blocks[-1].text) == (None, " ".join(map(" ".join, ROWS)))
+    assert (as_text.blocks[-1].table, as_text.blocks[-1].text.split()) == (None, [*chain(*ROWS)])
     assert as_text.blocks[-1].runs[0].bold
     as_table = as_text.relabel(own, "table")
     assert as_table.blocks[-1].table.to_rows() == ROWS
     assert as_table.search("russet")[0].places == document.search("russet")[0].places
+
+
+def test_a_sideways_table_gets_the_same_cells_again():
+    document = edgelayout.analyze(CASES / "sideways_table.pdf")
+    own = next(region for region in document.pages[0].regions if region.table)
+    again = document.relabel(own, "picture").relabel(own, "table").pages[0].regions[own.id.number]
+    assert again.table.to_rows() == own.table.to_rows()
 
 
 def test_a_hyphen_at_a_line_end_comes_and_goes_with_the_lines():

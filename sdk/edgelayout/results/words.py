@@ -7,6 +7,8 @@ from enum import StrEnum
 from itertools import pairwise, repeat
 from typing import overload
 
+from edgelayout._core import count_right_to_left
+from edgelayout.characters import is_mostly_right_to_left
 from edgelayout.geometry import Box
 
 BOX = struct.Struct("4d")
@@ -99,6 +101,18 @@ class Words(Sequence[Word]):
     def ends(self) -> tuple[float, float] | None:
         """Where the first word begins and the last one ends, from the left. Quicker than two calls of `box`."""
         return (BOX.unpack_from(self._boxes)[0], BOX.unpack_from(self._boxes, -BOX.size)[2]) if self._boxes else None
+
+    def angle(self) -> int | None:
+        """The quarter turn in which the longest line runs, in degrees clockwise. `None` if no line has two words."""
+        line = max(self.lines(), key=lambda line: line.stop - line.start, default=slice(0, 0))
+        if line.stop - line.start < 2:
+            return None
+        first, last = self.box(line.start), self.box(line.stop - 1)
+        across, down = last.x0 + last.x1 - first.x0 - first.x1, last.y0 + last.y1 - first.y0 - first.y1
+        if abs(down) > abs(across):
+            return 90 if (down > 0) != is_mostly_right_to_left(self._texts) else 270
+        # A line that mixes directions can begin at either end, so only one without such letters is upside down.
+        return 180 if across < 0 and not count_right_to_left(self._texts) else 0
 
     def __len__(self) -> int:
         return len(self._boxes) // BOX.size

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from edgelayout.geometry import Motion
-from edgelayout.results import Cell, Label, Page, Region, Styles, Table, as_label
+from edgelayout.results import Cell, Label, Page, Region, Styles, Table, Words, as_label
 from edgelayout.results.styles import CODE
 from edgelayout.results.turning import to_displayed
 from edgelayout.structure import code
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.regions import KEEP_LINES
+
+# Justified text stretches a space to about 0.7 em; a wider gap is a gutter or a cell border.
+MAX_WORD_GAP_EM = 0.9
 
 
 def _printed(region: Region) -> tuple[str, str]:
@@ -29,6 +33,14 @@ def _printed(region: Region) -> tuple[str, str]:
     return printed, "".join(styles[1:])
 
 
+def _segments(words: Words, font_size: float) -> list[int]:
+    """For each word, a number that it shares with those that stand close to it on its line."""
+    line_starts, boxes = set(words.line_starts), [word.bbox for word in words]
+    gaps = (max(b.x0 - a.x1, a.x0 - b.x1, b.y0 - a.y1, a.y0 - b.y1) for a, b in pairwise(boxes))
+    breaks = (number in line_starts or gap > MAX_WORD_GAP_EM * font_size for number, gap in enumerate(gaps, 1))
+    return [*accumulate(map(int, breaks), initial=0)]
+
+
 def _cells(page: Page, region: Region, styles: Styles) -> Sequence[Cell]:
     """From the words alone, since a result does not keep the rules of a page."""
     from edgelayout.structure.tables import find_cells
@@ -36,11 +48,16 @@ def _cells(page: Page, region: Region, styles: Styles) -> Sequence[Cell]:
 
     upright = page.upright()
     words = upright.regions[region.id.number].words
-    lines = [number for number, line in enumerate(words.lines()) for _ in range(line.start, line.stop)]
     boxes = np.frombuffer(words.packed_boxes).reshape(-1, 4)
-    cells = find_cells(
-        PrintedTable(words.text.split(" "), boxes, lines, np.empty((0, 4)), 0, region.font_size), styles, page.index
+    printed = PrintedTable(
+        words.text.split(" "),
+        boxes,
+        _segments(words, region.font_size),
+        np.empty((0, 4)),
+        words.angle() or 0,
+        region.font_size,
     )
+    cells = find_cells(printed, styles, page.index)
     if not page.angle:
         return cells
     back = Motion.between(

@@ -1,7 +1,5 @@
 """From a range of a block's characters to the rectangles that cover it on the page."""
 
-import cmath
-import math
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -90,13 +88,11 @@ class _Print:
         """The direction of the text, in degrees clockwise."""
         if self._page.angle:
             return self._page.angle
-        line = max(self._words.lines(), key=lambda line: line.stop - line.start)
-        first, last, text = self._words.box(line.start), self._words.box(line.stop - 1), "".join(self._texts[line])
-        if first != last:
-            way = (_centre(last) - _centre(first)) * (-1 if 2 * count_right_to_left(text) > len(text) else 1)
-            return 90 * round(math.degrees(cmath.phase(way)) / 90)
-        if first.height > first.width and sum(map(_width, text)) > LEAST_SIDEWAYS_EM:
-            return 90 if IDEOGRAPH_EM in map(_width, text) else -90
+        if (angle := self._words.angle()) is not None:
+            return angle
+        box, widths = self._words.box(0), [*map(_width, self._texts[0])]
+        if box.height > box.width and sum(widths) > LEAST_SIDEWAYS_EM:
+            return 90 if IDEOGRAPH_EM in widths else 270
         return 0
 
     def _part(self, at: int, characters: range, is_code: bool) -> Box:
