@@ -1,6 +1,7 @@
 // The classes of characters and the styles of text, which Python takes from here so that they exist once.
 #include "bindings/convert.h"
 #include "common/unicode.h"
+#include "math/faces.h"
 #include "text/styles.h"
 #include "text/text.h"
 
@@ -50,6 +51,7 @@ void bind_characters(py::module_& m) {
       {"SUPERSCRIPT", kSuperscript}, {"SUBSCRIPT", kSubscript},        {"STRUCK_TEXT", kStruckText},
       {"FIRST_LINK", kFirstLink},    {"FIRST_FORMULA", kFirstFormula}, {"MAX_FORMULAS", kMaxFormulas}};
   for (const auto& [name, style] : styles) m.attr(name) = style;
+  m.attr("KNOWN_ENCODING") = ~0u << math::kEncodingShift;  // of a span's flags
   m.def("stretches", &stretches).def("space_style", &space_style).def("count_right_to_left", &count_right_to_left);
 }
 

@@ -24,11 +24,11 @@ char32_t assembled(const std::u32string& pieces) {
   constexpr struct {
     std::u32string_view top, bottom, middle;
     char32_t whole;
-  } kAssemblies[] = {{U"⎛", U"⎝", U"⎜", '('},    {U"⎞", U"⎠", U"⎟", ')'},  {U"⎡", U"⎣", U"⎢", '['},
-                     {U"⎤", U"⎦", U"⎥", ']'},    {U"⎡", U"⎢", U"⎢", U'⌈'}, {U"⎤", U"⎥", U"⎥", U'⌉'},
-                     {U"⎢", U"⎣", U"⎢", U'⌊'},   {U"⎥", U"⎦", U"⎥", U'⌋'}, {U"⎧", U"⎩", U"⎨⎪", '{'},
-                     {U"⎫", U"⎭", U"⎬⎪", '}'},   {U"⎾", U"⎷", U"⎹", U'√'}, {U"⌠", U"⌡", U"⎮", U'∫'},
-                     {U"|⏐", U"|⏐", U"|⏐", '|'}, {U"‖", U"‖", U"‖", U'‖'}};
+  } kAssemblies[] = {{U"⎛", U"⎝", U"⎜", '('},    {U"⎞", U"⎠", U"⎟", ')'},    {U"⎡", U"⎣", U"⎢", '['},
+                     {U"⎤", U"⎦", U"⎥", ']'},    {U"⎡", U"⎢", U"⎢", U'⌈'},   {U"⎤", U"⎥", U"⎥", U'⌉'},
+                     {U"⎢", U"⎣", U"⎢", U'⌊'},   {U"⎥", U"⎦", U"⎥", U'⌋'},   {U"⎧", U"⎩", U"⎨⎪", '{'},
+                     {U"⎫", U"⎭", U"⎬⎪", '}'},   {U"⎾", U"⎷", U"⎹", U'√'},   {U"⌠", U"⌡", U"⎮", U'∫'},
+                     {U"|⏐", U"|⏐", U"|⏐", '|'}, {U"‖║", U"‖║", U"‖║", U'‖'}};
   for (const auto& [top, bottom, middle, whole] : kAssemblies)
     if (is_one_of(pieces.front(), top) && is_one_of(pieces.back(), bottom) &&
         pieces.find_first_not_of(middle, 1) >= pieces.size() - 1)
@@ -61,7 +61,7 @@ void join_upright_pieces(Sheet& sheet, ItemId start) {
   sort_by(parts, [&](ItemId id) { return sheet[id].box.center().y; });
   std::u32string pieces;
   for (const ItemId id : parts) pieces += sheet[id].code;
-  const char32_t code = assembled(pieces);
+  const char32_t code = pieces.size() > 1 ? assembled(pieces) : 0;
   Item& whole = sheet[code ? join_as(sheet, code, parts, true) : sheet.join_unexplained(parts)];
   whole.baseline = whole.box.center().y + kAxisEm * whole.size;
 }

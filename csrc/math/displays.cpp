@@ -122,7 +122,8 @@ class Equation {
         const bool is_italic_letter =
             item.atom == Atom::kWord && item.alphabet == Alphabet::kItalic && item.glyphs.size() <= 2;
         has_variable |= item.is_variable || is_italic_letter || item.atom == Atom::kLetter ||
-                        (sheet_.is_typeset && item.is_math) || (item.node != kNone && item.is_math);
+                        (sheet_.is_typeset && item.is_math && !count_prose_words(sheet_, *line.part.line)) ||
+                        (item.node != kNone && item.is_math);
         has_structure |= item.atom == Atom::kRelation || item.is_math || !item.code;
       }
     }

@@ -31,7 +31,7 @@ constexpr Table kAmsBSlots =
     U"∄ABCDEFGHIJKLMNO" U"PQRSTUVWXYZˆˆ˜˜ " U"Ⅎ⅁    ℧ð≂ℶℷℸ⋖⋗⋉⋊" U"∣∥∖∼≈≊⪸⪷↶↷ϝϰkℏℏ϶";
 constexpr Table kMathabxASlots =
     U"+−×÷·◦∗∗±∓⋉⋊⋄•⋆⋆" U"=≡∼≈≃≅≍∣≠≢≁≉≄≇≭∤" U"¬≪≫#⊢⊣⊬ ⊨ ⊭ ⊩ ⊮ " U"°′″‴ ♭♮♯∞∝†‡∑∏⨿√"
-    U"∀∁∂ ∃∄Ⅎ⅁∅∅⊤⊥  ⋏⋎" U"∈∋∉∌∉∌  ∩∪⊎⊓⊔ ∧∨" U"⊕⊖⊗ ⊙⊚⊛     ◯⊘  " U"()[]{}⟦⟧⟨⟩\\/|‖ \u0338"
+    U"∀∁∂ ∃∄Ⅎ⅁∅∅⊤⊥  ⋏⋎" U"∈∋∉∌∉∌  ∩∪⊎⊓⊔ ∧∨" U"⊕⊖⊗ ⊙⊚⊛     ◯⊘  " U"()[]{}⟦⟧⟨⟩∖/|‖ \u0338"
     U"⊂⊃⊄⊅⊆⊇⊈⊉⊊⊋⊊⊋⫅⫆  " U"⫋⫌⫋⫌⋐⋑  ⊲⊳⋪⋫⊴⊵⋬⋭" U"<>≮≯≤≥≰≱≤≥≰≱⪇⪈≦≧" U"  ≨≩≨≩⪕⪖  ≶≷⋚⋛⪋⪌"
     U"≲≳  ⋦⋧⪅⪆  ⪉⪊⋖⋗⋘⋙" U"←→↑↓↖↗↙↘↔↕↚↛↮−↦ " U"↼⇀↽⇁↿⇃↾⇂⇋⇌      " U"⇐⇒⇑⇓⇔⇕⇍⇏⇎=      ";
 constexpr Table kMathabxBSlots =
@@ -83,7 +83,7 @@ constexpr Table kTables[] = {{},
 static_assert(std::ranges::all_of(kTables, [](Table table) { return table.size() % 16 == 0; }));
 
 constexpr uint32_t kNoSlot = UINT32_MAX;
-// Word puts a symbol font's slots in this private range.
+// Word puts a symbol font's slots in this private range, and so do we where a glyph's name gives its slot.
 constexpr uint32_t kPrivateSlots = 0xF000;
 // Adobe's private characters for the pieces of fences.
 constexpr uint32_t kFirstAdobePiece = 0xF8EB;
@@ -113,7 +113,7 @@ uint32_t misread_slot(Encoding encoding, uint32_t code) {
     case kLatexSymbols:
       return code > kDingbats && code <= kDingbats + 4 ? code - kDingbats : kNoSlot;
     case kAdobeSymbol:
-      return code >> 8 == kPrivateSlots >> 8 ? code - kPrivateSlots : kNoSlot;
+      return code < 0x80 && is_letter(code) ? code : kNoSlot;
     default:
       return kNoSlot;
   }
@@ -124,13 +124,13 @@ char32_t corrected(Encoding encoding, char32_t code) {
   if (code - kFirstAdobePiece < kAdobePieces.size()) return kAdobePieces[code - kFirstAdobePiece];
   switch (encoding) {
     case Encoding::kAdventSymbols:
-      return translated(code, U"¼þðÞ½\u008A", U"=+()[]");
+      return translated(code, U"¼þðÞ½\uF08A", U"=+()[]");
     case Encoding::kAdventExtension:
       return translated(code, U"ﬃ", U"‾");
     case Encoding::kTexLetters:
-      return translated(code, U"ǫ\u0592\u0593\u033A\u031F\uF6BE", U"ϵ↪↩ϱϖȷ");
+      return translated(code, U"ǫ\u0592\u0593\u033A\u031F\uF6BE⊲⊳", U"ϵ↪↩ϱϖȷ▹◃");
     case Encoding::kAmsA:
-      return translated(code, U"\u0589\u058C", U"↠↣");
+      return translated(code, U"\u0589\u058C⊲⊳", U"↠↣⊳⊲");
     default:
       return code;
   }
@@ -151,9 +151,12 @@ size_t read_ligature(const std::vector<Glyph>& glyphs, size_t at, uint32_t& code
 void decode(Glyph& glyph, Encoding encoding) {
   const bool is_unmapped = glyph.flags & kUnmapped;
   char32_t code = corrected(encoding, glyph.code);
-  // A symbol font's own codes can be the numbers of its glyphs.
-  const uint32_t slot =
-      is_unmapped && encoding != Encoding::kAdobeSymbol ? glyph.code : misread_slot(encoding, glyph.code);
+  // TeX's drivers keep a font's slots as its codes. Other producers number the glyphs anew.
+  const uint32_t own = encoding < Encoding::kAdventLetters ? glyph.code : kNoSlot;
+  const bool is_private = !is_unmapped && glyph.code >> 8 == kPrivateSlots >> 8;
+  const uint32_t slot = is_private    ? glyph.code - kPrivateSlots
+                        : is_unmapped ? own
+                                      : misread_slot(encoding, glyph.code);
   if (code == glyph.code) {
     const Table table = kTables[static_cast<int>(encoding)];
     if (slot == kNoSlot || table.empty()) return;

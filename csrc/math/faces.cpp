@@ -7,7 +7,7 @@ namespace edgelayout::math {
 namespace {
 
 struct Family {
-  std::string_view part;  // of the name
+  std::string_view part;  // of the name; "^" stands for its start
   Face face;
   Encoding encoding = Encoding::kUnknown;
 };
@@ -126,8 +126,12 @@ constexpr Family kFamilies[] = {
     {"mt-extra", kPi},
     {"euclidextra", kPi},
     {"opensymbol", kPi},
-    {"segoeuisymbol", kText},
-    {"symbol", kPi, kAdobeSymbol},
+    {"euclidsymbol", kPi, kAdobeSymbol},
+    {"mt-symbol", kPi, kAdobeSymbol},
+    {"^symbola", kPi},
+    {"^symbol", kPi, kAdobeSymbol},
+    {"advgrt", kPi, kAdobeSymbol},
+    {"advps_grt", kPi, kAdobeSymbol},
     {"standardsym", kPi},
     {"advpssym", kPi},
 };
@@ -136,7 +140,7 @@ constexpr Family kFamilies[] = {
 
 uint32_t face_flags(std::string_view name) {
   for (const auto& [part, face, encoding] : kFamilies)
-    if (name.find(part) != name.npos)
+    if (part[0] == '^' ? name.starts_with(part.substr(1)) : name.find(part) != name.npos)
       return static_cast<uint32_t>(face) << kFaceShift | static_cast<uint32_t>(encoding) << kEncodingShift;
   return 0;
 }
@@ -145,7 +149,7 @@ bool needs_ink(uint32_t code, uint32_t span_flags) {
   const Face face = face_of(span_flags);
   if (face == kText || face == kSans) return is_accent(code);
   // A letter's height is known well enough, but in some fonts a letter's code stands for a symbol.
-  const bool is_latin = ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code >= 0x1D400;
+  const bool is_latin = ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= 0x1D400 && code < 0x1D6A4);
   return !is_latin || face == kExtension || face == kSigns || face == kSymbols;
 }
 

@@ -12,13 +12,9 @@ bool stands_clear(Sheet& sheet, const FoundFormula& formula, const std::vector<b
     for (const ItemId id : sheet.find(box.grown(kReach * em, kReach * em))) {
       const Item& item = sheet[id];
       if (!is_stray[id] && !box.contains(item.box.center())) continue;
-      const auto holds = [&](const Part& other) {
-        return std::ranges::find(other.line->items, id) != other.line->items.end();
-      };
+
       sheet.spend(part.line->items.size() / 8);
-      if (!holds(part) && std::ranges::find(formula.number, id) == formula.number.end() &&
-          (is_stray[id] || std::ranges::none_of(formula.parts, holds)))
-        return false;
+      if (!std::ranges::count(part.line->items, id) && !std::ranges::count(formula.number, id)) return false;
     }
     const Box inner = box.grown(-0.1f * em, -0.05f * em);
     sheet.spend((sheet.bars.size() + sheet.drawings.size()) / 8);

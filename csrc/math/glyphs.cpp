@@ -1,6 +1,7 @@
 #include "math/glyphs.h"
 
 #include <numeric>
+#include <optional>
 
 #include "common/unicode.h"
 #include "math/faces.h"
@@ -31,6 +32,10 @@ Box estimated_box(const Placed& glyph, char32_t code, Atom atom) {
   const float depth = is_fence(atom) ? kFenceDepth : descends(code) ? kDepth : 0;
   return {glyph.start, glyph.baseline - height * glyph.size, glyph.end, glyph.baseline + depth * glyph.size};
 }
+
+// After a script capital, these ask for the calligraphic form or the rounder one.
+constexpr char32_t kCalligraphicForm = 0xFE00, kScriptForm = 0xFE01;
+bool is_variation(char32_t code) { return code == kCalligraphicForm || code == kScriptForm; }
 
 bool is_text(Face face) { return face == Face::kText || face == Face::kSans; }
 
@@ -93,7 +98,7 @@ GlyphReader::GlyphReader(const Content& content)
   std::partial_sum(first_inks_.begin(), first_inks_.end(), first_inks_.begin());
 }
 
-const Box* GlyphReader::ink_of(const Placed& glyph) const {
+const GlyphInk* GlyphReader::ink_of(const Placed& glyph) const {
   // A replacement text moves its glyph's origin to the edge of its box.
   const float slack = 0.05f * glyph.size;
   const auto end = inks_.begin() + first_inks_[glyph.span + 1];
@@ -102,7 +107,30 @@ const Box* GlyphReader::ink_of(const Placed& glyph) const {
   if (found == end) return nullptr;
   const GlyphInk& ink = content_.inks[*found];
   const bool is_sound = ink.box.height() > 0 && ink.box.height() < 20 * glyph.size && ink.box.width() < 50 * glyph.size;
-  return ink.origin.x < glyph.origin.x + slack && is_sound ? &ink.box : nullptr;
+  return ink.origin.x < glyph.origin.x + slack && is_sound ? &ink : nullptr;
+}
+
+// Nothing unless the parser has measured all of the span.
+Box GlyphReader::span_ink(size_t span) const {
+  if (span >= content_.spans.size() || first_inks_[span] == first_inks_[span + 1]) return Box::none();
+  for (const uint32_t at : {first_inks_[span + 1] - 1, first_inks_[span]})
+    if (const GlyphInk& ink = content_.inks[inks_[at]]; !content_.page().contains(ink.origin)) return ink.box;
+  return Box::none();
+}
+
+// A file can give the pieces of a tall fence or a wide brace one character. They are drawn one after the other.
+Box GlyphReader::with_pieces(const GlyphInk& ink, bool is_level) const {
+  constexpr size_t kMaxPieces = 100;
+  const auto upright = [&](const Box& box) { return is_level ? box.transposed() : box; };
+  Box whole = upright(ink.box);
+  const float slack = 0.4f * content_.spans[ink.span].size;
+  for (size_t span = ink.span; span < ink.span + kMaxPieces; ++span) {
+    const Box piece = upright(span_ink(span));
+    const bool is_in_line = piece.x0 > whole.x0 - slack && piece.x1 < whole.x1 + slack && (piece & whole).width() > 0;
+    if (!is_in_line || !(piece & whole).valid()) break;
+    whole |= piece;
+  }
+  return upright(whole);
 }
 
 // 0 unless the first glyph is a letter of a text. A Greek letter among others is a symbol, but Greek words are words.
@@ -168,12 +196,22 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
     item.atom = Atom::kUnknown;
   if (item.atom == Atom::kLetter || item.atom == Atom::kDigit)
     item.alphabet = styled.code ? styled.alphabet : letter_alphabet(item.code, flags);
+  if (item.alphabet == Alphabet::kCalligraphic && glyphs.back().code == kScriptForm) item.alphabet = Alphabet::kScript;
   item.is_math = !is_text(face) && face != Face::kPi;
   item.is_variable = item.is_math && item.atom == Atom::kLetter;
   item.box = estimated_box(glyph, item.code, item.atom);
 
-  const Box* ink = needs_ink(glyph.code, flags) || item.is_math ? ink_of(glyph) : nullptr;
-  item.has_ink = ink;
+  std::optional<Box> ink;
+  if (const GlyphInk* own = needs_ink(glyph.code, flags) || item.is_math ? ink_of(glyph) : nullptr) {
+    const bool is_level = is_one_of(item.code, U"⏞⏟\u20D7");
+    const bool may_be_built =
+        face == Face::kOpenType && (is_level || is_fence(item.atom) || item.atom == Atom::kRadical);
+    ink = may_be_built ? with_pieces(*own, is_level) : own->box;
+  }
+  item.has_ink = ink.has_value();
+  // A fence's extender may have no name, but it is a thin upright stroke, or two.
+  if (item.code == kReplacement && ink && ink->height() < 0.35f * glyph.size && ink->width() < 1.1f * ink->height())
+    item.code = ink->width() < 0.12f * glyph.size ? U'⏐' : U'║', item.atom = Atom::kPiece;
   if (item.atom == Atom::kAccent) {
     // An accent has been given the box of its letter, so only its origin is its own.
     const auto [x, y] = glyph.origin;
@@ -181,7 +219,7 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
     item.box = ink                    ? *ink
                : item.code == kStroke ? Box{x + 0.15f * em, y - 0.7f * em, x + 0.65f * em, y + 0.2f * em}
                                       : Box{x + 0.1f * em, y - 0.68f * em, x + 0.4f * em, y - 0.55f * em};
-    item.is_sized = face == Face::kExtension || item.box.width() > 0.6f * em;
+    item.is_wide = face == Face::kExtension, item.is_sized = item.is_wide || item.box.width() > 0.6f * em;
   } else if (ink) {
     const bool is_tall = ink->height() > 1.1f * glyph.size && (is_fence(item.atom) || is_one_of(item.code, U"/\\"));
     item.is_sized = is_tall || item.atom == Atom::kLarge || item.atom == Atom::kPiece || item.atom == Atom::kRadical ||
@@ -201,10 +239,12 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
 void GlyphReader::read(const Segment& segment, std::vector<Item>& items) const {
   for (std::span<const Placed> rest = segment.glyphs; !rest.empty();) {
     const size_t length = is_digit(rest[0].code) ? number_length(rest) : word_length(rest);
-    Item& item = items.emplace_back(length ? word(rest.first(length)) : symbol(rest.first(1)));
+    Item& item = items.emplace_back(length ? word(rest.first(length))
+                                           : symbol(rest.first(1 + (rest.size() > 1 && is_variation(rest[1].code)))));
     // A font's own raised forms stand on the baseline, so their place is not known.
     item.is_prose = text_style(rest[0]) & kStruckText || content_.span(rest[0]).flags & (kInvisible | kType3) ||
                     rest[0].flags & (kRaisedForm | kLoweredForm);
+    item.follows_space = rest[0].flags & kAfterSpace;
     rest = rest.subspan(item.glyphs.size());
   }
 }

@@ -13,7 +13,9 @@ class GlyphReader {
   void read(const Segment& segment, std::vector<Item>& items) const;
 
  private:
-  const Box* ink_of(const Placed& glyph) const;
+  const GlyphInk* ink_of(const Placed& glyph) const;
+  Box span_ink(size_t span) const;
+  Box with_pieces(const GlyphInk& ink, bool is_level) const;
   size_t word_length(std::span<const Placed> glyphs) const;
   Item word(std::span<const Placed> glyphs) const;
   Item symbol(std::span<const Placed> glyphs) const;

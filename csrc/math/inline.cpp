@@ -10,6 +10,10 @@ constexpr float kUsualItalicCorrection = 0.11f, kScriptSpace = 0.05f;
 constexpr float kLeastQuad = 0.85f, kMaxLeading = 2.6f;
 // The partner of a bracket is looked for among this many tokens.
 constexpr size_t kMaxBracketed = 80;
+// More letters in a row than this spell a word.
+constexpr int kMaxLetters = 6;
+// With more, brackets of the text font hold a remark.
+constexpr int kMaxWordsInBrackets = 2;
 
 enum class Role : uint8_t {
   kProse,
@@ -105,6 +109,7 @@ class Finder {
                        : is_slanted     ? kUsualItalicCorrection
                                         : 0;
       }
+      if (item.follows_space && gap > kScriptSpace) token.space = std::max(token.space, kLeastWordGapEm);
       tokens_.push_back(token);
     }
   }
@@ -134,18 +139,25 @@ class Finder {
       const Item& item = sheet_[id];
       if (item.is_prose) return;
       // What is raised after a word of prose is the mark of a note, or the exponent of a unit.
-      if (&item == &base || base.atom != Atom::kWord || base.glyphs.size() == 1 || item.is_variable)
+      if (&item == &base || base.atom != Atom::kWord || base.glyphs.size() == 1 || item.baseline > base.baseline)
         token.is_math |= item.is_math, token.is_variable |= item.is_variable;
       has_index |= &item != &base && item.baseline > base.baseline;
     }
     if (base.is_smaller_than(token.line->size) && std::abs(base.baseline - token.line->baseline) > 0.02f * base.size) {
-      token.role = token.is_variable ? Role::kOperand : Role::kProse;
+      // Scripts without a base are a note's mark, unless an operator shows them to be what is left of an operand.
+      const auto is_operator_at = [&](size_t other) {
+        return token_at(other) && is_operator(tokens_[other].base->atom);
+      };
+      if (token.is_variable && (is_operator_at(at - 1) || is_operator_at(at + 1))) token.role = Role::kOperand;
       return;
     }
     switch (base.atom) {
       case Atom::kWord:
+        // Before a word, it is the mark with which a note or an affiliation begins.
+        if (&sheet_[token.items[0]] != &base && (base.glyphs.size() > 1 || !sheet_.has_text_variables)) return;
         token.role = word_role(token);
-        if (token.role == Role::kWord && token.is_math && (has_index || token.is_variable)) token.role = Role::kOperand;
+        if (token.role == Role::kWord && token.is_math && (has_index || (token.is_variable && base.glyphs.size() == 1)))
+          token.role = Role::kOperand;
         if (token.role == Role::kOperand && token.has_scripts && base.alphabet == Alphabet::kBold)
           token.is_math = token.is_variable = true;
         return;
@@ -186,7 +198,10 @@ class Finder {
     Token& word = tokens_[at];
     const Token *before = token_at(at - 1), *after = token_at(at + 1);
     if (word.base->alphabet == Alphabet::kTypewriter && !(after && after->role == Role::kOpen)) return;
-    const bool is_spaced_as_thin = after && after->gap < (word.has_scripts ? 0.24f : kLeastWordGapEm);
+    const bool is_spaced_as_thin = after &&
+                                   !(word.base->alphabet == Alphabet::kItalic && after->role != Role::kOpen &&
+                                     is_short_word(sheet_.spelling(*word.base))) &&
+                                   after->gap < (word.has_scripts ? 0.24f : kLeastWordGapEm);
     const bool is_applied =
         is_spaced_as_thin && (after->role == Role::kOpen ||
                               (after->role > Role::kWord && after->is_math && after->role != Role::kPunctuation) ||
@@ -225,7 +240,10 @@ class Finder {
       return at + 1;
     const size_t close = partner(at);
     const auto is_unseen = [](const Token& token) { return token.base->is_prose; };
-    return close && std::none_of(&tokens_[at], &tokens_[close], is_unseen) ? close + 1 : at + 1;
+    if (!close || std::any_of(&tokens_[at], &tokens_[close], is_unseen)) return at + 1;
+    const auto words =
+        std::count_if(&tokens_[at], &tokens_[close], [](const Token& token) { return token.role == Role::kWord; });
+    return open.is_math || words <= kMaxWordsInBrackets || open.gap < kScriptSpace ? close + 1 : at + 1;
   }
 
   // Whether the token begins the line below that of the token before it.
@@ -241,11 +259,14 @@ class Finder {
     if (next.role == Role::kPunctuation) {
       // TeX's own punctuation is in another font than that of its text, but for the colon and the semicolon.
       const Token* after = token_at(at + 1);
+      if (next.base->code == '.' && last.base->code == '.') return true;
       if (!after || after->role <= Role::kWord || next.begins_line) return next.base->is_math && !next.begins_line;
-      if (next.base->is_math || (next.base->code == '.' && last.base->code == '.')) return true;
+      if (next.base->is_math) return true;
       if (next.base->code == '.') return after->base->code == '.' && after->gap < kLeastWordGapEm;
-      return clings(after) ||
-             (next.base->code != ',' && (after->is_math || after->role == Role::kOpen) && !after->begins_line);
+      return clings(after) || (next.base->code != ',' && has_math &&
+                               (after->is_math || after->role == Role::kOpen ||
+                                (token_at(at + 2) && tokens_[at + 2].role == Role::kOperator)) &&
+                               !after->begins_line);
     }
     if (last.role == Role::kOperator || last.role == Role::kOpen) return true;
     if (last.role == Role::kPunctuation) return last.base->code != '.' || clings(&next) || next.role == Role::kOperator;
@@ -301,6 +322,21 @@ class Finder {
     const std::span<const Token> tokens(&tokens_[begin], end - begin);
     const Token &last = tokens.back(), *after = token_at(end);
     const auto variables = std::ranges::count(tokens, true, &Token::is_variable);
+    if (tokens[0].base->code == ')') return false;
+    if (!sheet_.is_mathematical) {
+      // Elsewhere an italic letter is a name, an initial or a unit, and a Greek one is part of a substance's name.
+      const auto is_built = [](const Token& token) {
+        return token.base->atom == Atom::kLarge ||
+               (token.base->node != kNone && token.base->is_math && token.base->box.height() > token.base->size);
+      };
+      const auto is_greek = [](const Token& token) {
+        return token.base->atom == Atom::kLetter && token.base->is_variable;
+      };
+      const auto is_relation = [](const Token& token) { return token.base->atom == Atom::kRelation; };
+      return variables &&
+             (std::ranges::any_of(tokens, is_built) ||
+              (std::ranges::any_of(tokens, is_greek) && std::any_of(tokens.begin() + 1, tokens.end(), is_relation)));
+    }
     if (variables == 1 && !last.has_scripts) {
       const bool is_prefix = last.base->code == U'μ' && clings(after) && after->base->atom == Atom::kWord;
       const bool is_ohm =
@@ -315,6 +351,18 @@ class Finder {
           (clings(token_at(end + 1)) || (begin && tokens_[begin - 1].base->code == '.') || scope_.is_italic);
       return variables && !is_bracketed && !is_abbreviated && scope_.kind != LabelKind::kFigure;
     }
+    // Words that were typed into an equation editor are still words.
+    const auto is_typed_word = [](const Token& token) {
+      return token.base->follows_space && token.base->atom == Atom::kLetter;
+    };
+    const auto is_letter_pair = [&](const Token& a, const Token& b) {
+      return a.base->atom == Atom::kLetter && !a.has_scripts && is_typed_word(b);
+    };
+    const auto is_bare_letter = [](const Token& token) { return is_latin(token.base->code) && !token.has_scripts; };
+    if (std::ranges::count_if(tokens, is_bare_letter) > kMaxLetters &&
+        (std::ranges::all_of(tokens, is_bare_letter) ||
+         std::ranges::adjacent_find(tokens, is_letter_pair) != tokens.end()))
+      return false;
     if (variables) return true;
     if (scope_.kind == LabelKind::kFigure) return false;
     const auto is_telling = [&](const Token& token) {

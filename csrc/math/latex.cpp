@@ -49,6 +49,9 @@ class Writer {
     const std::string_view latex = symbol_of(node.code).latex;
     const bool is_plain =
         node.alphabet == Alphabet::kItalic || (node.alphabet == Alphabet::kUpright && !is_latin(node.code));
+    // Some fonts have a prime that is raised already.
+    if (node.code == U'′' && !depth_)
+      return put(out_.empty() || is_latin(out_.back()) || out_.back() == ')' ? "'" : "{}'");
     if (is_plain) return node.code == '<' ? put("< ") : put(latex);
     const bool is_bold_greek = node.alphabet == Alphabet::kBold && node.code > U'Ω';
     put(kAlphabets[static_cast<int>(is_bold_greek ? Alphabet::kBoldItalic : node.alphabet)]), put("{"), put(latex),

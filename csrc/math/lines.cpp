@@ -11,6 +11,7 @@ constexpr float kBaselineTolerance = 0.14f, kMaxScriptGap = 0.6f, kMaxCellGap = 
 constexpr float kUsualRise = 0.4f, kUsualDrop = 0.2f, kMaxRise = 0.8f, kMaxDrop = 0.55f;
 // A script of a tall fence is looked for this far from its line.
 constexpr int kScriptReach = 5;
+constexpr size_t kRecentScripts = 3;
 constexpr float kLeastParagraphWidth = 14;
 constexpr int kMaxBands = 512;
 
@@ -96,9 +97,16 @@ class LineFinder {
     if (!is_smaller || gap > kMaxScriptGap) return kInfinity;
     const Item &base = sheet_[line.base], &last = sheet_[line.items.back()];
     const float top = (base.box.y0 - line.baseline) / em, bottom = (base.box.y1 - line.baseline) / em;
-    if (drop < std::min(-kMaxRise, top - 0.15f) || drop > std::max(kMaxDrop, bottom + 0.3f) ||
-        item.box.x0 < base.box.x0)
-      return kInfinity;
+    const bool is_in_reach = drop > std::min(-kMaxRise, top - 0.15f) && drop < std::max(kMaxDrop, bottom + 0.3f);
+    // The scripts of scripts go on from there.
+    const bool goes_on = std::any_of(line.items.end() - std::min<size_t>(line.items.size(), kRecentScripts),
+                                     line.items.end(), [&](ItemId id) {
+                                       const Item& script = sheet_[id];
+                                       return script.is_smaller_than(line.size) && item.size <= script.size &&
+                                              std::abs(item.box.x0 - script.box.x1) < 0.15f * em &&
+                                              std::abs(item.baseline - script.baseline) < 0.33f * em;
+                                     });
+    if (!(is_in_reach || goes_on) || item.box.x0 < base.box.x0) return kInfinity;
     float distance = std::min(std::abs(drop - std::min(-kUsualRise, top + 0.27f)),
                               std::abs(drop - std::max(kUsualDrop, bottom + 0.05f)));
     if (&last != &base) distance = std::min(distance, std::abs(item.baseline - last.baseline) / em);

@@ -38,6 +38,14 @@ class Writer {
   bool is_unit(const Node& whole) const {
     const Node& node = tree_.unwrapped(whole);
     if (node.kind == Kind::kAccent) return is_unit(tree_.child(node, 0));
+    if (node.kind == Kind::kRow && node.child_count && tree_.child(node, 0).code == '(') {
+      int depth = 0;
+      const std::span<const NodeId> children = tree_.children(node);
+      const auto close = std::ranges::find_if(children, [&](NodeId id) {
+        return !(depth += (tree_[id].atom == Atom::kOpen) - (tree_[id].atom == Atom::kClose));
+      });
+      return close == children.end() - 1 && tree_[*close].kind == Kind::kSymbol;
+    }
     return node.kind == Kind::kSymbol || node.kind == Kind::kNumber || node.kind == Kind::kName ||
            node.kind == Kind::kFenced;
   }
@@ -81,8 +89,8 @@ class Writer {
       // In "x_a y", the space ends the index.
       const bool is_applied =
           child.kind == Kind::kName && i + 1 < children.size() && tree_[children[i + 1]].atom == Atom::kOpen;
-      const bool is_open_ended =
-          ends_in_script_ && i + 1 < children.size() && tree_[children[i + 1]].atom <= Atom::kLarge;
+      const bool is_open_ended = ends_in_script_ && i + 1 < children.size() &&
+                                 tree_[children[i + 1]].atom <= Atom::kLarge && tree_[children[i + 1]].code != '/';
       if (is_spaced || is_open_ended || (stands_apart && !is_applied && is_operand(i + 1)) ||
           (!depth_ && child.atom == Atom::kPunctuation))
         space();

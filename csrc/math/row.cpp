@@ -38,6 +38,10 @@ class RowReader {
   }
 
  private:
+  bool is_smallest(float size) const {
+    return depth_ >= 2 || size < kSmallestOrderSize * sheet_.scope(sheet_[items_[0]]).size;
+  }
+
   // That of the first glyph of the main size. The baseline of a fence or a fraction is only estimated.
   void find_baseline() {
     em_ = sheet_.largest_size(items_);
@@ -70,7 +74,7 @@ class RowReader {
         units_.push_back({items_[at], {}, item.box.x0, item.box.x1});
         continue;
       }
-      if (!item.is_smaller_than(em_) && depth_ < 2 && !item.is_sized && item.code) return false;
+      if (!item.is_smaller_than(em_) && !is_smallest(em_) && !item.is_sized && item.code) return false;
       if (!last || (last->scripts.empty() && stands_off(sheet_[last->base], item)))
         last = &units_.emplace_back(Unit{kNone, {}, item.box.x0, item.box.x1});
       if (last->scripts.empty() && last->base != kNone && overprints(sheet_[last->base], item) &&
@@ -193,7 +197,7 @@ class RowReader {
     if (item.atom == Atom::kBar && !item.is_sized && is_between && !is_operator(atom(at + 1)) &&
         gaps > kLeastRelationGap)
       code = code == '|' ? U'∣' : U'∥';
-    if (code == '\\' && is_between && gaps > kLeastBinaryGap) code = U'∖';
+    if (code == '\\' && is_between && (gaps > kLeastBinaryGap || depth_)) code = U'∖';
     Atom atom = symbol_of(code).atom;
     if (atom == Atom::kUnknown || atom >= Atom::kAccent || (item.atom == Atom::kUnknown && code == item.code))
       return Tree::kUnexplained;
@@ -213,7 +217,10 @@ class RowReader {
                         tree_[nodes_.back()].kind == Kind::kText || is_text(at) || !base(at - 1) ||
                         !base(at - 1)->code || !base(at) || !base(at)->code || base(at)->is_sized ||
                         base(at - 1)->is_sized;
-    if (gap > kLeastQuad || (!is_own && space_before(at) > kLeastSpace))
+    // Justification can stretch the space beside an operator to a quad.
+    const bool is_stretched = gap < kLeastQuad + kLeastSpace && (is_operator(atom(at)) || is_operator(atom(at - 1)));
+    const bool is_typed = base(at) && base(at)->follows_space && gap > kLeastBinaryGap;
+    if ((gap > kLeastQuad && !is_stretched) || (!is_own && (is_typed || space_before(at) > kLeastSpace)))
       nodes_.push_back(tree_.add({.kind = Kind::kSpace,
                                   .atom = Atom::kPiece,
                                   .code = static_cast<char32_t>((gap > kLeastQuad) + (gap > kLeastDoubleQuad))}));
@@ -297,8 +304,12 @@ class RowReader {
       // The indices of a tensor follow each other.
       const bool follows = !other.items.empty() && item.box.x0 > other.end - 0.02f * em_ &&
                            item.box.x0 > side.end + kMaxItalicCorrection * em_ &&
-                           item.box.x0 > sheet_[other.items[0]].box.x0 + kMaxItalicCorrection * em_;
-      if (follows && may_stagger && is_first_order) flush();
+                           item.box.x0 > sheet_[other.items[0]].box.x0 + kLeastSpace * em_ &&
+                           (&other != &sides[0] || other.items.size() > 1 || item.box.x0 < other.end + 0.07f * em_);
+      // In {x^a}^b, the second exponent stands higher than the first.
+      const bool steps = !side.items.empty() && !is_smallest(size) && depth_ < 1 && item.code && !item.is_sized &&
+                         std::abs(item.baseline - side.baseline) > kBaselineTolerance * size;
+      if (((follows && may_stagger) || steps) && is_first_order) flush();
       if (is_first_order || side.items.empty()) side.baseline = item.baseline;
       side.items.push_back(id), side.end = std::max(side.end, item.box.x1);
     }
@@ -318,10 +329,6 @@ class RowReader {
 
 }  // namespace
 
-Row read_row(Sheet& sheet, ItemIds items) {
-  // In a small fraction or a limit, scripts are as small as they get.
-  const bool is_small = !items.empty() && sheet.largest_size(items) < 0.62f * sheet.scope(sheet[items[0]]).size;
-  return RowReader(sheet, std::move(items), is_small ? 2 : 0).run();
-}
+Row read_row(Sheet& sheet, ItemIds items) { return RowReader(sheet, std::move(items), 0).run(); }
 
 }  // namespace edgelayout::math

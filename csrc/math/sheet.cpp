@@ -14,11 +14,14 @@ constexpr size_t kStepsPerItem = 3000;
 constexpr size_t kMaxFragmentGlyphs = 24;
 // Fewer of TeX's operators are found on pages without formulas, as in "±" or "×".
 constexpr int kLeastOperators = 4;
+// Beyond those with which any experiment is reported, such as "=" and "≤".
+constexpr size_t kLeastOperatorKinds = 2;
 // In the size of the page's text. A fraction's bar is 0.04 thick, and a printer driver may round that up.
 constexpr float kMaxBarEm = 0.13f, kLeastBarLengthEm = 0.12f;
 
 struct Census {
   int operators = 0, variables = 0, latin_variables = 0;
+  std::u32string kinds;  // of operators, up to `kLeastOperatorKinds`
 
   void add(const Placed& glyph, Face face) {
     const bool has_letters = face == Face::kLetters || face == Face::kBoldLetters;
@@ -26,7 +29,10 @@ struct Census {
     variables += (has_letters && symbol_of(glyph.code).atom == Atom::kLetter) || styled.code;
     latin_variables += (has_letters && is_latin(glyph.code)) || is_latin(styled.code);
     const bool has_operators = face == Face::kSymbols || face == Face::kExtension || face == Face::kSigns;
-    operators += has_operators && !is_one_of(glyph.code, U"•∗†‡§¶⋆±×◦·□");
+    if (!has_operators || is_one_of(glyph.code, U"•∗†‡§¶⋆±×◦·□")) return;
+    ++operators;
+    if (kinds.size() < kLeastOperatorKinds && !is_one_of(glyph.code, kinds) && !is_one_of(glyph.code, U"−=+<>≤≥∼≈()[]"))
+      kinds += glyph.code;
   }
 };
 
@@ -47,6 +53,11 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
     }
   has_text_variables = !census.latin_variables;
   is_typeset = census.latin_variables || census.variables + census.operators >= kLeastOperators;
+
+  const auto is_display = [&](const Group& group) { return kinds.at(group.label) == LabelKind::kFormula; };
+  is_mathematical =
+      census.latin_variables ||
+      (is_typeset && (census.kinds.size() >= kLeastOperatorKinds || std::ranges::count_if(groups, is_display) > 1));
 
   const GlyphReader reader(content);
   items.reserve(content.spans.size() * 2);

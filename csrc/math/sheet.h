@@ -11,6 +11,8 @@ namespace edgelayout::math {
 constexpr float kAxisEm = 0.25f;
 // A script is at most 0.83 of the size of its base.
 constexpr float kLeastMainSize = 0.88f;
+// Below this part of the text's size, scripts get no smaller than their base.
+constexpr float kSmallestOrderSize = 0.64f;
 // Between a thin space, which is a sixth of an em, and the tightest word space.
 constexpr float kLeastWordGapEm = 0.19f;
 
@@ -25,11 +27,13 @@ struct Item {
   char32_t code = 0;  // 0 if it is built of others; of a word or a number, the first
   Atom atom = Atom::kOrdinary;
   Alphabet alphabet = Alphabet::kUpright;
-  bool is_math = false;      // only mathematics is set so: by its font, or by how it is built
-  bool is_variable = false;  // it is one, or holds one
-  bool is_sized = false;     // it is centred on the axis, and may be of any height
-  bool is_prose = false;     // it is code, deleted or unseen, and so belongs in no formula
-  bool has_ink = false;      // its box was measured
+  bool is_math = false;        // only mathematics is set so: by its font, or by how it is built
+  bool is_variable = false;    // it is one, or holds one
+  bool is_sized = false;       // it is centred on the axis, and may be of any height
+  bool is_wide = false;        // of an accent: it is from a font of stretched ones
+  bool is_prose = false;       // it is code, deleted or unseen, and so belongs in no formula
+  bool has_ink = false;        // its box was measured
+  bool follows_space = false;  // a space was typed before it; TeX writes none
   int group = kNone;
   std::span<const Placed> glyphs{};  // none if it is built of others
   int segment = kNone;
@@ -80,6 +84,7 @@ class Sheet {
   Tree tree;
   float body_size;
   bool is_typeset = false;          // the page has operators or letters from fonts that only formulas use
+  bool is_mathematical = false;     // and so many of them that a lone letter is more likely a variable than a name
   bool has_text_variables = false;  // its variables are set in the italic of its text
 
  private:

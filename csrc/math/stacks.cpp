@@ -8,11 +8,13 @@ namespace {
 
 // All in em.
 constexpr float kMaxLimitGap = 0.5f, kMaxLimitWidth = 14, kMaxGapInLimit = 0.45f, kCentreTolerance = 0.13f;
+// An operator of this height is displayed, and keeps other lines away.
+constexpr float kLeastDisplayHeight = 1.25f;
 // The lines of a limit are this far apart at most, in their own size.
 constexpr float kMaxLimitLeading = 1.5f;
 constexpr float kLeastColumnGap = 0.6f, kMaxGapInCases = 4;
 // Between the baselines of a displayed binomial, and of a smaller one. The lines of a matrix are closer.
-constexpr float kBinomialLeading = 1.363f, kLeastSmallBinomialLeading = 0.72f;
+constexpr float kBinomialLeading = 1.363f, kLeastSmallBinomialLeading = 0.72f, kBinomialClearance = 0.28f;
 
 bool is_brace(const Sheet& sheet, const Item& item) {
   return item.node != kNone && sheet.tree[item.node].kind == Kind::kAccent &&
@@ -26,17 +28,21 @@ bool is_script(Sheet& sheet, const Item& item, float em) {
     const float drop = (item.baseline - other.baseline) / em;
     const bool is_beside =
         other.is_sized || !other.code ? item.box.x0 - other.box.x1 < 0.06f * em : drop > -0.5f && drop < 0.35f;
-    if (item.is_smaller_than(other.size) && other.atom != Atom::kOpen && other.middle() < item.box.x0 && is_beside)
+    if (item.is_smaller_than(other.size) && (other.atom <= Atom::kLarge || other.atom == Atom::kClose) &&
+        other.middle() < item.box.x0 && is_beside)
       return true;
   }
   return false;
 }
 
 // One line of a limit: small items beyond the edge of `base`, which are centred on it. `side` is 1 for below, or -1.
-ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int side, float tolerance) {
+ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int side, bool is_integral) {
+  const float tolerance = is_integral ? 3 * kCentreTolerance : kCentreTolerance;
   const float edge = side > 0 ? base.y1 : base.y0;
   const auto is_beyond = [&](const Item& item) {
-    return item.is_smaller_than(em) && side * (item.box.center().y - edge) > 0.05f * em && item.atom != Atom::kAccent;
+    // An integral's scripts reach beyond its ends too.
+    const float y = !is_integral ? item.box.center().y : side > 0 ? item.box.y0 : item.box.y1;
+    return item.is_smaller_than(em) && side * (y - edge) > 0.05f * em && item.atom != Atom::kAccent;
   };
   const float far = edge + side * kMaxLimitGap * em;
   const Item* seed = nullptr;
@@ -53,7 +59,7 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
   const float baseline = seed->baseline, size = seed->size;
   std::erase_if(line, [&](ItemId id) {
     const Item& item = sheet[id];
-    const bool is_same_order = !item.is_smaller_than(size) && size > 0.62f * em;
+    const bool is_same_order = !item.is_smaller_than(size) && size > kSmallestOrderSize * em;
     return !is_beyond(item) || std::abs(item.baseline - baseline) > (is_same_order ? 0.12f : 0.4f) * em;
   });
   sheet.sort_across(line);
@@ -71,7 +77,7 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
       const float gap = last + 1 < line.size() ? sheet[line[last + 1]].box.x0 - end : kInfinity;
       if (last >= middle && gap > 0.1f * em &&
           std::abs((sheet[line[first]].box.x0 + end) / 2 - centre) < tolerance * em) {
-        if (is_script(sheet, sheet[line[first]], em)) return {};
+        if (base.height() < kLeastDisplayHeight * em && is_script(sheet, sheet[line[first]], em)) return {};
         return {line.begin() + first, line.begin() + last + 1};
       }
       if (gap > kMaxGapInLimit * em) break;
@@ -87,8 +93,7 @@ NodeId limit(Sheet& sheet, const Item& base, int side, ItemIds& parts) {
   std::vector<NodeId> lines;
   Box box = base.box;
   for (float baseline = 0;;) {
-    const ItemIds line =
-        limit_line(sheet, box, centre, base.size, side, is_integral ? 3 * kCentreTolerance : kCentreTolerance);
+    const ItemIds line = limit_line(sheet, box, centre, base.size, side, is_integral);
     if (line.empty()) break;
     const Row row = read_row(sheet, line);
     if (!lines.empty() && std::abs(row.baseline - baseline) > kMaxLimitLeading * row.size) break;
@@ -109,9 +114,8 @@ bool join_limits(Sheet& sheet, ItemIds parts) {
                upper = base.atom == Atom::kWord ? Tree::kEmpty : limit(sheet, base, -1, parts);
   if (parts.size() == own.size()) return false;
   Tree& tree = sheet.tree;
-  NodeId node = tree.children(tree[read_row(sheet, {own[0]}).node]).empty()
-                    ? Tree::kUnexplained
-                    : tree.children(tree[read_row(sheet, {own[0]}).node])[0];
+  const Node row = tree[read_row(sheet, {own[0]}).node];
+  NodeId node = row.child_count ? tree.children(row)[0] : Tree::kUnexplained;
   if (base.atom == Atom::kWord) {
     std::vector<NodeId> letters;
     for (const ItemId id : own)
@@ -197,8 +201,11 @@ bool is_binomial(Sheet& sheet, const std::vector<ItemIds>& lines, const Node& ta
   if (lines.size() != 2 || sheet.tree.child(table, 0).child_count != 1) return false;
   const Row upper = read_row(sheet, lines[0]), lower = read_row(sheet, lines[1]);
   const float leading = (lower.baseline - upper.baseline) / em;
-  return upper.size < kLeastMainSize * em ? leading > kLeastSmallBinomialLeading
-                                          : std::abs(leading - kBinomialLeading) < 0.025f;
+  if (upper.size < kLeastMainSize * em) return leading > kLeastSmallBinomialLeading;
+  // Tall parts are moved apart until they are clear of each other.
+  const float clearance = (sheet.box_of(lines[1]).y0 - sheet.box_of(lines[0]).y1) / em;
+  return leading > kBinomialLeading - 0.025f &&
+         (leading < kBinomialLeading + 0.025f || std::abs(clearance - kBinomialClearance) < 0.09f);
 }
 
 // What follows a brace that has no partner, up to a wide gap or an equation's number.

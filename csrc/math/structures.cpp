@@ -11,7 +11,7 @@ namespace {
 constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap = 0.42f;
 // How far a fraction's parts may be off its middle, and how much longer than both of them its bar may be.
 constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
-constexpr float kMaxPartHeight = 7;
+constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f;
 
 // An accent, a wide brace, an arrow that may be an accent, or a bar.
 struct Mark {
@@ -33,9 +33,10 @@ class Builder {
       if (may_begin_stack(sheet_, item)) stacks_.push_back(id);
     }
     for (const Box& bar : std::exchange(sheet_.bars, {})) marks.push_back({bar, kNone});
-    // Of two accents on one letter, the lower comes first. What lies within a mark is narrower, or as wide and lower.
+    // Of two accents on one letter, the lower comes first. What lies within a mark is no wider than it.
     sort_by(accents, [](const Mark& mark) { return -mark.box.y0; });
-    sort_by(marks, [](const Mark& mark) { return std::pair(std::round(4 * mark.box.width()), -mark.box.y0); });
+    sort_by(marks, [](const Mark& mark) { return std::pair(std::round(4 * mark.box.width()), mark.box.y0); });
+    put_inner_first(marks);
     std::erase_if(accents, [&](const Mark& accent) { return join_accent(accent.item); });
     for (const Mark& mark : marks) {
       if (mark.item != kNone && !sheet_[mark.item].is_free()) continue;
@@ -53,6 +54,19 @@ class Builder {
   }
 
  private:
+  // Of two marks of one width with nothing between them, the lower is within the upper.
+  void put_inner_first(std::vector<Mark>& marks) {
+    const float em = sheet_.body_size;
+    for (auto mark = marks.begin(); mark != marks.end(); ++mark)
+      for (auto other = mark + 1; other != marks.end() && std::abs(other->box.y0 - mark->box.y0) < kMaxMarkStep * em &&
+                                  other->box.width() < mark->box.width() + 0.05f * em;
+           ++other) {
+        sheet_.spend(1);
+        if (other->box.y0 > mark->box.y0 && std::abs(other->box.x0 - mark->box.x0) < 0.1f * em)
+          std::iter_swap(mark, other);
+      }
+  }
+
   // Limits come first, and then fences from right to left, which is from the inside out.
   void join_stacks_within(const Box& area) {
     sheet_.spend(stacks_.size());
@@ -86,7 +100,8 @@ class Builder {
     ItemId base = kNone;
     // An accent is moved to the right over a slanted letter.
     const auto distance = [&](ItemId at) {
-      return std::abs(sheet_[at].middle() + 0.08f * em - centre) + std::abs(sheet_[at].box.y0 - accent.box.y1);
+      return std::abs(sheet_[at].middle() + 0.08f * em - centre) + std::abs(sheet_[at].box.y0 - accent.box.y1) +
+             is_operator(sheet_[at].atom) * em;
     };
     for (const ItemId other :
          sheet_.find({centre - 0.15f * em, accent.box.y1, centre + 0.05f * em, accent.box.y1 + kMaxAccentGap * em})) {
@@ -134,9 +149,13 @@ class Builder {
       });
       sort_by(near, gap);
       found.clear(), far = 0;
+      float size = 0;
       for (const ItemId id : near) {
-        if (found.empty() ? gap(id) > max_gap * std::max(sheet_[id].size, 0.7f * em) : gap(id) > far - 0.02f * em)
-          break;
+        // An exponent that has an index under it is lifted clear of a small letter.
+        const float reach_on = sheet_[id].is_smaller_than(size) ? 0.13f : -0.02f;
+        if (found.empty() ? gap(id) > max_gap * std::max(sheet_[id].size, 0.7f * em) : gap(id) > far + reach_on * em)
+          continue;
+        size = std::max(size, sheet_[id].size);
         found.push_back(id), far = std::max(far, gap(id) + sheet_[id].box.height());
       }
       if (far < reach || far > kMaxPartHeight * em) return found;
@@ -161,9 +180,11 @@ class Builder {
       return;
     const Row row = read_row(sheet_, parts);
     parts.push_back(id);
-    const ItemId whole =
-        join({.kind = Kind::kAccent, .is_wide = true, .code = is_arrow ? kVector : mark.code, .box = mark.box},
-             {row.node}, row.baseline, row.size, parts);
+    const ItemId whole = join({.kind = Kind::kAccent,
+                               .is_wide = mark.is_wide || is_brace || is_arrow || parts.size() > 2,
+                               .code = is_arrow ? kVector : mark.code,
+                               .box = mark.box},
+                              {row.node}, row.baseline, row.size, parts);
     if (is_brace) return join_stack(sheet_, whole, kInfinity);
     sheet_[whole].is_variable = true;
     if (!is_arrow) sheet_[whole].box.x0 = content.x0, sheet_[whole].box.x1 = content.x1;
@@ -229,6 +250,15 @@ class Builder {
     });
   }
 
+  // As the rows above and below a table's rule have.
+  bool has_cells(ItemIds row) const {
+    sheet_.sort_across(row);
+    const auto is_apart = [&](ItemId a, ItemId b) {
+      return sheet_[b].box.x0 - sheet_[a].box.x1 > kMaxWordGapEm * sheet_[b].size;
+    };
+    return std::ranges::adjacent_find(row, is_apart) != row.end();
+  }
+
   bool join_fraction(const Box& bar, ItemIds above, const ItemIds& below) {
     const Box upper = sheet_.box_of(above), lower = sheet_.box_of(below);
     const float size = std::max(sheet_.largest_size(above), sheet_.largest_size(below));
@@ -239,18 +269,26 @@ class Builder {
     if (!is_centred(upper) || !is_centred(lower) ||
         bar.width() - std::max(upper.width(), lower.width()) > kMaxOverhang * size)
       return false;
+    if (sheet_.scope(sheet_[below[0]]).kind == LabelKind::kFigure && (has_cells(above) || has_cells(below)))
+      return false;
     const Row numerator = read_row(sheet_, above), denominator = read_row(sheet_, below);
     float outer = size_on_axis(bar, size);
+    const bool denominator_is_small = denominator.size < kLeastMainSize * sheet_.scope(sheet_[below[0]]).size;
+    // Under an overline, as in a matrix, a letter stands closer than a denominator of its size does.
+    const bool is_overline =
+        !denominator_is_small && denominator.baseline - bar.y1 < kLeastDenominatorDrop * denominator.size;
+    if (!outer && is_overline && sheet_.is_typeset && lower.y0 - bar.y1 < kLeastWordGapEm * size) return false;
+    if (!outer && numerator.size < kLeastMainSize * denominator.size) return false;
     const bool is_tight = lower.y0 - bar.y1 < 0.2f * size || bar.y0 - upper.y1 < 0.2f * size;
     if (!outer && is_tight && goes_on(bar, numerator) &&
         (goes_on(bar, denominator) || sheet_.scope(sheet_[above[0]]).kind != LabelKind::kFormula))
       return false;
-    if (!outer && sheet_.scope(sheet_[above[0]]).kind != LabelKind::kFormula && above[0] != kNone &&
+    if (!outer && sheet_.scope(sheet_[above[0]]).kind != LabelKind::kFormula &&
         !sheet_[above[0]].is_smaller_than(sheet_.scope(sheet_[above[0]]).size) && goes_on(bar, numerator))
       return false;
     // Without a neighbour, its parts tell: they are of the text's size, or one order smaller than the fraction.
     const float text = std::max(size, sheet_.scope(sheet_[below[0]]).size);
-    if (!outer) outer = size > 0.62f * text ? text : 0.7f * text;
+    if (!outer) outer = size > kSmallestOrderSize * text ? text : 0.7f * text;
     above.insert(above.end(), below.begin(), below.end());
     join({.kind = Kind::kFraction, .box = bar}, {numerator.node, denominator.node}, bar.center().y + kAxisEm * outer,
          outer, above);

@@ -44,7 +44,7 @@ constexpr std::pair<Atom, std::u32string_view> kEntries[] = {
      ⪈\gneq ≨\lneqq ≩\gneqq ⋦\lnsim ⋧\gnsim ⪉\lnapprox ⪊\gnapprox ∈\in ∉\notin ∋\ni ∌\not\ni ⊂\subset ⊃\supset
      ⊄\not\subset ⊅\not\supset ⊆\subseteq ⊇\supseteq ⊈\nsubseteq ⊉\nsupseteq ⊊\subsetneq ⊋\supsetneq ⫅\subseteqq
      ⫆\supseteqq ⫋\subsetneqq ⫌\supsetneqq ⋐\Subset ⋑\Supset ⊏\sqsubset ⊐\sqsupset ⊑\sqsubseteq ⊒\sqsupseteq
-     ⊲\vartriangleleft ⊳\vartriangleright ⊴\trianglelefteq ⊵\trianglerighteq ⋪\ntriangleleft ⋫\ntriangleright
+     ⊲\lhd ⊳\rhd ⊴\trianglelefteq ⊵\trianglerighteq ⋪\ntriangleleft ⋫\ntriangleright
      ⋬\ntrianglelefteq ⋭\ntrianglerighteq ◀\blacktriangleleft ▶\blacktriangleright ⊢\vdash ⊣\dashv ⊨\vDash ⊧\models
      ⊩\Vdash ⊪\Vvdash ⊬\nvdash ⊭\nvDash ⊮\nVdash ⊯\nVDash ⊥\perp ∣\mid ∤\nmid ∥\parallel ∦\nparallel ⌣\smile ⌢\frown
      ⋈\bowtie ⋔\pitchfork ≬\between ∴\therefore ∵\because ϶\backepsilon →\to ←\leftarrow ↔\leftrightarrow ↑\uparrow
@@ -65,7 +65,7 @@ constexpr std::pair<Atom, std::u32string_view> kEntries[] = {
      U"\u0300\\grave \u0301\\acute \u0302\\hat \u0303\\tilde \u0304\\bar \u0306\\breve \u0307\\dot \u0308\\ddot "
      U"\u030A\\mathring \u030C\\check \u20D7\\vec \u0338\\not ⏞\\overbrace ⏟\\underbrace"},
     {Atom::kRadical, U"√\\surd"},
-    {Atom::kPiece, U"⎛ ⎜ ⎝ ⎞ ⎟ ⎠ ⎡ ⎢ ⎣ ⎤ ⎥ ⎦ ⎧ ⎨ ⎩ ⎪ ⎫ ⎬ ⎭ ⎷ ⎹ ⎾ ⏐ ⌠ ⎮ ⌡ ╭ ╮ ╰ ╯ ─ ‾"},
+    {Atom::kPiece, U"⎛ ⎜ ⎝ ⎞ ⎟ ⎠ ⎡ ⎢ ⎣ ⎤ ⎥ ⎦ ⎧ ⎨ ⎩ ⎪ ⎫ ⎬ ⎭ ⎷ ⎹ ⎾ ⏐ ║ ⌠ ⎮ ⌡ ╭ ╮ ╰ ╯ ─ ‾"},
 };
 // clang-format on
 
@@ -147,8 +147,8 @@ const Symbol& symbol_of(char32_t code) {
 
 char32_t canonical(char32_t code) {
   if (code < 0x80) return code == '*' ? U'∗' : code;
-  return translated(code, U"\u00B5\u2206\u2126ϒ·∙◦○◇∶⁄∕⟂⧵\u2329\u232A\u3008\u3009∣∥\u0305ħ⌀♦◻",
-                    U"μΔΩΥ⋅•∘∘⋄://⊥∖⟨⟩⟨⟩|‖\u0304ℏ∅◊□", code);
+  return translated(code, U"\u00B5\u2206\u2126ϒ·∙◦○◇∶⁄∕⟂⧵\u2329\u232A\u3008\u3009∣∥\u0305ħ⌀♦◻◁▷",
+                    U"μΔΩΥ⋅•∘∘⋄://⊥∖⟨⟩⟨⟩|‖\u0304ℏ∅◊□◃▹", code);
 }
 
 char32_t negated(char32_t code) {

@@ -11,6 +11,7 @@ from edgelayout.pdf.syntax import find_object
 MAX_FONT_BYTES = 8000  # 256 glyph names
 MAX_CMAP_BYTES = 4_000_000  # a ToUnicode for 65,536 glyphs has about one megabyte
 SURROGATES = range(0xD800, 0xE000)
+PRIVATE_SLOTS = 0xF000  # where a character stands for a slot of a font that csrc/math/encodings.cpp has a table for
 
 _NAME = rb"/([^\s/<>\[\]]+)"
 
@@ -100,8 +101,10 @@ def meanings(
     """What the fonts say, by font and code."""
     encodings: list[tuple[int, Sequence[tuple[int, str]]]] = []
     wanted: dict[int, set[int]] = {}
+    tabled = {font for font, flags, *_ in fonts if flags & _core.KNOWN_ENCODING}
     for font, _, header, codes in fonts:
-        encodings.append((font, glyph_names.built_in_names(header)))
+        if font not in tabled:  # Latin Modern's built-in encoding is not the one that TeX uses
+            encodings.append((font, glyph_names.built_in_names(header)))
         wanted.setdefault(font, set()).update(codes)
     by_code: dict[tuple[int, int], set[tuple[str, bool]]] = {}
     # Copying the page out costs as much as reading it. Fonts for mathematics seldom have an encoding there.
@@ -112,6 +115,8 @@ def meanings(
             by_code.setdefault((font, code), set()).add((text, True))
     for font, encoding in encodings:
         for code, text, certain in glyph_names.meanings(encoding, wanted.get(font, ())):
-            by_code.setdefault((font, code), set()).add((text, certain))
+            is_slot = font in tabled and not certain
+            meaning = (chr(PRIVATE_SLOTS + ord(text)), True) if is_slot else (text, certain)
+            by_code.setdefault((font, code), set()).add(meaning)
     # Two subsets of a font may use one code for different glyphs, and nothing tells them apart here.
     return {key: texts.pop() for key, texts in by_code.items() if len(texts) == 1}

@@ -49,7 +49,7 @@ TEX_NAMES = {
 }
 _SIZE = re.compile(r"(?:[bB]igg?|text|display|wide(?:r|st)?)$")
 _PART = re.compile(r"([A-Za-z])|uni([0-9A-F]{4})")
-_NUMBERED = re.compile(r"[Cac](\d{2,3})|G([0-9A-F]{2})")
+_NUMBERED = re.compile(r"[Cac](\d{2,3}|(?<=C)\d)|G([0-9A-F]{2})")
 _TYPE1_ENTRY = re.compile(rb"dup (\d{1,3}) ?/([\w.]+) put")
 
 # A font's code, its text, and whether that is certain. Uncertain text is kept only if the page then reads as language.
