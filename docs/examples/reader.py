@@ -14,14 +14,14 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMainWindow, QProgressBar, QSplitter
+
+import edgelayout
+from edgelayout import Block, BlockKind, Document, Hit, Link, Place, Sentence
 from reader_parts.analysis import Analysis
 from reader_parts.outline_pane import OutlinePane
 from reader_parts.page_pane import PagePane
 from reader_parts.text_pane import Shown, TextPane
 from reader_parts.worker import Worker
-
-import edgelayout
-from edgelayout import Block, BlockKind, Document, Hit, Link, Place, Sentence
 
 # The pace of a voice. An app with a speech engine would give it `sentence.text`, and go on when it has finished.
 MILLISECONDS_A_CHARACTER, PAUSE_MILLISECONDS = 55, 350
@@ -56,12 +56,13 @@ class Reader(QMainWindow):
         for pane in (self.outline, self.view, self.text):
             panes.addWidget(pane)
         panes.setSizes([240, 560, 480])
-        self.label_field = QLineEdit(maximumWidth=70, alignment=Qt.AlignmentFlag.AlignRight)
-        self.search_field = QLineEdit(placeholderText="Search", maximumWidth=280, clearButtonEnabled=True)
-        self.page_count, self.hit_count = QLabel(minimumWidth=130, margin=6), QLabel(margin=6)
-        self.progress = QProgressBar(
-            maximum=len(self.pdf), value=0, maximumWidth=260, format="Analysing for search: %p%"
-        )
+        self.label_field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.search_field = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.page_count, self.hit_count = QLabel(margin=6), QLabel(margin=6)
+        self.progress = QProgressBar(maximum=len(self.pdf), value=0, format="Analysing for search: %p%")
+        widths = {self.label_field: 70, self.page_count: 130, self.search_field: 280, self.progress: 260}
+        for sized, width in widths.items():
+            sized.setFixedWidth(width)
         self.statusBar().addPermanentWidget(self.progress)
         bar = self.addToolBar("Reader")
         bar.setMovable(False)
@@ -111,6 +112,9 @@ class Reader(QMainWindow):
         self.view.show_page(index, highlights)
         self.label_field.setText(self.labels[index])
         self.page_count.setText(f"({index + 1} of {len(self.pdf)})")
+
+    def show_places(self, places: Sequence[Place]) -> None:
+        self.show_page(places[0].page if places else self.index, places)
 
     def blocks_from(self, index: int) -> Iterator[Block]:
         """Until the whole file has been analysed, only the pages that are read are."""
@@ -218,7 +222,7 @@ class Reader(QMainWindow):
 
         if not self.text.find_shown(highlight):
             self.go_to(places[0].page, highlight)
-        self.show_page(places[0].page, places)
+        self.show_places(places)
 
     # Reading along
 
@@ -255,9 +259,7 @@ class Reader(QMainWindow):
         if found := self.text.find_shown(lambda shown: shown.has(sentence.block, *sentence.cells[:1])):
             self.text.highlight(found, sentence.start, sentence.end, sentence.cells)
         pages = self.document.pages if self.document else self.pdf
-        self.locator.run(
-            lambda: sentence.rectangles(pages), lambda places: places and self.show_page(places[0].page, places)
-        )
+        self.locator.run(lambda: sentence.rectangles(pages), self.show_places)
         if self.reading.isChecked():
             self.voice.start(PAUSE_MILLISECONDS + MILLISECONDS_A_CHARACTER * len(sentence.text))
 

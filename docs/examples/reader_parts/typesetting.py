@@ -62,6 +62,7 @@ def write_rows(cursor: QTextCursor, cells: Sequence[Cell], rows: range) -> QText
     style.setBorder(0.5)
     style.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
     style.setBorderBrush(QColor(Qt.GlobalColor.lightGray))
+    style.setTopMargin(4)
     style.setBottomMargin(8)
     grid = cursor.insertTable(len(rows), max(cell.column + cell.column_span for cell in cells), style)
     for cell in cells:

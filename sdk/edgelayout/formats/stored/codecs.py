@@ -171,7 +171,7 @@ class _Choice(Codec):
     """Values of several types, such as `str | None`. In rows, only `None` and one other type can be told apart."""
 
     def __init__(self, types: Sequence[Any]) -> None:
-        self._types = [NoneType, *(kind for kind in types if kind is not NoneType)]
+        self._types: list[Any] = [NoneType, *(kind for kind in types if kind is not NoneType)]
         self._codecs = [*map(codec_of, self._types[1:])]
 
     def _kind(self, value: object) -> int:
@@ -301,7 +301,7 @@ class Records(Codec):
         }
 
     def to_column(self, values: Values) -> Any:
-        columns = {}
+        columns: dict[str, Any] = {}
         for name, codec in self._codecs.items():
             column, default = [*map(attrgetter(name), values)], self._defaults.get(name, _ABSENT)
             # The first field is always there, and tells how many records there are.
@@ -377,7 +377,7 @@ def records_of(kind: type) -> Records:
 @cache
 def codec_of(kind: Any) -> Codec:
     """For a type as an annotation gives it."""
-    first, *others = get_args(kind) or [None]
+    first, *others = get_args(kind) or [kind]
     if get_origin(kind) is tuple:
         return _Tuples(codec_of(first))
     if isinstance(kind, UnionType):
