@@ -177,3 +177,8 @@ def test_bullets_drawn_as_shapes_are_bullets():
 
 def test_a_typewritten_page_is_not_code():
     assert edgelayout.analyze(one_page(paragraph(72, 200, columns=70, font="M"))).to_markdown() == f"{PROSE}\n"
+
+
+def test_a_list_within_an_item_can_begin_on_the_next_page():
+    pages = [region(Label.LIST_ITEM, "1. Pears", y=700)], [region(Label.LIST_ITEM, "a) Comice", x=100, y=72)]
+    assert [block.level for block in document_of(*pages).blocks] == [0, 1]

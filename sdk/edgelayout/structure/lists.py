@@ -53,7 +53,9 @@ class Nesting:
             or abs(start - self._open[-1][0]) > MAX_INDENT_EM * em
         ):
             # In a new column positions say nothing, so the item goes with the last level that had its kind of marker.
-            same = next((x for x, other in reversed(self._open) if other == kind), self._open[0][0])
+            # A new kind that is a little further in than the last item begins a list within that.
+            is_indented = LEAST_INDENT_EM < (start - self._open[-1][0]) / em < MAX_INDENT_EM
+            same = next((x for x, k in reversed(self._open) if k == kind), start if is_indented else self._open[0][0])
             self._open = [(x + start - same, other) for x, other in self._open]
         self._last = item
         while self._open and start < self._open[-1][0] + LEAST_INDENT_EM * em:
