@@ -47,7 +47,7 @@ _VITAL = re.compile(
 )
 # What a letter, a form or an invoice says once, near its edges: a date, or a field with its value.
 _FIELD = re.compile(
-    r"\d{1,4}[-./]\d\d?[-./]\d{2,4}$|[^\W\d][\w. ]{1,24}[:：](?!//) ?(?:\S*\d|\S*(?: \S+){0,2}$)|.*\binvoice\b",
+    r"\d{1,4}[-./]\d\d?[-./]\d{2,4}$|[^\W\d][\w. ]{1,24}(?<!\d)[:：](?!//) ?(?:\S*\d|\S*(?: \S+){0,2}$)|.*\binvoice\b",
     re.IGNORECASE,
 )
 # One of a series of one-page parts counts up as pages do.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, product
 from typing import NamedTuple
 
-from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles
 from edgelayout.results.markup import plain_text
 from edgelayout.results.styles import BOLD
 from edgelayout.structure.lines import LineJoiner
