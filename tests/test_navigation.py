@@ -1,6 +1,9 @@
+import contextlib
 import copy
 import gc
 import pickle
+import random
+import re
 import weakref
 
 import pikepdf
@@ -12,7 +15,8 @@ from pdfs import BACKENDS, HEIGHT, Maker, annotation, paragraph, text
 from pikepdf import Array, Dictionary, Name, String
 
 import edgelayout
-from edgelayout import Destination, Metadata
+from edgelayout import Destination, Metadata, _core
+from edgelayout.pdf.links import page_links
 from edgelayout.pdf.metadata import language_tag, split_authors
 from edgelayout.pdf.navigation import PdfNavigation
 from edgelayout.pdf.open_file import OpenFile
@@ -72,7 +76,9 @@ def book():
         names[f"name.{number}"] = maker.pdf.make_indirect(Dictionary(D=to(maker, 1, Name.XYZ, 72, HEIGHT - 280, None)))
     maker.pdf.Root.Names = Dictionary(Dests=names.obj)
     clay = {"Title": "Clay – 粘土\r", "A": Dictionary(S=Name.GoTo, D=String("name.150"))}
-    add_bookmarks(maker, {"Title": "Soil", "Dest": to(maker, 0), "Kids": [clay]}, {"Title": "Trees", "Dest": to(maker, 2)})
+    add_bookmarks(
+        maker, {"Title": "Soil", "Dest": to(maker, 0), "Kids": [clay]}, {"Title": "Trees", "Dest": to(maker, 2)}
+    )
     add_link(maker, Dest=String("name.7"))
     add_link(maker, (131, 90, 160, 103), A=Dictionary(S=Name.URI, URI="https://example.org/"))
     add_link(maker, (72, 290, 90, 303), A=Dictionary(S=Name.URI, URI="javascript:alert(1)"))
@@ -234,3 +240,28 @@ def test_authors_are_split_only_between_whole_names(author, count):
 def test_only_a_language_tag_is_a_language():
     said = "zh-Hant-TW", "en-US\0", "x-unknown", "English", 'en"><script>', "und"
     assert [*map(language_tag, said)] == ["zh-Hant-TW", "en-US", None, None, None, None]
+
+
+@pytest.mark.parametrize("saved", ["plain", "object streams"])
+def test_links_that_share_a_huge_object_cost_the_page_none_of_its_text(saved):
+    maker = pages()
+    huge = maker.pdf.make_indirect(Array([maker.pdf.pages[1].obj, Name.Fit, *[Array()] * 100_000]))
+    maker.pdf.pages[0].Annots = Array([annotation(maker, "Link", (90, 90, 111, 103), Dest=huge)] * 20_000)
+    page = edgelayout.open(maker.save(**SAVED[saved]))[0]
+    assert page.regions[0].text == "See clay and more"
+    assert 0 < len(page.links) < 100
+
+
+@pytest.mark.slow
+def test_damaged_bookmarks_and_links_lead_only_to_pages_that_exist():
+    data, found = book().save(compress_streams=False), 0
+    pieces = list(re.finditer(rb"\d+ 0 R|[\[\]()]|<<|>>|/\w+|[\d.]+(?= [^0o])", data))
+    for seed in range(150):
+        rng, damaged = random.Random(seed), bytearray(data)
+        for piece in rng.sample(pieces, 40):
+            damaged[piece.start() : piece.end()] = rng.choice(pieces)[0].ljust(len(piece[0]))[: len(piece[0])]
+        with contextlib.suppress(edgelayout.PdfError), OpenFile(damaged) as pdf, contextlib.suppress(_core.Damaged):
+            targets = [target.page for target in (*pdf.bookmarks, *page_links(pdf._parser.read(0)))]
+            assert all(page is None or 0 <= page < len(pdf) for page in targets)
+            found += len(targets)
+    assert found > 150

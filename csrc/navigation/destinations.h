@@ -16,6 +16,10 @@ struct Bookmark {
 constexpr int kMaxBookmarkLevel = 32;
 // A tree can list one branch many times over. Real ones stay far below this.
 constexpr size_t kMaxBookmarks = 50'000;
+// Many bookmarks can share one long string. A title is cut after this many bytes or characters.
+constexpr size_t kMaxTitleLength = 4096;
+// A dense page of an index has some hundreds.
+constexpr size_t kMaxLinksOfPage = 10'000;
 
 constexpr float kOpen = std::numeric_limits<float>::quiet_NaN();
 constexpr Point kNoPoint{kOpen, kOpen};
@@ -45,6 +49,7 @@ inline Point displayed_point(Corner corner, const Matrix& to_display, const Box&
 
 inline void add_internal_link(Content& content, const Box& rect, std::span<const Box> quads, Destination destination) {
   const size_t first = content.links.size();
+  if (first >= kMaxLinksOfPage) return;
   add_link(content, rect, quads, "");
   for (Hyperlink& part : std::span(content.links).subspan(first)) part.destination = destination;
 }

@@ -41,7 +41,10 @@ std::shared_ptr<const NameTree::Node> NameTree::kid(ObjectReader& reader, const 
   // A node must be an indirect object. One that is not is taken for missing.
   const uint64_t number = parent.kids->items[index].number;
   if (const auto found = nodes_.find(number); found != nodes_.end()) return found->second;
+  syntax::check_values(values_);
+  const size_t before = reader.values();
   const auto node = read(reader, reader.load(number));
+  values_ += reader.values() - before;
   return nodes_.try_emplace(number, node).first->second;
 }
 

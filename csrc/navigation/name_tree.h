@@ -31,6 +31,7 @@ class NameTree {
   std::shared_ptr<const Node> root_;
   std::unordered_map<uint64_t, std::shared_ptr<const Node>> nodes_;
   std::unordered_map<std::string, Entry> entries_;
+  size_t values_ = 0;  // that are kept
   bool is_all_read_ = false;
 };
 

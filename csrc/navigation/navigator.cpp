@@ -101,7 +101,7 @@ std::vector<Bookmark> Navigator::bookmarks(size_t most) {
     }
     const int level = static_cast<int>(open.size());
     if (const int page = page_of(destination_of(reader, entry)); page >= 0)
-      all.push_back({syntax::decode_text(reader.get(entry, "Title")->text), level, page});
+      all.push_back({syntax::decode_text(reader.get(entry, "Title")->text.substr(0, kMaxTitleLength)), level, page});
     open.back() = reader.get(entry, "Next");
     if (level < kMaxBookmarkLevel) open.push_back(reader.get(entry, "First"));
   }

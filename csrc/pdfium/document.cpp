@@ -12,6 +12,8 @@ namespace {
 // PDFium keeps every object that it has parsed until the document closes. Opening it anew bounds that.
 constexpr int kPagesPerOpening = 256;
 constexpr uint64_t kBytesPerOpening = 48'000'000;
+// Every page repeats the prefix of its range.
+constexpr size_t kMaxLabelLength = 256;
 
 // PDFium tells of a portfolio only by this call, while it opens the file. The lock guards the flag.
 bool saw_portfolio = false;
@@ -116,7 +118,7 @@ std::u32string Document::language() {
 
 std::u32string Document::label(int index) {
   const auto guard = lock();
-  return string_from(FPDF_GetPageLabel, handle(), index);
+  return string_from(FPDF_GetPageLabel, handle(), index).substr(0, kMaxLabelLength);
 }
 
 bool Document::has_labels() {

@@ -39,7 +39,7 @@ void add_bookmarks(Handle document, Handle parent, int level, size_t most, std::
     if (seen.size() == kMany) meet_all_pages(document);
     const int page =
         stays_in_file(FPDFBookmark_GetAction(mark)) ? page_of(document, FPDFBookmark_GetDest(document, mark)) : -1;
-    if (page >= 0) all.push_back({string_from(FPDFBookmark_GetTitle, mark), level, page});
+    if (page >= 0) all.push_back({string_from(FPDFBookmark_GetTitle, mark).substr(0, kMaxTitleLength), level, page});
     if (level < kMaxBookmarkLevel) add_bookmarks(document, mark, level + 1, most, seen, all);
   }
 }

@@ -5,23 +5,13 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "pdfium/library.h"
-#include "syntax/tokens.h"
+#include "syntax/value.h"
 
 namespace edgelayout::pdfium {
 
-// A PDF object. One that is missing has nothing set.
-struct Value {
-  syntax::Token token;       // a name, a number or a keyword; or the bracket that opens it
-  std::vector<Value> items;  // of an array, or a dictionary's keys and values in turn
-  int number = 0;            // of an indirect object, and of a reference to one
-
-  bool is_array() const { return token.kind == syntax::Token::kArray; }
-  bool is_dictionary() const { return token.kind == syntax::Token::kDictionary; }
-  std::string_view name() const { return token.kind == syntax::Token::kName ? token.text : ""; }
-};
+using syntax::Value;
 
 class SavedCopy {
  public:
@@ -36,8 +26,8 @@ class SavedCopy {
 
  private:
   std::string text_;
-  std::unordered_map<int, std::string_view> bodies_;
-  std::unordered_map<int, Value> parsed_;
+  std::unordered_map<uint64_t, std::string_view> bodies_;
+  std::unordered_map<uint64_t, Value> parsed_;
   Value trailer_, missing_;
 };
 

@@ -12,8 +12,8 @@ constexpr uint64_t kLowNumbers = 1 << 20;
 // Some 200 object streams of the usual size. The links of a page lead all over a file.
 constexpr size_t kMaxKeptBytes = 3'000'000, kLeastKept = 8;
 constexpr size_t kFirstReadBytes = 512;
-// 50,000 bookmarks that each lead into another object stream stay below this.
-constexpr double kMaxCost = 100e6;
+// For one task. 50,000 bookmarks with named destinations have 2,000,000 values.
+constexpr double kMaxBytes = 100e6, kMaxValues = 3e6;
 
 // The numbers and offsets of an object stream in turn. None if anything else stands among them.
 std::vector<uint64_t> read_index(std::string_view index) {
@@ -89,13 +89,14 @@ std::shared_ptr<const Container> Store::container(uint64_t place, size_t& cost) 
 Shared ObjectReader::load(uint64_t number) {
   const uint64_t place = store_.place(number);
   if (!place) return missing();
-  check_limit(static_cast<double>(cost_), kMaxCost, "100 MB of objects for its links or bookmarks");
+  check_limit(static_cast<double>(bytes_), kMaxBytes, "100 MB of objects for its links or bookmarks");
+  check_limit(static_cast<double>(values_), kMaxValues, "3,000,000 values for its links or bookmarks");
   const auto value = std::make_shared<Value>();
   if (store_.is_container(place)) {
-    const auto container = store_.container(place, cost_);
+    const auto container = store_.container(place, bytes_);
     Tokens tokens{container->member(number)};
-    *value = take_value(tokens);
-    cost_ += tokens.at;
+    *value = take_value(tokens, values_);
+    bytes_ += tokens.at;
   } else {
     *value = parse_at(place);
   }
@@ -110,9 +111,9 @@ Value ObjectReader::parse_at(uint64_t offset) {
     text.resize(std::min(count, rest));
     store_.file.read(offset, text.data(), text.size());
     Tokens tokens{text};
-    Value value = take_value(tokens);
-    cost_ += tokens.at;
-    if (tokens.at < count || cost_ > kMaxCost) return value;
+    Value value = take_value(tokens, values_);
+    bytes_ += tokens.at;
+    if (tokens.at < count || bytes_ > kMaxBytes) return value;
   }
 }
 

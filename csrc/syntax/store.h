@@ -70,13 +70,15 @@ class ObjectReader {
   Shared item(const Shared& array, size_t index) {
     return resolve(array, index < array->items.size() ? &array->items[index] : nullptr);
   }
+  // How many have been parsed.
+  size_t values() const { return values_; }
 
  private:
   Shared resolve(const Shared& whole, const Value* part);
   Value parse_at(uint64_t offset);
 
   Store& store_;
-  size_t cost_ = 0;  // in bytes
+  size_t bytes_ = 0, values_ = 0;  // that were unpacked or parsed
 };
 
 }  // namespace edgelayout::syntax

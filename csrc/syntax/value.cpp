@@ -6,8 +6,8 @@ namespace edgelayout::syntax {
 namespace {
 
 constexpr int kMaxDepth = 64;  // as in PDFium
-// Most dictionaries and arrays then need one allocation.
-constexpr size_t kUsualItems = 12;
+// The dictionaries and arrays of a small object then mostly need one allocation.
+constexpr size_t kUsualItems = 12, kSmallObjectValues = 64;
 
 bool is_octal(char c) { return c >= '0' && c <= '7'; }
 
@@ -61,7 +61,7 @@ void take(Tokens& tokens, Token token, int depth, size_t& count, Value& value) {
   switch (token.kind) {
     case Token::kArray:
     case Token::kDictionary:
-      value.items.reserve(kUsualItems);
+      if (count < kSmallObjectValues) value.items.reserve(kUsualItems);
       while (depth < kMaxDepth && !ends_container(token = tokens.next()))
         take(tokens, token, depth + 1, count, value.items.emplace_back());
       break;
@@ -110,10 +110,11 @@ const Value* Value::find(std::string_view key) const {
   return nullptr;
 }
 
-Value take_value(Tokens& tokens) {
+Value take_value(Tokens& tokens, size_t& count) {
   Value value;
-  size_t count = 0;
-  take(tokens, tokens.next(), 0, count, value);
+  size_t own = 0;
+  take(tokens, tokens.next(), 0, own, value);
+  count += own;
   return value;
 }
 

@@ -29,7 +29,8 @@ inline void check_values(size_t count) {
   check_limit(static_cast<double>(count), 2e6, "2,000,000 values in an array or a dictionary");
 }
 
-Value take_value(Tokens& tokens);
+// Adds to `count` how many values it is made of.
+Value take_value(Tokens& tokens, size_t& count);
 
 // The digits with which a text begins, or 0.
 uint64_t to_whole(std::string_view text);
