@@ -22,11 +22,11 @@ void bind_pdfium(py::module_& m) {
       .def("has_page", &Document::has_page, Released())
       .def("read",
            [](Document& self, int index, float unit, bool with_internal_links) {
-             auto [content, fonts, objects] = released([&] { return self.read(index, unit, with_internal_links); });
+             pdfium::ReadPage page = released([&] { return self.read(index, unit, with_internal_links); });
              py::list unmapped;
-             for (const auto& font : fonts)
+             for (const auto& font : page.unmapped_fonts)
                unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));
-             return py::make_tuple(std::move(content), unmapped);
+             return py::make_tuple(std::move(page.content), unmapped);
            })
       .def("extract", [](Document& self, int first,
                          int count) { return py::bytes(released([&] { return self.extract(first, count); })); })
@@ -48,13 +48,6 @@ void bind_pdfium(py::module_& m) {
       .def("language", [](Document& self) { return to_str(released([&] { return self.language(); })); })
       .def("label", [](Document& self, int index) { return to_str(released([&] { return self.label(index); })); })
       .def("has_labels", &Document::has_labels, Released())
-      .def("tagged_headings",
-           [](Document& self, int index, float unit) {
-             py::list list;
-             for (const auto& heading : released([&] { return self.tagged_headings(index, unit); }))
-               list.append(py::make_tuple(heading.level, rounded(heading.box)));
-             return list;
-           })
       .def("close", &Document::close, Released());
 }
 

@@ -79,11 +79,10 @@ void Document::close() {
 ReadPage Document::read(int index, float unit, bool with_internal_links) {
   const auto guard = lock();
   bound_memory();
-  Page page(handle(), index, unit);
+  const Page page(handle(), index, unit);
   ++open_->pages_read;
   ReadPage read = open_->reader.read(page);
   if (with_internal_links) read_internal_links(page, read.content);
-  if (FPDFCatalog_IsTagged(handle())) open_->tagged_pages.keep(index, std::move(page), read.objects);
   return read;
 }
 
@@ -124,13 +123,6 @@ std::u32string Document::label(int index) {
 bool Document::has_labels() {
   const auto guard = lock();
   return FPDF_GetPageLabel(handle(), 0, nullptr, 0) > 0;
-}
-
-std::vector<TaggedHeading> Document::tagged_headings(int index, float unit) {
-  const auto guard = lock();
-  if (!FPDFCatalog_IsTagged(handle())) return {};
-  if (const Page* kept = open_->tagged_pages.find(index)) return read_tagged_headings(*kept);
-  return read_tagged_headings(Page(handle(), index, unit));
 }
 
 std::string Document::extract(int first, int count) {

@@ -6,7 +6,6 @@
 
 #include "pdfium/navigation.h"
 #include "pdfium/page_reader.h"
-#include "pdfium/recent.h"
 #include "syntax/bytes.h"
 
 namespace edgelayout::pdfium {
@@ -34,7 +33,6 @@ class Document {
   std::u32string label(int index);
   // Whether it numbers its pages. If so, a page's label can still be empty.
   bool has_labels();
-  std::vector<TaggedHeading> tagged_headings(int index, float unit);
   // Some pages as a PDF file, decrypted and with its dictionaries in plain text, or nothing if one is missing.
   // Their content is not parsed.
   std::string extract(int first, int count);
@@ -45,7 +43,6 @@ class Document {
     Open(Handle handle, bool has_layers) : document(handle, FPDF_CloseDocument), reader(handle, has_layers) {}
     Owned document;
     PageReader reader;
-    RecentPages tagged_pages;
     int pages_read = 0;
   };
 

@@ -1,6 +1,5 @@
 #include "pdfium/navigation.h"
 
-#include <unordered_map>
 #include <unordered_set>
 
 #include "content/markup.h"
@@ -8,10 +7,6 @@
 
 namespace edgelayout::pdfium {
 namespace {
-
-constexpr int kMaxDepth = 32;
-// A tree can list one branch many times over. Real ones stay far below this.
-constexpr size_t kMaxEntries = 50'000;
 
 constexpr unsigned long kGoToAction = 1, kUriAction = 3;
 
@@ -73,20 +68,6 @@ std::vector<Box> quads_of(Handle link, const Page& page) {
   return quads;
 }
 
-// Notes the heading level of each piece of marked content under `element`.
-void find_headings(Handle element, int level, int depth, size_t& budget, std::unordered_map<int, int>& levels) {
-  if (!element || depth > kMaxDepth || !budget) return;
-  --budget;
-  const std::u32string type = string_from(FPDF_StructElement_GetType, element);
-  if (type.size() == 2 && type[0] == 'H' && type[1] >= '1' && type[1] <= '6') level = static_cast<int>(type[1] - '0');
-  if (type == U"Table" || type == U"P" || type == U"L") level = 0;
-  for (int i = 0, count = FPDF_StructElement_CountChildren(element); i < count; ++i) {
-    const int content = level ? FPDF_StructElement_GetChildMarkedContentID(element, i) : -1;
-    if (content >= 0) levels[content] = level;
-    find_headings(FPDF_StructElement_GetChildAtIndex(element, i), level, depth + 1, budget, levels);
-  }
-}
-
 }  // namespace
 
 void read_links(Handle document, const Page& page, Content& content) {
@@ -118,23 +99,6 @@ std::vector<Bookmark> read_bookmarks(Handle document, size_t most) {
   std::vector<Bookmark> all;
   add_bookmarks(document, nullptr, 1, most, seen, all);
   return all;
-}
-
-std::vector<TaggedHeading> read_tagged_headings(const Page& page) {
-  const Owned tree(FPDF_StructTree_GetForPage(page.handle.get()), FPDF_StructTree_Close);
-  std::unordered_map<int, int> levels;
-  size_t budget = kMaxEntries;
-  for (int i = 0, count = FPDF_StructTree_CountChildren(tree.get()); i < count; ++i)
-    find_headings(FPDF_StructTree_GetChildAtIndex(tree.get(), i), 0, 0, budget, levels);
-  std::vector<TaggedHeading> headings;
-  for (int i = 0, count = levels.empty() ? 0 : FPDFPage_CountObjects(page.handle.get()); i < count; ++i) {
-    const Handle object = FPDFPage_GetObject(page.handle.get(), i);
-    const auto found = levels.find(FPDFPageObj_GetMarkedContentID(object));
-    Box box{};
-    if (found != levels.end() && FPDFPageObj_GetBounds(object, &box.x0, &box.y0, &box.x1, &box.y1))
-      headings.push_back({found->second, page.to_display(box)});
-  }
-  return headings;
 }
 
 }  // namespace edgelayout::pdfium

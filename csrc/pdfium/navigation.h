@@ -1,4 +1,4 @@
-// What a file says about its own structure: links, bookmarks and tagged headings.
+// What a file says about its own structure: its links and bookmarks.
 #pragma once
 
 #include <string>
@@ -8,16 +8,10 @@
 
 namespace edgelayout::pdfium {
 
-struct TaggedHeading {
-  int level;
-  Box box;
-};
-
 // Only links to addresses.
 void read_links(Handle document, const Page& page, Content& content);
 // These two are for files whose objects only PDFium can read. `navigation::Navigator` is far quicker.
 void read_internal_links(const Page& page, Content& content);
 std::vector<Bookmark> read_bookmarks(Handle document, size_t most);
-std::vector<TaggedHeading> read_tagged_headings(const Page& page);
 
 }  // namespace edgelayout::pdfium

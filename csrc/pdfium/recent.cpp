@@ -6,8 +6,6 @@ namespace {
 // A paper has some 30. Documents that were merged page by page have ever new ones, and a whole font for Chinese
 // takes up to 20 MB.
 constexpr size_t kMaxFonts = 64, kMaxFontBytes = 64'000'000;
-// A batch of ordinary pages, which take some 10 MB.
-constexpr size_t kMaxPages = 16, kMaxObjects = 30'000;
 
 }  // namespace
 
@@ -23,19 +21,6 @@ void RecentFonts::keep(Handle document, Handle font) {
   bytes_ += bytes;
   while (entries_.size() > kMaxFonts || (bytes_ > kMaxFontBytes && entries_.size() > 1))
     bytes_ -= entries_.front().bytes, entries_.pop_front();
-}
-
-void RecentPages::keep(int index, Page page, size_t objects) {
-  entries_.push_back({index, std::move(page), objects});
-  objects_ += objects;
-  while (entries_.size() > kMaxPages || (objects_ > kMaxObjects && entries_.size() > 1))
-    objects_ -= entries_.front().objects, entries_.pop_front();
-}
-
-const Page* RecentPages::find(int index) const {
-  for (const Entry& entry : entries_)
-    if (entry.index == index) return &entry.page;
-  return nullptr;
 }
 
 }  // namespace edgelayout::pdfium

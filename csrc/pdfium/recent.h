@@ -22,20 +22,4 @@ class RecentFonts {
   size_t bytes_ = 0;
 };
 
-// A page's tags are asked for when its regions are known, by which time the rest of its batch has been read.
-class RecentPages {
- public:
-  void keep(int index, Page page, size_t objects);
-  const Page* find(int index) const;
-
- private:
-  struct Entry {
-    int index;
-    Page page;
-    size_t objects;
-  };
-  std::deque<Entry> entries_;
-  size_t objects_ = 0;
-};
-
 }  // namespace edgelayout::pdfium

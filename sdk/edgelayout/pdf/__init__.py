@@ -33,9 +33,6 @@ class Parser(Protocol):
     def notice(self, index: int, content: _core.Content) -> str | None:
         """Why `content`, as `read` gave it, may not be what the page should say."""
 
-    def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        """The level and box of each piece of text that is tagged as a heading."""
-
     def close(self) -> None: ...
 
 

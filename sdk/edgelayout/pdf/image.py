@@ -123,9 +123,6 @@ class Parser:
     def notice(self, index: int, content: _core.Content) -> str | None:
         return None
 
-    def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        return []
-
     def close(self) -> None:
         with self._lock:
             self._last = None

@@ -54,10 +54,6 @@ class Parser:
     def notice(self, index: int, content: _core.Content) -> str | None:
         return self._guard.notice(index, content)
 
-    def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        with self._guard.page(index) as findings:
-            return self._guard.document.tagged_headings(index, findings.user_unit)
-
     def close(self) -> None:
         self.navigation.close()
         self._guard.close()

@@ -176,9 +176,6 @@ class Parser:
         with self._guard.page(index):
             return self._pdfium.render(index, scale, box)
 
-    def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        return []
-
     def close(self) -> None:
         self.navigation.close()
         with self._lock:

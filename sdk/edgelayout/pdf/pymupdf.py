@@ -294,9 +294,6 @@ class Parser:
                 pixmap.set_rect((pymupdf.Rect(_PageReader(page).box(tuple(secret))) * scale).irect, (255, 255, 255))
             return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3).copy()
 
-    def tagged_headings(self, index: int) -> list[tuple[int, list[float]]]:
-        return []
-
     def close(self) -> None:
         self.navigation.close()
         with _mupdf():
