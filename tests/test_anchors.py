@@ -101,6 +101,18 @@ def test_a_linked_mark_of_a_note_stays_a_mark():
     assert markdown(blocks) == "Soil[^1-1]\n\n[^1-1]: Wet\n"
 
 
+def test_the_link_of_a_mark_leaves_no_letter_of_the_word_before_it_linked():
+    runs = [Run("trust"), Run("s", target=Destination(1)), Run("1", superscript=True, note="1-1")]
+    assert markdown([block(BlockKind.PARAGRAPH, runs, page=0), *PAGE]).startswith("trusts[^1-1]\n")
+
+
+def test_a_note_whose_mark_is_in_a_table_with_spans_is_still_a_footnote_in_markdown():
+    cell = Cell(0, 0, "Soilᵃ", column_span=2, styled=(Run("Soil"), Run("a", superscript=True, note="1-1")))
+    blocks = [block(BlockKind.TABLE, "Soil", table=Table([cell])), block(BlockKind.FOOTNOTE, "Wet", note="1-1")]
+    assert markdown(blocks).endswith("</table>\n\n<sup>a</sup> [^1-1]\n\n[^1-1]: Wet\n")
+    assert reached(renderings(blocks)[0])[0].startswith("Wet")
+
+
 def test_a_pictures_description_is_in_every_format_and_stays_text():
     alt_text = 'A "tree" <b>in</b> *bloom* ](x)'
     blocks = [block(BlockKind.PICTURE, (), alt_text=alt_text)]

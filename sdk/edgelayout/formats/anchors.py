@@ -1,20 +1,21 @@
 """Links within a file as links between its blocks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from edgelayout.results import Block, BlockKind, Box, Destination, Run, Table
-from edgelayout.results.runs import Styled
+from edgelayout.results.runs import Styled, with_text
 from edgelayout.structure.names import MAX_NAME_CHARACTERS, name_of
 
 # TeX puts a destination a line above its text, which is on the last baseline of the block before. Points.
 LEAST_SHOWN_HEIGHT = 6
 # A destination lies this close to the block that it is meant for, even with the space above a heading. Points.
 NEAR = 40
+MOST_SPILLED = 2  # characters
 
 # Gives the address of a link from where it leads and from its text, or None to leave the text unlinked.
 Addresser = Callable[[Destination, str], str | None]
@@ -34,20 +35,27 @@ def _has_links(runs: Styled) -> bool:
     return any(map(_TARGET, runs))
 
 
+def _without_spill(runs: Styled) -> Iterator[Run]:
+    """The area of a link on a note's mark often takes in the last letter of the word before it."""
+    for at, run in enumerate(runs):
+        is_spill = False
+        if run.target and len(run.text) <= MOST_SPILLED and not run.superscript and 0 < at < len(runs) - 1:
+            last, mark = runs[at - 1].text[-1:], runs[at + 1]
+            is_spill = not last.isspace() and bool(mark.note or (mark.superscript and mark.target == run.target))
+        yield run._replace(target=None) if is_spill or run.note else run
+
+
 def _linked_runs(runs: Styled, address_of: Addresser) -> Styled:
     linked: list[Run] = []
-    for target, group in groupby(runs, _TARGET):
+    for target, group in groupby(_without_spill(runs), _TARGET):
         alike = list(group)
         if target:
             text = "".join([run.text for run in alike])
-            # A note's mark is a link of its own. The area of a link often takes in the full stop beside it.
-            is_link = text.strip(_AROUND_LABEL) and not any(run.note for run in alike)
-            address = address_of(target, text) if is_link else None
+            address = address_of(target, text) if text.strip(_AROUND_LABEL) else None
             alike = [run._replace(link=address, target=None) for run in alike]
-        # Only here can runs have become alike.
-        if linked and linked[-1].style == alike[0].style and not alike[0].formula:
-            alike[0] = alike[0]._replace(text=linked.pop().text + alike[0].text)
-        linked += alike
+        for run in alike:
+            is_like_last = linked and linked[-1].style == run.style and not (run.formula or run.note)
+            linked.append(with_text(run, linked.pop().text + run.text) if is_like_last else run)
     return tuple(linked)
 
 

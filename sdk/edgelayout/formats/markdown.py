@@ -37,9 +37,19 @@ def _cell(cell: Cell, write_image: ImageWriter | None) -> str:
     return " ".join([*(f"![picture]({write_image(place)})" for place in cell.pictures), text]).rstrip()
 
 
+def _html_table(table: Table, write_image: ImageWriter | None) -> str:
+    """Within HTML, "[^1]" is only text, and a note that nothing refers to is not shown. So the references follow it."""
+    marks = {run.note: run.text for cell in table.cells for run in cell.styled if run.note}
+    if marks:
+        table = Table([c._replace(styled=tuple([run._replace(note=None) for run in c.styled])) for c in table.cells])
+    html = table.to_html(write_image and partial(image_element, write_image))
+    references = ", ".join(f"<sup>{escape(mark)}</sup> [^{note}]" for note, mark in marks.items())
+    return f"{html}\n\n{references}" if marks else html
+
+
 def _table(table: Table, write_image: ImageWriter | None) -> str:
     if not table.is_plain:
-        return table.to_html(write_image and partial(image_element, write_image))
+        return _html_table(table, write_image)
     rows: list[list[str]] = [[] for _ in range(table.shape[0])]
     for cell in table.cells:
         rows[cell.row].append(_cell(cell, write_image))
