@@ -211,6 +211,8 @@ RUNS = st.builds(
     st.sampled_from([None, None, "https://example.org/?a=1&amp=2"]),
     st.none(),
     st.booleans(),
+    formula=st.none(),
+    target=st.none(),
 ) | st.builds(
     Run,
     st.tuples(LINES, st.sampled_from(["", " "])).map("".join),
@@ -218,7 +220,18 @@ RUNS = st.builds(
     st.none(),
     st.none(),
     st.just(False),
+    formula=st.none(),
+    target=st.none(),
 )
+TAGS = {
+    "bold": "b",
+    "italic": "i",
+    "code": "code",
+    "superscript": "sup",
+    "subscript": "sub",
+    "link": "a",
+    "struck": "del",
+}
 
 
 @settings(max_examples=500)
@@ -228,10 +241,7 @@ def test_styles_render_as_they_were_set_whatever_the_text(runs):
     runs = [Run("A "), *runs, Run(" z")]
     document = document_of([region(Label.TEXT, runs)])
     expected = [
-        (
-            character,
-            {tag for tag, on in zip(("b", "i", "code", "sup", "sub", "a", "-", "del"), run[1:], strict=True) if on},
-        )
+        (character, {tag for style, tag in TAGS.items() if getattr(run, style)})
         for run in runs
         for character in run.text.replace(" ", "")
     ]
