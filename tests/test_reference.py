@@ -22,6 +22,8 @@ from edgelayout.models.vila.sequence import encode
 from edgelayout.models.vila.words import page_words
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
+from edgelayout.structure.features import features_of
+from edgelayout.structure.margins import find_margin_lines
 from edgelayout.structure.tables.sheet import PrintedTable, read_sheet
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -76,6 +78,14 @@ def table_features(path):
     return read_sheet(PrintedTable.of(found, table)).features._asdict()
 
 
+def structure_features(path):
+    return features_of([page.upright() for page in edgelayout.analyze(path).pages])._asdict()
+
+
+def running_features(path):
+    return {"lines": find_margin_lines([page.upright() for page in edgelayout.analyze(path).pages])[1]}
+
+
 def summary(values):
     """The shape, and for each column a mean in which every row has a weight of its own, so that order counts."""
     rows = np.asarray(values, float).reshape(-1, values.shape[-1] if values.ndim > 1 else 1)
@@ -90,6 +100,8 @@ def summary(values):
         ("glam", lambda: glam_features(SAMPLE), 1e-4),
         ("glam-hebrew", lambda: glam_features(CASES / "rtl_hebrew.pdf"), 1e-4),
         ("tables", lambda: table_features(SAMPLE), 1e-4),
+        ("structure", lambda: structure_features(CASES / "heading_levels.pdf"), 0.03),
+        ("running", lambda: running_features(CASES / "running_headers.pdf"), 0.03),
         ("i-vila", lambda: vila_features(SAMPLE, "i-vila"), 0.01),
         ("h-vila", lambda: vila_features(SAMPLE, "h-vila"), 0.01),
         ("vgt", lambda: vgt_features(SAMPLE), 0.01),

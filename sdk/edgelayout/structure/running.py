@@ -102,7 +102,7 @@ class _Candidate:
             return Reason.RECURS if recurs else Reason.ARTIFACT
         is_address = "://" in region.text or region.text.startswith("www.")
         is_likely = region.score >= SURE_SCORE or self._odds >= SURE_ODDS or is_address
-        is_sure = self._is_small or (is_likely and not self._is_stray)
+        is_sure = (is_likely or self._odds > 0) if self._is_small else (is_likely and not self._is_stray)
         is_in_margin = self._is_imprint() or (self._is_labelled and is_sure and not self._is_letterhead())
         return Reason.IN_MARGIN if is_in_margin else None
 

@@ -91,6 +91,8 @@ def with_typed_breaks(region: Region, regions: Sequence[Region], page_width: flo
     breaks = len(region.words.line_starts)
     if not breaks or len(region.words) > MOST_LINE_WORDS * (breaks + 1) or region.label != Label.TEXT:
         return region
+    if region.words.box(region.words.line_starts[0]).y0 < region.words.box(0).y0 + region.font_size / 2:
+        return region  # its lines are columns
     typed = _typed(region, regions, page_width) if len(regions) <= MAX_REGIONS and "\n" not in region.text else []
     spans = line_spans(region) if typed else []
     if len(spans) != breaks + 1:
