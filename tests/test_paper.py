@@ -264,7 +264,7 @@ FOREIGN = "Les arbres du versant nord penchent vers la vallée depuis ce printem
         [put("abstract", SUMMARY, 200), put("abstract", FOREIGN, 240)],
         [
             heading("Highlights", 160, "paragraph"),
-            put("abstract", PROSE, 180),
+            put("abstract", "Slopes make trees lean. Leaning trees bear earlier than upright ones.", 180),
             put("abstract", f"Abstract. {SUMMARY}", 300),
         ],
         [put("abstract", SUMMARY, 240), heading("Introduction", 280), put("abstract", PROSE, 300)],
@@ -376,7 +376,7 @@ def test_a_reference_goes_on_over_a_page_past_running_heads_and_tables():
 
 def test_untagged_entries_are_kept_and_the_note_on_how_to_cite_is_not():
     tagged, missed = column(ENTRIES, hang=12), column(ENTRIES, hang=12, role="paragraph")
-    note = column(["How to cite this article:", ENTRIES[0].replace("Alder", "Sample")], 400)
+    note = column([f"How to cite this article: {ENTRIES[0]}"], 400, role="paragraph")
     assert references_of([missed[0], *tagged[1:3], missed[3], tagged[4], missed[5], *note]) == ENTRIES
 
 

@@ -20,6 +20,7 @@ FEATURE_VERSIONS = {
     "tables": 1,
     "structure": 1,
     "running": 1,
+    "paper": 1,
 }
 
 

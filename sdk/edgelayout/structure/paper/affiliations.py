@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from edgelayout.results import Role
 from edgelayout.results.styles import SUPERSCRIPT
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.labels import INSTITUTION
-from edgelayout.structure.paper.lines import TaggedLine, between, by_region, is_below, joined, role_of, same_size
+from edgelayout.structure.paper.lines import TaggedLine, between, by_region, joined, passages
 from edgelayout.structure.paper.names import address_start
 
 # Between the lines of one address.
 MOST_GAP_EM = 1.1
 # A shorter piece is what is left of a mark.
 LEAST_CHARACTERS = 3
-# A longer region that names an institution is prose.
-MOST_WORDS = 40
 
 _SIGNS = r"[*∗⋆†‡§¶#¹²³⁰⁴-⁹]+"
 _PLAIN_MARK = re.compile(
@@ -28,19 +25,7 @@ _CONTACT = re.compile(
     r"|^author (?:details|affiliations?)|^affiliations?\b",
     re.IGNORECASE,
 )
-_EDITORS = re.compile(r"(?:academic |handling )?editors?\b|edited by|reviewed by", re.IGNORECASE)
 _EDGES = re.compile(r"^[\s,;.:)]+|(?:[\s,;:(]|\band$|(?<!Inc)(?<!Ltd)(?<!\.\w)\.)+$")
-
-
-def _passages(lines: Sequence[TaggedLine]) -> Iterator[list[TaggedLine]]:
-    """Runs of lines that one address, or one list of them, could fill."""
-    passage: list[TaggedLine] = []
-    for line in lines:
-        if passage and not (line.region is passage[-1].region or is_below(line, passage[-1], MOST_GAP_EM)):
-            yield passage
-            passage = []
-        passage.append(line)
-    yield from [passage] if passage else []
 
 
 def _marks(text: str, styles: str, number: int) -> tuple[list[tuple[int, int]], int]:
@@ -74,37 +59,12 @@ def _unmarked(passage: Sequence[TaggedLine], joiner: LineJoiner) -> Iterator[str
         yield joined(region[first:], joiner)[0]
 
 
-def find_affiliation_lines(lines: Sequence[TaggedLine], byline: Sequence[TaggedLine]) -> list[TaggedLine]:
-    """A line that the tagger missed goes with its region, or names an institution right under the authors."""
-    found: list[TaggedLine] = []
-    editors: TaggedLine | None = None  # the last line of a note that names editors or reviewers
-    for above, line in pairwise([*lines[:1], *lines]):
-        if _EDITORS.match(line.text) or (above is editors and is_below(line, above, MOST_GAP_EM / 2)):
-            editors = line
-            continue
-        is_inside = found[-1:] == [above] and above.region is line.region and same_size(above.size, line.size)
-        is_placed = (above in byline or found[-1:] == [above]) and is_below(line, above, 2)
-        is_named = INSTITUTION.search(line.text) and (
-            line.role == Role.AUTHOR or (is_placed and len(line.region.words) < MOST_WORDS)
-        )
-        goes_on = is_inside and (role_of(line.region) in (Role.AFFILIATION, Role.AUTHOR) or line.role == above.role)
-        if line not in byline and (line.role == Role.AFFILIATION or is_named or goes_on):
-            found.append(line)
-    # Away from the authors, the tagger's word is not enough.
-    return [
-        line
-        for passage in _passages(found)
-        if (byline and passage[0].page == byline[-1].page) or any(INSTITUTION.search(line.text) for line in passage)
-        for line in passage
-    ]
-
-
 def split_affiliations(
     lines: Sequence[TaggedLine], byline: Sequence[TaggedLine], joiner: LineJoiner
 ) -> tuple[str, ...]:
     pieces = [line.text[begin:] for line in byline if (begin := address_start(line))]
     number = 0
-    for passage in _passages(lines):
+    for passage in passages(lines, MOST_GAP_EM):
         text, styles = joined(passage, joiner)
         spans, number = _marks(text, styles, number)
         pieces += between(text, spans) if spans else _unmarked(passage, joiner)

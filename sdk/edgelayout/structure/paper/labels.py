@@ -7,10 +7,11 @@ from edgelayout.structure.paper.lines import TaggedLine
 
 
 def _label(names: str) -> re.Pattern[str]:
-    """One of the names at the start of a text, also letter-spaced, with the punctuation that follows it."""
+    """One of the names at the start of a text, also numbered or letter-spaced, with the punctuation that follows it."""
     longest_first = sorted(names.replace(" ", "").split("|"), key=len, reverse=True)
     spaced = "|".join(r"[\s-]?".join(name) for name in longest_first)
-    return re.compile(rf"\W{{0,2}}(?P<name>{spaced})(?![a-zß-ÿа-я])\s*(?P<stop>[:.：—–|\]】]|-+\s)?\s*", re.IGNORECASE)
+    number, stop = r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?", r"[:.：—–|\]】]|-+\s"
+    return re.compile(rf"(?:{number}|\W{{0,2}})(?P<name>{spaced})(?![a-zß-ÿа-я])\s*(?P<stop>{stop})?\s*", re.IGNORECASE)
 
 
 ABSTRACT = _label(
@@ -55,10 +56,15 @@ _NOTE = re.compile(
     r"|copyright ?(?:[:©(]|\d{4}|$)|doi ?[:\d]|https?://(?:dx\.)?doi|e-?mails?(?: \w+)? ?:"
     r"|(?:pacs|jel|msc|ams) ?(?::|\(?\d{4}|class|codes?\b|numbers?\b|nos?\.|subject)|(?:\d{4} )?mathematics subject"
     r"|abbreviations?:|article (?:history|info)|subject (?:areas?|category):|this is an open.access"
-    r"|(?:academic |handling )?editors?:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
+    r"|electronic supplementary|(?:academic |handling )?editors?:|edited by|reviewed by)|\W?[©Ⓒⓒ]",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?")
+# Of a reference: "[12]", "(12)", "12.", "12)", "12-", a bare number, "[Ab99]" or a bullet, but not the "12(3):" or the
+# "12, 345" of a volume.
+MARKER = re.compile(
+    r"[*•]{0,2}(\[ ?\d{1,4} ?\]\.?|\(\d{1,3}\)|\d{1,3}(?: ?[.)]|-(?=\s?\D)|(?=\s|$|[A-Z][a-z.]))"
+    r"|\[[^\W\d_][^\[\]]{0,30}\]|[•▪■●◦])\s*(?!\d{0,3}[,;:)–])"
+)
 
 
 def label_end(label: re.Pattern[str], line: TaggedLine) -> int:
@@ -77,15 +83,3 @@ def label_end(label: re.Pattern[str], line: TaggedLine) -> int:
 def is_note(text: str) -> bool:
     """In small letters, "published in 2015" is the middle of a sentence."""
     return bool(_NOTE.match(text)) and (not text[0].islower() or text.startswith(("doi", "http", "e-mail", "email")))
-
-
-def opens_with(label: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """Perhaps after a section's number."""
-    number = _NUMBER.match(text)
-    return label.match(text, number.end() if number else 0)
-
-
-def is_heading(label: re.Pattern[str], text: str) -> bool:
-    """Whether the text is that label alone, and not the last word of a sentence."""
-    found = opens_with(label, text)
-    return found is not None and found.end() == len(text) and not (found["name"].islower() and found["stop"] == ".")

@@ -12,8 +12,6 @@ from edgelayout.structure.lines import LineJoiner
 
 # The boxes of two fonts of one size differ in height by up to this much. Beyond it, a line has a size of its own.
 FONT_HEIGHT_RATIO = 1.25
-# Two sizes that are closer than this part of the larger are the same.
-SIZE_TOLERANCE = 0.06
 # What interrupts running text, and is no part of it.
 FLOATS = frozenset({Label.TABLE, Label.PICTURE, Label.CAPTION})
 
@@ -35,7 +33,7 @@ class TaggedLine:
         return self.on.index
 
     def share(self, style: int) -> float:
-        return sum(ord(code) & style > 0 for code in self.styles) / max(len(self.styles), 1)
+        return sum(self.styles.count(code) for code in set(self.styles) if ord(code) & style) / max(len(self.styles), 1)
 
     def is_raised(self, at: int) -> bool:
         return bool(ord(self.styles[at]) & SUPERSCRIPT)
@@ -103,21 +101,12 @@ def lines_of(page: UprightPage, region: Region) -> list[TaggedLine]:
     return lines
 
 
-def share_of(lines: Iterable[TaggedLine], role: str) -> float:
-    roles = [own for line in lines for own in line.roles]
-    return roles.count(role) / max(len(roles), 1)
-
-
 def main_size(regions: Iterable[Region]) -> float:
     """The font size of most of their text, which is 0 for regions that were made without one."""
     letters = Counter[float]()
     for region in regions:
         letters[region.font_size] += len(region.text)
     return max(letters, key=letters.__getitem__, default=0)
-
-
-def same_size(first: float, second: float) -> bool:
-    return abs(first - second) <= SIZE_TOLERANCE * max(first, second)
 
 
 def is_below(line: TaggedLine, above: TaggedLine, most_gap_em: float) -> bool:
@@ -129,6 +118,17 @@ def is_below(line: TaggedLine, above: TaggedLine, most_gap_em: float) -> bool:
 
 def by_region(lines: Iterable[TaggedLine]) -> list[list[TaggedLine]]:
     return [list(group) for _, group in groupby(lines, lambda line: line.region.id)]
+
+
+def passages(lines: Iterable[TaggedLine], most_gap_em: float) -> Iterator[list[TaggedLine]]:
+    """Runs of lines that are in one region, or close under each other."""
+    passage: list[TaggedLine] = []
+    for line in lines:
+        if passage and not (line.region is passage[-1].region or is_below(line, passage[-1], most_gap_em)):
+            yield passage
+            passage = []
+        passage.append(line)
+    yield from [passage] if passage else []
 
 
 def places_of(lines: Iterable[TaggedLine]) -> tuple[Place, ...]:

@@ -116,10 +116,3 @@ def split_names(lines: Sequence[TaggedLine]) -> tuple[str, ...]:
         else:
             pieces.append(piece)
     return tuple(filter(None, map(_name, pieces)))
-
-
-def is_only_names(line: TaggedLine) -> bool:
-    names = split_names([line])
-    is_capitalised = all(word[0].isupper() or word in _PARTICLES for name in names for word in name.split())
-    is_most = sum(map(str.isalpha, "".join(names))) > 0.6 * sum(map(str.isalpha, _DEGREE.sub("", _marked(line))))
-    return is_capitalised and is_most and not INSTITUTION.search(line.text[: address_start(line) or None])
