@@ -209,6 +209,35 @@ def test_a_cover_sheet_gives_way_to_the_first_page():
     assert [section.heading for section in paper.sections] == ["1 Introduction"]
 
 
+@pytest.mark.parametrize("role", ["title", "section"])
+def test_a_manuscript_in_one_size_has_a_title_and_an_author(role):
+    front = [put(role, TITLE.upper(), 100, label=Label.SECTION_HEADER), put("author", "ADA SAMPLE", 130)]
+    paper = paper_of([*front, put("abstract", SUMMARY, 170), *body(300)])
+    assert (paper.title, paper.authors, paper.abstract) == (TITLE.upper(), ("ADA SAMPLE",), SUMMARY)
+
+
+def test_labelled_keywords_that_look_like_prose_stay_out_of_the_abstract():
+    keywords = put("abstract", "KEYWORDS | Slopes. Leaning trees. Yield of an orchard. Wet springs.", 300, columns=30)
+    paper = paper_of([title(), put("abstract", SUMMARY, 200, columns=30), keywords, *body()])
+    assert paper.abstract == SUMMARY
+    assert paper.keywords == ("Slopes", "Leaning trees", "Yield of an orchard", "Wet springs")
+
+
+def test_a_paragraph_in_rare_words_stays_in_the_middle_of_an_abstract():
+    rare = "Grafting: Budwood, rootstocks, scions, whips, tongues, callus, cambium, dormancy. " * 3
+    parts = [put("abstract", text, y) for text, y in ((SUMMARY, 200), (rare, 230), (PROSE, 270))]
+    paper = paper_of([title(), *parts, put("abstract", "(Continued on next page)", 320), *body()])
+    assert paper.abstract.split("\n\n") == [SUMMARY, rare.strip(), PROSE]
+
+
+def test_works_that_footnotes_cite_are_not_in_the_list_of_references():
+    notes = [replace(note, label=Label.FOOTNOTE) for note in column(ENTRIES[:3], 660, hang=12)]
+    first, prose = [title(), *body(200), *notes], [put("paragraph", PROSE, y) for y in range(70, 700, 60)]
+    last = [heading("References", 70, "paragraph"), *column(ENTRIES[3:], hang=12)]
+    assert [reference.text for reference in paper_of(first, prose, last).references] == ENTRIES[3:]
+    assert paper_of(first, prose).references == ()
+
+
 def test_pages_from_the_middle_have_no_title():
     assert Document((Page(5, 612, 792, tuple(body(100))),)).paper[:5] == Paper()[:5]
 

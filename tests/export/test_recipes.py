@@ -5,12 +5,14 @@ from pdfs import SAMPLE
 
 import edgelayout
 from edgelayout.structure import network as structure_network
+from edgelayout.structure.paper import network as paper_network
 from edgelayout.structure.tables import network
 from export.recipes import runner
 from export.recipes.__main__ import main
 from export.recipes.book import Book
 
 MODELS = sorted(folder.name for folder in network.FOLDER.parent.iterdir())
+HELPERS = {"tables": network, "structure": structure_network, "paper": paper_network}
 RECIPE = """
 sources.raw = {holds = "pages", url = "a shelf", version = "1"}
 steps."part-%" = "cut @raw --part % --size $size"
@@ -29,12 +31,14 @@ def test_the_tiny_recipe_of_each_shipped_model_makes_a_folder_that_the_sdk_runs(
     main([name, "--tiny", "--work", str(work)])
     folder, shipped = work / "tiny" / name, network.FOLDER.with_name(name)
     assert {file.name for file in folder.iterdir()} == {file.name for file in shipped.iterdir()} - {"README.md"}
-    if helper := {"tables": network, "structure": structure_network}.get(name):
+    if helper := HELPERS.get(name):
         monkeypatch.setattr(helper, "FOLDER", folder)
-    document = edgelayout.analyze(SAMPLE, model="glam" if helper else folder, pages=[0])
+    model = "h-vila" if name == "paper" else "glam" if helper else folder
+    document = edgelayout.analyze(SAMPLE, model=model, pages=[0])
     [page] = document.pages
     assert len(document.to_text().split()) > 100
-    assert len(page.words) > 100 and all(word.role for word in page.words) == name.endswith("vila")
+    assert len(page.words) > 100 and all(word.role for word in page.words) == str(model).endswith("vila")
+    assert name != "paper" or document.paper.title
     assert name != "tables" or [region for region in page.regions if region.table and len(region.table.cells) > 3]
 
 

@@ -39,7 +39,7 @@ def load_model(model: str | os.PathLike[str] = "glam", engine: Engine = DEFAULT_
 def load_helper(folder: Path) -> Network:
     """One of `HELPERS`. They are too small to gain from threads or a GPU, so the caller's engine does not apply."""
     if not folder.is_dir():
-        raise ModelError(f"Every model needs the network {folder.name!r}, but it was left out: there is no {folder}.")
+        raise ModelError(f"The network {folder.name!r} is needed, but it was left out: there is no {folder}.")
     Manifest.read(folder)  # checks that the network takes this release's features
     return DEFAULT_ENGINE.load(folder / NETWORK_FILE)
 

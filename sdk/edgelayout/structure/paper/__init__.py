@@ -13,7 +13,7 @@ from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.front import FRONT_PAGES, find_front
 from edgelayout.structure.paper.lines import FLOATS, TaggedLine, lines_of, role_of
 from edgelayout.structure.paper.network import predict
-from edgelayout.structure.paper.references import split_references, with_loose_markers
+from edgelayout.structure.paper.references import reference_lines, split_references, with_loose_markers
 from edgelayout.structure.paper.sections import find_sections
 
 # No paper has longer lines, but a poster or a map can.
@@ -22,7 +22,7 @@ _FRONT_ROLES = frozenset({Role.TITLE, Role.AUTHOR, Role.AFFILIATION, Role.ABSTRA
 
 
 def kept_pages(pages: Sequence[UprightPage], left_out: Set[RegionId]) -> list[UprightPage]:
-    """In order, and without what is left out. What stands at the edge of a first page can be its title or an address."""
+    """In order, and without what is left out. What is at the edge of a first page can be its title or an address."""
 
     def is_kept(region: Region, is_front: bool) -> bool:
         return region.id not in left_out or (is_front and role_of(region) in _FRONT_ROLES)
@@ -65,7 +65,7 @@ def find_paper(pages: Sequence[UprightPage], left_out: Set[RegionId], bookmarks:
     pages = kept_pages(pages, left_out)
     predictions = predict(lines_to_read(pages))
     paper, start, front = find_front(predictions)
-    entries = [line for line, said in predictions.items() if said.part == Role.REFERENCE and line.page >= start]
+    entries = reference_lines(predictions, start)
     headings = [line for line in predictions if labels.label_end(labels.REFERENCES, line) == len(line.text)]
     own_pages = [page for page in pages if page.index >= start]
     return paper._replace(

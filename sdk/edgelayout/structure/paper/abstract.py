@@ -12,7 +12,7 @@ from edgelayout.structure.paper.lines import TaggedLine, by_region, is_below, jo
 from edgelayout.structure.paper.network import Predictions
 from edgelayout.structure.prose import ends_sentence
 
-# A shorter text without a full stop is a sub-heading. In bytes, since a Chinese character says as much as a few letters.
+# A shorter text without a full stop is a sub-heading. In bytes, as a Chinese character says as much as a few letters.
 LEAST_PROSE_BYTES = 60
 # Beyond this length, a text is no more likely to be the abstract.
 USUAL_CHARACTERS = 300
@@ -20,6 +20,7 @@ USUAL_CHARACTERS = 300
 LEAST_FAMILIARITY = 0.45
 
 _PART = re.compile(r"[A-Z][^:.,]{2,45}: \S")  # of a structured abstract, as "Sample size: 120"
+_CONTINUED = re.compile(r"\(?continued (?:on|from) \w+ page\)?", re.IGNORECASE)
 # What a publisher lets follow the last sentence in the same paragraph.
 _TAIL = re.compile(
     r"(?<=[.!?)])\s+(?:(?:Crown )?(?:Copyright\s+)?(?:[©Ⓒⓒ]|\([cC]\) ?\d{4})|Copyright \d{4}|Published by [A-Z]"
@@ -44,7 +45,7 @@ def _goes_on(last: TaggedLine, line: TaggedLine) -> bool:
 def _candidates(lines: Sequence[TaggedLine], predictions: Predictions) -> Iterator[list[TaggedLine]]:
     """Each label begins a text of its own, and is its first line."""
     own, last = set[TaggedLine](), None
-    for line in lines:
+    for line in (line for line in lines if not _CONTINUED.fullmatch(line.text)):
         if predictions[line].part == Role.ABSTRACT or _is_label(line) or (last and _goes_on(last, line)):
             own.add(last := line)
         elif last and line.size == last.size and line.role in (Role.PARAGRAPH, Role.SECTION):
@@ -98,5 +99,7 @@ def find_abstract(
     rest = [line for line in (best[0].cut(labels.label_end(labels.ABSTRACT, best[0])), *best[1:]) if line.text]
     regions = by_region(rest)
     usual = max((familiarity(own) for own in regions if len(own) > 1), default=0)
-    regions = [own for own in regions if len(own) < 3 or familiarity(own) >= LEAST_FAMILIARITY * usual]
+    # A translation stands before the abstract or after it. What lies between two familiar paragraphs stays.
+    kept = [at for at, own in enumerate(regions) if len(own) < 3 or familiarity(own) >= LEAST_FAMILIARITY * usual]
+    regions = regions[kept[0] : kept[-1] + 1] if kept else []
     return _text([joined(own, joiner)[0] for own in regions], joiner), best if rest else []

@@ -58,7 +58,7 @@ def find_keywords(
     starts = [at for at, line in enumerate(lines) if not at or label_end(labels.KEYWORDS, line)]
     lists = [next(passages(lines[first:end], MOST_GAP_EM)) for first, end in pairwise([*starts, len(lines)])]
     for last in abstract[-1:]:
-        lists.sort(key=lambda own: (abs(own[0].page - last.page), abs(own[0].box.y0 - last.box.y1)))  # noqa: B023
+        lists.sort(key=lambda own: (abs(own[0].page - last.page), abs(own[0].box.y0 - last.box.y1)))
     for own in sorted(lists, key=lambda own: not label_end(labels.KEYWORDS, own[0])):
         begin = label_end(labels.KEYWORDS, own[0])
         listed = [line for line in (own[0].cut(begin), *own[1:]) if line.text.strip()]

@@ -9,7 +9,7 @@ from edgelayout.structure.paper.lines import TaggedLine
 def _label(names: str) -> re.Pattern[str]:
     """One of the names at the start of a text, also numbered or letter-spaced, with the punctuation that follows it."""
     longest_first = sorted(names.replace(" ", "").split("|"), key=len, reverse=True)
-    spaced = "|".join(r"[\s-]?".join(name) for name in longest_first)
+    spaced = "|".join(r"[\s‐-]{0,3}".join(name) for name in longest_first)
     number, stop = r"(?:\d{1,2}|[IVX]{1,4})[.)]?\s+(?:\|\s*)?", r"[:.：—–|\]】]|-+\s"
     return re.compile(rf"(?:{number}|\W{{0,2}})(?P<name>{spaced})(?![a-zß-ÿа-я])\s*(?P<stop>{stop})?\s*", re.IGNORECASE)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import mode
 
-from edgelayout.results import Reference
+from edgelayout.results import Label, Reference, Role
 from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.paper.labels import MARKER
+from edgelayout.structure.paper.labels import MARKER, REFERENCES, label_end
 from edgelayout.structure.paper.lines import TaggedLine, joined, places_of
 from edgelayout.structure.paper.network import Predictions
 
@@ -15,6 +15,8 @@ from edgelayout.structure.paper.network import Predictions
 MOST_MARKER_EM = 5
 # An author, a year and a few words. A shorter text is the end of the entry before it.
 LEAST_CHARACTERS = 22
+# A list is not interrupted by more lines than this. One without a heading has more entries than a page has footnotes.
+MOST_GAP_LINES, LEAST_UNLABELLED_ENTRIES = 12, 6
 
 
 def with_loose_markers(lines: Sequence[TaggedLine]) -> list[TaggedLine]:
@@ -32,6 +34,20 @@ def with_loose_markers(lines: Sequence[TaggedLine]) -> list[TaggedLine]:
                 )
                 break
     return rest
+
+
+def reference_lines(predictions: Predictions, start: int) -> list[TaggedLine]:
+    """From the page `start` on. What cites a work before the list begins is a footnote, or a line of the contents."""
+    lines = [line for line in predictions if line.page >= start]
+    found = [at for at, line in enumerate(lines) if predictions[line].part == Role.REFERENCE]
+    breaks = [n for n, at in enumerate(found) if not n or at - found[n - 1] > MOST_GAP_LINES]
+    for first, end in pairwise([*breaks, len(found)]):
+        run = [lines[at] for at in found[first:end]]
+        before = lines[max(found[first] - MOST_GAP_LINES, 0) : found[first] + 1]
+        entries = sum(predictions[line].begins for line in run)
+        if entries >= LEAST_UNLABELLED_ENTRIES or any(label_end(REFERENCES, line) for line in before):
+            return [lines[at] for at in found[first:]]
+    return [lines[at] for at in found if lines[at].region.label != Label.FOOTNOTE]
 
 
 def split_references(lines: Sequence[TaggedLine], predictions: Predictions) -> tuple[Reference, ...]:

@@ -19,8 +19,9 @@ from edgelayout.results import (
     UprightPage,
     runs,
 )
+from edgelayout.structure.headings import MAX_HEADING_CHARACTERS
 from edgelayout.structure.network import predict
-from edgelayout.structure.outline import MAX_HEADING_CHARACTERS, find_headings
+from edgelayout.structure.outline import find_headings
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import FLOATS, role_of
 from edgelayout.structure.reflow import reflow
