@@ -41,6 +41,14 @@ Shared Navigator::destination_of(Reader& reader, const Shared& holder) {
   return destination->is_dictionary() ? reader.get(destination, "D") : destination;
 }
 
+std::optional<std::string> Navigator::address_of(Reader& reader, const Shared& link) {
+  const Shared action = reader.get(link, "A");
+  if (reader.get(action, "S")->name() != "URI") return std::nullopt;
+  std::string address = reader.get(action, "URI")->text;
+  if (address.find(':') == std::string::npos) address = reader.get(reader.get(catalog_, "URI"), "Base")->text + address;
+  return address.substr(0, address.find('\0'));
+}
+
 int Navigator::page_of(const Shared& destination) const {
   if (!destination->is_array() || destination->items.empty()) return -1;
   const syntax::Value& page = destination->items[0];
@@ -108,21 +116,25 @@ std::vector<Bookmark> Navigator::bookmarks(size_t most) {
   return all;
 }
 
-void Navigator::add_links(int page, Content& content) {
+void Navigator::add_links(int page, Content& content, bool with_addresses) {
   Reader reader(store_);
   const Shared annotations = reader.get(reader.load(pages_.at(page)), "Annots");
-  for (size_t i = 0; i < annotations->items.size(); ++i) {
+  for (size_t i = 0; i < annotations->items.size() && content.links.size() < kMaxLinksOfPage; ++i) {
     const Shared link = reader.item(annotations, i);
-    if (reader.get(link, "Subtype")->name() != "Link") continue;
-    const Shared destination = destination_of(reader, link), corners = reader.get(link, "QuadPoints");
-    const int target = page_of(destination);
     const Box rect = box_of(reader, reader.get(link, "Rect"));
-    if (target < 0 || !rect.valid()) continue;
+    if (reader.get(link, "Subtype")->name() != "Link" || !rect.valid()) continue;
     const Matrix to_display = display_of(reader, page).matrix;
+    const Shared corners = reader.get(link, "QuadPoints");
     std::vector<Box> quads;
     for (size_t at = 0; at + 8 <= corners->items.size(); at += 8)
       quads.push_back(to_display(box_of(reader, corners, at, 4)));
-    add_internal_link(content, to_display(rect), quads, {target, point_of(reader, destination, target)});
+    if (const auto address = with_addresses ? address_of(reader, link) : std::nullopt) {
+      add_link(content, to_display(rect), quads, *address);
+      continue;
+    }
+    const Shared destination = destination_of(reader, link);
+    if (const int target = page_of(destination); target >= 0)
+      add_internal_link(content, to_display(rect), quads, {target, point_of(reader, destination, target)});
   }
 }
 

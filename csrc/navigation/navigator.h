@@ -18,7 +18,8 @@ class Navigator {
 
   // The first `most` that lead to a page.
   std::vector<Bookmark> bookmarks(size_t most);
-  void add_links(int page, Content& content);
+  // Those within the file, and if asked, also those to addresses.
+  void add_links(int page, Content& content, bool with_addresses);
 
  private:
   using Reader = syntax::ObjectReader;
@@ -32,6 +33,8 @@ class Navigator {
 
   // The array that a bookmark or a link leads to, by its Dest or by its action.
   Shared destination_of(Reader& reader, const Shared& holder);
+  // As PDFium gives it, if the link leads to one.
+  std::optional<std::string> address_of(Reader& reader, const Shared& link);
   // Or -1.
   int page_of(const Shared& destination) const;
   Point point_of(Reader& reader, const Shared& destination, int page);

@@ -76,12 +76,12 @@ void Document::close() {
   open_.reset();
 }
 
-ReadPage Document::read(int index, float unit, bool with_internal_links) {
+ReadPage Document::read(int index, float unit, bool with_annotations, bool with_internal_links) {
   const auto guard = lock();
   bound_memory();
   const Page page(handle(), index, unit);
   ++open_->pages_read;
-  ReadPage read = open_->reader.read(page);
+  ReadPage read = open_->reader.read(page, with_annotations);
   if (with_internal_links) read_internal_links(page, read.content);
   return read;
 }

@@ -81,19 +81,19 @@ void read_annotations(const Scene& scene, Form& form, Content& content) {
 
 }  // namespace
 
-ReadPage PageReader::read(const Page& page) {
+ReadPage PageReader::read(const Page& page, bool with_annotations) {
   Content content;
   content.width = page.box.x1, content.height = page.box.y1;
   const std::vector<Object> objects = read_objects(page, has_layers_, fonts_, content);
   if (has_layers_) drop_hidden_layers(page, objects, content);
-  const std::vector<Annotation> shown = annotations_.shown_on(page);
+  const std::vector<Annotation> shown = with_annotations ? annotations_.shown_on(page) : std::vector<Annotation>();
   const Scene scene{page, objects, annotations_, shown};
   read_visible_glyphs(scene, content);
   content.tags = read_tags(page, objects, content);
   read_annotations(scene, form_, content);
-  read_links(page.document, page, content);
+  if (with_annotations) read_links(page.document, page, content);
   std::vector<UnmappedFont> fonts = find_unmapped_fonts(objects, content);
-  return {std::move(content), std::move(fonts), objects.size()};
+  return {std::move(content), std::move(fonts)};
 }
 
 Bitmap PageReader::render(const Page& page, const Box& area, float scale) {

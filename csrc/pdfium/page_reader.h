@@ -10,7 +10,6 @@ namespace edgelayout::pdfium {
 struct ReadPage {
   Content content;
   std::vector<UnmappedFont> unmapped_fonts;
-  size_t objects;  // a measure of the memory that the loaded page takes
 };
 
 // Serves the pages of one open document.
@@ -19,7 +18,7 @@ class PageReader {
   PageReader(Handle document, bool has_layers)
       : has_layers_(has_layers), annotations_(document, has_layers), form_(document) {}
 
-  ReadPage read(const Page& page);
+  ReadPage read(const Page& page, bool with_annotations);
   Bitmap render(const Page& page, const Box& area, float scale);
 
  private:

@@ -13,6 +13,7 @@ from edgelayout.results.navigation import Destination, Link
 ParsedLink = bytes | tuple[int, float | None, float | None]
 
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_make = tuple.__new__  # twice as quick as a class's `_make`, and a page of an index has hundreds of links
 
 
 @lru_cache(maxsize=256)
@@ -25,15 +26,15 @@ def safe_address(address: bytes) -> str | None:
 
 def link_targets(links: Sequence[ParsedLink]) -> tuple[str | Destination | None, ...]:
     """Where each of a content's links leads. `None` stands for an address that was refused."""
-    return tuple([safe_address(link) if isinstance(link, bytes) else Destination._make(link) for link in links])
+    return tuple([safe_address(link) if isinstance(link, bytes) else _make(Destination, link) for link in links])
 
 
 def page_links(content: _core.Content) -> tuple[Link, ...]:
     """From the top of the page down."""
     links = []
-    for box, link in zip(content.link_boxes, content.links, strict=True):
+    for box, link in sorted(zip(content.link_boxes, content.links, strict=True), key=lambda pair: pair[0][1::-1]):
         if not isinstance(link, bytes):
-            links.append(Link(Box._make(box), None, *link))
+            links.append(_make(Link, (_make(Box, box), None, *link)))
         elif url := safe_address(link):
-            links.append(Link(Box._make(box), url))
-    return tuple(sorted(links, key=lambda link: (link.bbox.y0, link.bbox.x0)))
+            links.append(Link(_make(Box, box), url))
+    return tuple(links)

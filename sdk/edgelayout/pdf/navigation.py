@@ -122,10 +122,11 @@ class PdfNavigation(Navigation):
     def label(self, index: int) -> str | None:
         return one_line(self._guard.document.label(index)) or None if self._has_labels else None
 
-    def add_links(self, index: int, content: _core.Content) -> None:
+    def add_links(self, index: int, content: _core.Content, with_addresses: bool = False) -> None:
+        """Links to addresses can be asked for only if PDFium is not needed."""
         if navigator := self._navigator:
             with suppress(_core.OverLimit):  # the page's text is worth more than the rest of its links
-                navigator.add_links(index, content)
+                navigator.add_links(index, content, with_addresses)
         elif index < self._guard.document.page_count:
             with suppress(_core.Damaged), self._guard.page(index) as findings:  # another back end may read that page
                 self._guard.document.add_internal_links(index, findings.user_unit, content)

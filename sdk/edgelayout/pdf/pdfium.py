@@ -39,12 +39,14 @@ class Parser:
 
     def read(self, index: int) -> _core.Content:
         with self._guard.page(index) as findings:
-            has_links = self.navigation.needs_pdfium
-            content, unmapped_fonts = self._guard.document.read(index, findings.user_unit, has_links)
-            if not has_links:
-                self.navigation.add_links(index, content)
+            document, needs_pdfium = self._guard.document, self.navigation.needs_pdfium
+            # PDFium is slow to parse annotations, and keeps each at a kilobyte or two. An index has hundreds a page.
+            with_annotations = needs_pdfium or not findings.has_only_links
+            content, unmapped_fonts = document.read(index, findings.user_unit, with_annotations, needs_pdfium)
+            if not needs_pdfium:
+                self.navigation.add_links(index, content, with_addresses=not with_annotations)
             if unmapped_fonts:
-                content.rename(encodings.meanings(unmapped_fonts, lambda: self._guard.document.extract(index, 1)))
+                content.rename(encodings.meanings(unmapped_fonts, lambda: document.extract(index, 1)))
             return self._guard.check_blank(findings, content)
 
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]:

@@ -27,6 +27,7 @@ class Findings(NamedTuple):
     user_unit: float = 1.0
     is_damaged: bool = False  # some of its content is missing, ends early or fails its checksum
     lacks_object: bool = False  # it draws a form or an image that is not there
+    has_only_links: bool = False  # it has annotations, and all are links that paint nothing
 
 
 @dataclass(slots=True)
@@ -88,8 +89,9 @@ class Surveyor:
         parts = [objects.get(part) for part in objects.array(page.get("Contents"))]
         streams = [part for part in parts if type(part) is Stream]
         cost = walk.content(self.read(streams), walk.page_resources)
-        for annotation in objects.array(page.get("Annots")):
-            if appearances := objects.dictionary(annotation).get("AP"):
+        annotations = [*map(objects.dictionary, objects.array(page.get("Annots")))]
+        for annotation in annotations:
+            if appearances := annotation.get("AP"):
                 normal = objects.get(objects.dictionary(appearances).get("N"))
                 for state in normal.values() if type(normal) is dict else [normal]:
                     cost.add(walk.form(state, walk.page_resources))
@@ -98,6 +100,7 @@ class Surveyor:
             user_unit=float(unit) if type(unit) in (int, float) and 0 < unit <= MAX_USER_UNIT else 1.0,
             is_damaged=walk.is_damaged or any(part is None for part in parts),
             lacks_object=walk.lacks_object,
+            has_only_links=bool(annotations) and all(a.get("Subtype") == "Link" and "AP" not in a for a in annotations),
         )
 
     def read(self, streams: list[Stream]) -> _Content:

@@ -1,9 +1,11 @@
 """Cutting and joining runs of styled text."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from operator import itemgetter
 
+from edgelayout.results.navigation import Destination
 from edgelayout.results.styles import Run
 
 Styled = tuple[Run, ...]
@@ -17,6 +19,19 @@ def with_text(run: Run, text: str) -> Run:
     if run.formula and text != run.text:
         return Run(text)
     return tuple.__new__(Run, (text, *run[1:]))
+
+
+def with_target(run: Run, target: Destination | None) -> Run:
+    """As `_replace`. The target is a run's last field."""
+    return run if run.target is target else tuple.__new__(Run, (*run[:-1], target))
+
+
+def within(runs: Styled, spans: Iterable[tuple[int, int]]) -> Iterator[Styled]:
+    """The runs of each range of characters, in a time that does not grow with the runs before it."""
+    starts = [0, *accumulate([len(run.text) for run in runs])]
+    for begin, end in spans:
+        own = range(bisect_right(starts, begin) - 1, min(bisect_left(starts, end), len(runs)))
+        yield tuple([with_text(runs[at], runs[at].text[max(begin - starts[at], 0) : end - starts[at]]) for at in own])
 
 
 def after(runs: Styled, count: int) -> Styled:
@@ -59,10 +74,13 @@ def joined(first: Styled, cut: int, glue: str, second: Styled) -> Styled:
 
 def without_overall_emphasis(runs: Styled) -> Styled:
     """A heading is bold anyway; what matters is what stands out within it."""
+    if len(runs) == 1:
+        run = runs[0]
+        return (tuple.__new__(Run, (run.text, False, False, *run[3:])),) if run.bold or run.italic else runs
     is_italic = 2 * sum(len(run.text) for run in runs if run.italic) > sum(len(run.text) for run in runs)
     plain: Styled = ()
     for run in runs:
-        run = run._replace(bold=False, italic=run.italic and not is_italic)
+        run = tuple.__new__(Run, (run.text, False, run.italic and not is_italic, *run[3:]))
         plain = joined(plain, 0, "", (run,)) if plain else (run,)
     return plain
 

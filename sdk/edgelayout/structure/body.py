@@ -42,10 +42,11 @@ class Body:
         bookmarks: Sequence[Bookmark],
         stored: Stored | None = None,
         history: History | None = None,
+        candidates: contents.Candidates | None = None,
     ) -> None:
-        """`history` is for pages that are a window of a stream."""
+        """`history` and `candidates` are for pages that are a window of a stream."""
         self._pages = [page.upright() for page in pages]
-        self._bookmarks, self._stored, self._history = bookmarks, stored, history
+        self._bookmarks, self._stored, self._history, self._candidates = bookmarks, stored, history, candidates
 
     def _by_region(self, entries: Iterable[Entry]) -> dict[RegionId, Entry]:
         """A stored result names a region by its place."""
@@ -64,7 +65,7 @@ class Body:
 
     @cached_property
     def _contents(self) -> dict[RegionId, list[contents.Entry]]:
-        return contents.find_contents(self._kept)
+        return contents.find_contents(self._kept, self._candidates)
 
     @cached_property
     def flowing(self) -> list[UprightPage]:

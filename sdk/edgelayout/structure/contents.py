@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
 from edgelayout.results import HEADINGS, Block, BlockKind, Bookmark, Heading, Place, Region, RegionId, UprightPage
+from edgelayout.results.runs import with_target
 from edgelayout.structure.contents_levels import Nesting
 from edgelayout.structure.contents_lines import (
     Entry,
@@ -20,7 +21,7 @@ from edgelayout.structure.contents_lines import (
 )
 from edgelayout.structure.names import MAX_NAME_CHARACTERS, name_of
 
-__all__ = ["Entry", "Targets", "find_contents", "listed_headings"]
+__all__ = ["Candidates", "Entry", "Targets", "find_contents", "listed_headings"]
 
 # A contents page has at least this many entries, and this share of their page numbers does not fall.
 LEAST_ENTRIES, LEAST_RISING_SHARE = 3, 0.8
@@ -66,6 +67,22 @@ def _candidates(page: UprightPage, least: int) -> Found:
         lines = {region.id: read_lines(region) for region, _ in ending}
     found = {key: [*read_entries(own)] for key, own in lines.items()}
     return {key: own for key, own in found.items() if any(e.page_label or e.beside for e in own)}
+
+
+class Candidates:
+    """Remembers those of the last window of a stream, which overlaps the next."""
+
+    def __init__(self) -> None:
+        self._last: dict[Hashable, Found] = {}
+        self._own: dict[Hashable, Found] = {}
+
+    def next_window(self) -> None:
+        self._last, self._own = self._own, {}
+
+    def of(self, page: UprightPage, least: int) -> Found:
+        key = least, *[region.id for region in page.regions]
+        self._own[key] = found = self._last[key] if key in self._last else _candidates(page, least)
+        return found
 
 
 def _with_numbers_attached(page: UprightPage, numbers: Sequence[Region]) -> dict[RegionId, list[Line]]:
@@ -145,11 +162,11 @@ def _leaves_no_number(candidates: Found, found: Found) -> bool:
     return all(taken.isdisjoint(entry.beside) for key, own in candidates.items() if key not in found for entry in own)
 
 
-def find_contents(pages: Sequence[UprightPage]) -> Found:
+def find_contents(pages: Sequence[UprightPage], known: Candidates | None = None) -> Found:
     """Without leaders, headings, links or a title to show them for entries, lines that end in numbers are a table."""
     contents: Found = {}
     last_numbers: dict[int, int] = {}  # of each contents page
-    nesting = Nesting()
+    nesting, candidates_of = Nesting(), known.of if known else _candidates
 
     @cache
     def names() -> dict[str, int]:
@@ -160,7 +177,7 @@ def find_contents(pages: Sequence[UprightPage]) -> Found:
     for page in pages:
         last_number = last_numbers.get(page.index - 1)
         least = LEAST_ENTRIES if last_number is None else 1  # a few may be left over for the next page
-        if not (candidates := _candidates(page, least)):
+        if not (candidates := candidates_of(page, least)):
             continue
         announced = _announced(page, candidates, last_number)
         found = {
@@ -223,7 +240,7 @@ class Targets:
         heading = self._heading(entry)
         return Block(
             BlockKind.CONTENTS_ENTRY,
-            tuple([run if run.link or run.formula else run._replace(target=entry.link) for run in entry.runs]),
+            tuple([run if run.link or run.formula else with_target(run, entry.link) for run in entry.runs]),
             (place, *entry.beside),
             level=entry.level,
             starts=(len(entry.title),) * len(entry.beside),

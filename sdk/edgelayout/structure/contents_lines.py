@@ -1,13 +1,14 @@
 """The lines of a region, read as the entries of a contents page."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from edgelayout.results import Box, Destination, Label, Place, Region
-from edgelayout.results.runs import Styled, after, before, joined, without_overall_emphasis
+from edgelayout.results import Box, Destination, Label, Place, Region, Words
+from edgelayout.results.runs import Styled, before, joined, with_target, within, without_overall_emphasis
 from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import DECIMAL
 
@@ -27,6 +28,7 @@ _PAGE_LABEL = re.compile(
     r"|(?:(?<=[.·…‥_・]{2})|(?<=[.·…‥_・]{2} )|(?<=\. \. ))(?:[IVX]{1,5}|[A-Z\d]{1,2}-\d{1,3})$"
 )
 _LABEL_ENDS = frozenset("0123456789０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹ivxlIVX")
+_DIGIT = re.compile(r"\d")
 _LABEL_REACH = 8  # characters
 _NUMBERS_ONLY = re.compile(r"(?:[ .·…‥_・\n]*+(?:\d[\d.]{0,9}|[ivxl]{1,6})(?![^ \n]))++")
 
@@ -86,50 +88,60 @@ def page_labels(region: Region) -> list[str]:
     return labels if MAX_LINES * len(labels) > len(starts) else []
 
 
-def _gutter(texts: Sequence[str], boxes: Sequence[Sequence[float]], starts: Sequence[int]) -> float | None:
+class _Boxes:
+    """Those of a region's words, side by side. Each dot of a leader can be a word, so there are many."""
+
+    def __init__(self, words: Words) -> None:
+        sides = array("d", words.packed_boxes).tolist()
+        self.x0, self.y0, self.x1, self.y1 = (sides[side::4] for side in range(4))
+
+    def around(self, words: slice) -> Box:
+        return Box(min(self.x0[words]), min(self.y0[words]), max(self.x1[words]), max(self.y1[words]))
+
+
+def _gutter(texts: Sequence[str], boxes: _Boxes, rows: Sequence[slice]) -> float | None:
     """Where the page numbers of a first column end, if the title of a further entry follows some of them."""
     edges = Counter(
-        round(boxes[at][2])
-        for first, end in pairwise([0, *starts, len(texts)])
-        for at in range(first + 1, end - 2)
-        if texts[at].lstrip(_LEADER_SIGNS).isdecimal() and any(map(str.isalpha, "".join(texts[at + 1 : at + 3])))
+        round(boxes.x1[at])
+        for row in rows
+        if _DIGIT.search("".join(inner := texts[row.start + 1 : max(row.stop - 2, 0)]))
+        for at, text in enumerate(inner, row.start + 1)
+        if text.lstrip(_LEADER_SIGNS).isdecimal() and any(map(str.isalpha, texts[at + 1] + texts[at + 2]))
     )
     for edge, count in edges.most_common(1):
-        whole = _around(boxes)
-        is_central = abs(edge - (whole.x0 + whole.x1) / 2) < MOST_OFF_CENTRE * whole.width
-        if count >= LEAST_COLUMN_ENTRIES and is_central and not any(x0 < edge + 1 < x1 for x0, _, x1, _ in boxes):
+        left, right = min(boxes.x0), max(boxes.x1)
+        is_central = abs(edge - (left + right) / 2) < MOST_OFF_CENTRE * (right - left)
+        crossing = (x0 < edge + 1 < x1 for x0, x1 in zip(boxes.x0, boxes.x1, strict=True))
+        if count >= LEAST_COLUMN_ENTRIES and is_central and not any(crossing):
             return edge + 1
     return None
 
 
-def _around(boxes: Sequence[Sequence[float]]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))
-
-
 def read_lines(region: Region) -> list[Line]:
     """In reading order."""
-    spans, starts, runs = line_spans(region), region.words.line_starts, region.runs
-    texts, boxes = zip(*region.words.pairs(), strict=True)
-    rows = [range(first, end) for first, end in pairwise([0, *starts, len(texts)])]
-    if len(rows) != len(spans):
-        rows = [range(len(texts))] * len(spans)
-    columns = [(rows, spans)]
-    if region.text.replace("\n", " ") == region.words.text and (gutter := _gutter(texts, boxes, starts)):
+    spans, rows, runs = line_spans(region), region.words.lines(), region.runs
+    texts, boxes = region.words.text.split(" "), _Boxes(region.words)
+    is_as_printed = region.text.replace("\n", " ") == region.words.text
+    columns = [(rows if len(rows) == len(spans) else [slice(None)] * len(spans), spans)]
+    if is_as_printed and (gutter := _gutter(texts, boxes, rows)):
         offsets = [*accumulate((len(text) + 1 for text in texts), initial=0)]
-        cuts = [row.start + sum(x0 < gutter for x0, *_ in boxes[row.start : row.stop]) for row in rows]
-        lefts = [range(row.start, cut) for row, cut in zip(rows, cuts, strict=True) if cut > row.start]
-        rights = [range(cut, row.stop) for row, cut in zip(rows, cuts, strict=True) if cut < row.stop]
+        cuts = [row.start + sum(x0 < gutter for x0 in boxes.x0[row]) for row in rows]
+        lefts = [slice(row.start, cut) for row, cut in zip(rows, cuts, strict=True) if cut > row.start]
+        rights = [slice(cut, row.stop) for row, cut in zip(rows, cuts, strict=True) if cut < row.stop]
         columns = [(side, [(offsets[row.start], offsets[row.stop] - 1) for row in side]) for side in (lefts, rights)]
     lines = []
     for side, own_spans in columns:
-        bboxes = [_around(boxes[row.start : row.stop]) for row in side]
+        bboxes = [*map(boxes.around, side)]
         least = SHORT_LINE_SHARE * _around(bboxes).width
-        for (begin, end), bbox in zip(own_spans, bboxes, strict=True):
+        for (begin, end), own, bbox in zip(own_spans, within(runs, own_spans), bboxes, strict=True):
             if end > begin:
-                glue = " " if region.text[end : end + 1].isspace() else ""
-                lines.append(Line(before(after(runs, begin), end - begin), bbox, glue, bbox.width < least))
+                lines.append(Line(own, bbox, " " if region.text[end : end + 1].isspace() else "", bbox.width < least))
     return lines
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return Box(min(x0), min(y0), max(x1), max(y1))
 
 
 def attach(number: Line, place: Place, lines: Sequence[list[Line]]) -> bool:
@@ -153,7 +165,7 @@ def _entry(lines: Sequence[Line], cut: int = 0, page_label: str = "", has_leader
         runs = joined(runs, 0, above.glue, line.runs)
     title = before(runs, len(_text(runs)[: -cut or None].rstrip()))
     return Entry(
-        without_overall_emphasis(tuple([run._replace(target=None) for run in title])),
+        without_overall_emphasis(tuple([with_target(run, None) for run in title])),
         page_label,
         has_leader,
         link=next((run.target for run in runs if run.target), None),

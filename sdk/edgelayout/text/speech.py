@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from edgelayout.results import Block, BlockKind, Cell, Place, Run
 from edgelayout.results.markup import plain_text
-from edgelayout.results.runs import with_text
+from edgelayout.results.runs import within
 from edgelayout.structure.lists import is_bullet
 from edgelayout.structure.prose import ends_sentence, has_prose
 from edgelayout.text.boundaries import MARK, sentence_starts
@@ -117,17 +117,12 @@ def _starts(block: Block, text: str) -> Iterator[int]:
 
 
 def _sentences(block: Block) -> Iterator[Sentence]:
-    text, edges = _masked(block.runs), [0, *accumulate(len(run.text) for run in block.runs)]
-    marker, first = "" if is_bullet(block.marker) else f"{block.marker} ", 0
-    for start, end in pairwise(_starts(block, text)):
-        start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
-        while first < len(block.runs) and edges[first + 1] <= start:
-            first += 1
-        runs = []
-        for at in range(first, len(block.runs)):
-            if edges[at] >= end:
-                break
-            runs.append(with_text(block.runs[at], block.runs[at].text[max(start - edges[at], 0) : end - edges[at]]))
+    text, marker = _masked(block.runs), "" if is_bullet(block.marker) else f"{block.marker} "
+    spans = [
+        (end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()))
+        for start, end in pairwise(_starts(block, text))
+    ]
+    for (start, end), runs in zip(spans, within(block.runs, spans), strict=True):
         if start < end and (spoken := _spoken(runs)):
             yield Sentence(marker + spoken, block, start, end)
             marker = ""
