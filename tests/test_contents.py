@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pdfs import one_page, text
 from regions import document_of, region
 
+import edgelayout
 from edgelayout import BlockKind, Bookmark, Box, Destination, Label, Region, Run, Word
 from edgelayout.results import Styles, Words
 from edgelayout.structure.contents import find_contents, listed_headings
@@ -26,8 +28,8 @@ def rows(*lines, label=Label.TABLE):
                 words.append(Word(word, Box(x, y, x := x + CHARACTER_WIDTH * len(word), y + 10)))
                 x += CHARACTER_WIDTH
     bbox = Box(min(w.bbox.x0 for w in words), 200, max(w.bbox.x1 for w in words), words[-1].bbox.y1)
-    text = "".join(run.text for run in runs)
-    return Region(label, bbox, 1.0, text, Words.pack(words, starts[1:]), 10, None, Styles.pack(runs))
+    whole = "".join(run.text for run in runs)
+    return Region(label, bbox, 1.0, whole, Words.pack(words, starts[1:]), 10, None, Styles.pack(runs))
 
 
 def heading(text):
@@ -143,3 +145,14 @@ def test_entries_become_bookmarks_at_the_offset_that_a_heading_shows():
     pages = [page.upright() for page in document_of([heading("Contents"), rows(*lines)], [heading("Soil")]).pages]
     expected = [Bookmark("Soil", 0, 1), Bookmark("Trees", 0, 3), Bookmark("Harvest", 0, 7)]
     assert listed_headings(find_contents(pages), pages) == expected
+
+
+def test_page_numbers_that_rise_by_one_after_spaced_leaders_stay_with_their_entries():
+    names = [f"orchard.tool{letter}" for letter in "abcdefghijkl"]
+    lines = (
+        text(72, y, name) + "".join(text(x, y, ".") for x in range(160, 490, 9)) + text(500, y, str(557 + at))
+        for at, name in enumerate(names)
+        for y in [200 + LEADING * at]
+    )
+    blocks = edgelayout.analyze(one_page("".join(lines))).blocks
+    assert [(block.text, block.page_label) for block in blocks] == [(n, str(557 + at)) for at, n in enumerate(names)]

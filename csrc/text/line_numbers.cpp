@@ -35,6 +35,13 @@ int number_of(std::span<const Placed> glyphs) {
   return value;
 }
 
+// As an entry of a table of contents does, which is not the rest of a sentence even if it begins with a small letter.
+bool ends_in_leader(const Segment& segment) {
+  constexpr size_t kLeastDots = 4;
+  return segment.glyphs.size() >= kLeastDots && std::all_of(segment.glyphs.end() - kLeastDots, segment.glyphs.end(),
+                                                            [](const Placed& g) { return g.code == '.'; });
+}
+
 std::vector<Series> find_series(const std::vector<Segment>& segments) {
   std::vector<Series> all_series;
   for (int i = 0; i < static_cast<int>(segments.size()); ++i) {
@@ -100,7 +107,8 @@ bool counts_lines(const Series& series, const std::vector<Segment>& segments, co
     if (is_apart) continue;
     const Category first = category(segment->glyphs[0].code);
     const bool is_prose = segment->glyphs.size() >= kLeastProseGlyphs;
-    ++lines, prose += is_prose, continued += is_prose && (first == Category::kLower || first == Category::kLetter);
+    const bool may_go_on = (first == Category::kLower || first == Category::kLetter) && !ends_in_leader(*segment);
+    ++lines, prose += is_prose, continued += is_prose && may_go_on;
   }
   // Items and references with a number each run over more lines than they have numbers.
   if (!prose || 10 * crossing > lines || (series.step == 1 && 4 * prose > 5 * count)) return false;

@@ -22,6 +22,8 @@ constexpr int kMaxDropCaps = 64;
 
 bool is_wide_gap(const Content& content, const GlyphChain& line, size_t i) {
   const Placed &last = line.glyphs[i - 1], &next = line.glyphs[i];
+  // TeX sets the dots of leaders half an em apart, and aligns them from line to line.
+  if (last.code == '.' && next.code == '.') return false;
   return next.flags & kWordStart && next.start - last.end > kNarrowGutterEm * line.size &&
          !(content.span(next).flags & kMonospace) && !(i == 1 && is_bullet(last.code)) && !is_cjk(next.code);
 }
