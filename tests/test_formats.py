@@ -287,12 +287,12 @@ def test_code_cannot_leave_its_fence():
 
 
 @pytest.mark.parametrize("name", ["markdown", "html"])
-def test_pictures_and_formulas_become_images_in_the_folder_given(name, tmp_path):
+def test_pictures_become_images_in_the_folder_given(name, tmp_path):
     output = getattr(edgelayout.analyze(SAMPLE), f"to_{name}")(tmp_path / "my images", base=tmp_path)
     images = list(lxml.html.fromstring(output if name == "html" else MARKDOWN.render(output)).iter("img"))
-    assert len(images) == len(list((tmp_path / "my images").iterdir())) == 2
-    assert "2019" in images[1].get("alt")
-    with Image.open(tmp_path / images[1].get("src").replace("%20", " ")) as chart:
+    assert len(images) == len(list((tmp_path / "my images").iterdir())) == 1
+    assert "2019" in images[0].get("alt")
+    with Image.open(tmp_path / images[0].get("src").replace("%20", " ")) as chart:
         assert chart.size == pytest.approx((430, 280), abs=30)
         assert (79, 138, 91) in {color for _, color in chart.getcolors(10**6)}
 
@@ -300,7 +300,7 @@ def test_pictures_and_formulas_become_images_in_the_folder_given(name, tmp_path)
 def test_images_of_a_result_from_bytes_need_the_open_file():
     with edgelayout.open(SAMPLE.read_bytes()) as pdf:
         document = pdf.analyze()
-        assert document.to_html(images=True, pdf=pdf).count("data:image/png") == 2
+        assert document.to_html(images=True, pdf=pdf).count("data:image/png") == 1
     with pytest.raises(ValueError, match="Pass pdf="):
         document.to_html(images=True)
 

@@ -112,6 +112,16 @@ def test_so_does_the_callers_own_pymupdf_document():
     assert_is_the_book(edgelayout.open(pymupdf.open(stream=book().save()), backend="pymupdf"))
 
 
+@pytest.mark.parametrize("has_note", [False, True])
+def test_a_relative_address_has_the_files_base_whatever_other_annotations_the_page_has(has_note):
+    maker = pages()
+    maker.pdf.Root.URI = Dictionary(Base="https://example.org/")
+    add_link(maker, A=Dictionary(S=Name.URI, URI="clay.html"))
+    if has_note:
+        maker.pdf.pages[0].Annots.append(annotation(maker, "Text", (400, 90, 420, 110)))
+    assert [link.url for link in edgelayout.analyze(maker.save()).pages[0].links] == ["https://example.org/clay.html"]
+
+
 def test_a_file_that_says_nothing_has_nothing():
     with edgelayout.open(pages(1).save()) as pdf:
         assert (pdf.bookmarks, pdf.metadata, pdf.page_labels, pdf[0].links) == ((), Metadata(), (None,), ())

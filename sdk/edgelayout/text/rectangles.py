@@ -174,9 +174,9 @@ def cell_rectangles(block: Block, cell: Cell, pages: PagesByIndex, start: int, e
     """For a range of the text of the cell's runs."""
     prints = []
     for place in cell.places or ([Place(block.places[0].page, cell.bbox)] if cell.bbox else []):
-        page = _page(pages, place.page)
-        tables = (_region_at(page, own.bbox) for own in block.places if own.page == page.index)
-        prints += [_Print(page, table, place.bbox) for table in tables if table and table.words]
+        for own in block.places:
+            if own.page == place.page and (table := _region_at(page := _page(pages, own.page), own.bbox)):
+                prints.append(_Print(page, table, place.bbox))
     yield from (
         _Range.of(cell.runs, start, end).places(prints)
         if any(part.text for part in prints)

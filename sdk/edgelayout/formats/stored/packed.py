@@ -150,6 +150,9 @@ def _parts(read: Callable[[int], bytes]) -> dict[str, tuple[Any, ...]]:
         with collector_paused():
             part, records = untracked(_records(content))
         parts.get(part, []).extend(records)
+    indices = {page.index for page in parts["pages"]}
+    if not indices.issuperset([place.page for block in parts["blocks"] for place in block.places]):
+        raise Malformed("a block lies on a page that it does not have")
     return {part: untracked(tuple(records)) for part, records in parts.items()}
 
 
