@@ -143,7 +143,7 @@ def test_a_short_line_without_a_page_is_not_the_start_of_the_next_entry():
 def test_entries_become_bookmarks_at_the_offset_that_a_heading_shows():
     lines = [*PLAIN, [(72, "Figure 1 The slope"), (500, "9")]]
     pages = [page.upright() for page in document_of([heading("Contents"), rows(*lines)], [heading("Soil")]).pages]
-    expected = [Bookmark("Soil", 0, 1), Bookmark("Trees", 0, 3), Bookmark("Harvest", 0, 7)]
+    expected = [Bookmark("Soil", 1, 1), Bookmark("Trees", 1, 3), Bookmark("Harvest", 1, 7)]
     assert listed_headings(find_contents(pages), pages) == expected
 
 

@@ -41,6 +41,7 @@ def levels(*regions, bookmarks=()):
         (["1.0 Soil", "1.1.CLAY", "2.0 Trees"], [1, 2, 1]),
         (["II. Soil", "2.1 Clay", "Trees", "3.1 Stocks"], [1, 2, 1, 2]),
         ([("Soil", 16, "b"), "1. Dig", "2. Lime", ("Trees", 16, "b"), "3. Stake", "3.1 Ties"], [1, 2, 2, 1, 2, 3]),
+        ([("Soil", 16, "b"), "1. Dig", "2. Lime", "Tools", "1. Spades", ("Trees", 16, "b")], [1, 2, 2, 2, 2, 1]),
         ([("Contents", 16, "b"), "1. Dig", "2. Lime"], [1, 1, 1]),
         (["1 Soil", "2 Trees", "Appendix A", ("1. Name", 10, "b"), ("2. Plot", 10, "b")], [1, 1, 1, 2, 2]),
         (["A. Soil", "i. Clay", "ii. Chalk", "B. Trees"], [1, 2, 2, 1]),

@@ -201,19 +201,19 @@ def find_contents(pages: Sequence[UprightPage], known: Candidates | None = None)
 
 
 def listed_headings(contents: Mapping[RegionId, Sequence[Entry]], pages: Sequence[UprightPage]) -> list[Bookmark]:
-    """The entries that name sections and whose pages can be told. Their levels are all 0 if the contents are flat."""
+    """The entries that name sections and whose pages can be told."""
     entries = [entry for own in contents.values() for entry in own if not _CAPTION.match(entry.title)]
     if not entries:
         return []
     labelled = {page.displayed.label: page.index for page in pages}
-    offset, is_flat = _page_offset(entries, pages), not any(entry.level for entry in entries)
+    offset = _page_offset(entries, pages)
     listed = []
     for entry in entries:
         index = entry.link.page if entry.link else labelled.get(entry.page_label)
         if index is None and offset is not None and entry.page_label.isdecimal():
             index = int(entry.page_label) + offset
         if index is not None and index >= 0:
-            listed.append(Bookmark(entry.title, 0 if is_flat else entry.level + 1, index))
+            listed.append(Bookmark(entry.title, entry.level + 1, index))
     return listed
 
 

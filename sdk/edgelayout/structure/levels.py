@@ -107,6 +107,9 @@ def _printed_numbers(entries: Sequence[Entry]) -> Iterator[_Number]:
 def _numbers(entries: Sequence[Entry]) -> list[_Number]:
     """Where 2.1 comes without a 2, the greatest heading before it is that: "II.", "Chapter Two", or a drawn number."""
     numbers, last = [*_printed_numbers(entries)], -1
+    if all(number.depth < 2 for number in numbers) and numbers.count(_Number(parts=("1",))) > 1:
+        # Numbers that begin anew and have no parts count points within sections, as "a)" does.
+        return [_Number("digit") if number.depth else number for number in numbers]
     for at, (_, parts) in enumerate(numbers):
         if parts[1:] == ("1",) and (last < 0 or numbers[last].parts[0] != parts[0]):
             before = (row for row in range(last + 1, at) if entries[row].level != 0)

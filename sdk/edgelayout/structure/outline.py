@@ -8,7 +8,6 @@ from edgelayout.results import HEADINGS, Bookmark, Heading, HeadingSource, Label
 from edgelayout.structure.bookmarks import find_bookmarked
 from edgelayout.structure.contents import Entry as ContentsEntry
 from edgelayout.structure.contents import listed_headings
-from edgelayout.structure.headings import MAX_HEADING_CHARACTERS as MAX_HEADING_CHARACTERS
 from edgelayout.structure.headings import Candidate, find_candidates
 from edgelayout.structure.levels import Entry, Look, find_levels
 from edgelayout.structure.names import DECIMAL
