@@ -43,7 +43,13 @@ class Generator:
 
     def index(self, depth):
         letter, number = self.letter(), self.rng.choice(NUMBERS)
-        forms = [letter, letter, number, _form("#+#", "# + #", letter, number), _form("# #", "# #", letter, self.letter())]
+        forms = [
+            letter,
+            letter,
+            number,
+            _form("#+#", "# + #", letter, number),
+            _form("# #", "# #", letter, self.letter()),
+        ]
         if depth:
             forms += [_form("#_{#}", "#_(#)", letter, number), _form("#^{#}", "#^(#)", letter, self.letter())]
         return self.rng.choice(forms)
@@ -96,7 +102,9 @@ class Generator:
             [self.relation(2)] * 7
             + [
                 _form(r"#=\begin{pmatrix}#&#\\#&#\\#&#\end{pmatrix}", "# = mat(#, #; #, #; #, #)", left, *cells),
-                _form(r"#=\begin{cases}#&#>0\\#&#<0\end{cases}", "# = cases(# quad & # > 0, # & # < 0)", left, *cells[:4]),
+                _form(
+                    r"#=\begin{cases}#&#>0\\#&#<0\end{cases}", "# = cases(# quad & # > 0, # & # < 0)", left, *cells[:4]
+                ),
                 _form(r"#=\binom{#}{#}", "# = binom(#, #)", left, *cells[:2]),
                 _form(r"\begin{aligned}#&=#\\&\leq #\end{aligned}", r"# &= # \ &<= #", left, self.sum(1), self.sum(1)),
             ]
@@ -123,7 +131,9 @@ def typeset_with_typst(pairs):
 
 def typeset_with_tex(pairs, folder, preamble=""):
     body = "".join(f"{BEFORE} ${inline.latex}$ {BETWEEN}\n\\[ {shown.latex} \\]\n\n" for inline, shown in pairs)
-    head = rf"\documentclass[11pt]{{article}}\usepackage{{amsmath,amssymb}}{preamble}\relpenalty=10000\binoppenalty=10000"
+    head = (
+        rf"\documentclass[11pt]{{article}}\usepackage{{amsmath,amssymb}}{preamble}\relpenalty=10000\binoppenalty=10000"
+    )
     (folder / "page.tex").write_text(f"{head}\n\\begin{{document}}\n{body}{BEFORE} all is well.\n\\end{{document}}\n")
     subprocess.run(["pdflatex", "-interaction=batchmode", "page.tex"], cwd=folder, check=True, capture_output=True)
     return (folder / "page.pdf").read_bytes()

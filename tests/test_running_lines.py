@@ -48,6 +48,17 @@ def test_a_footer_with_the_page_number_is_known_at_any_height():
     assert texts(document_of(*numbered)) == [PROSE] * 4
 
 
+def test_roman_page_numbers_count_the_pages_as_others_do():
+    pages = ([region(Label.TEXT, number, x=520, y=60, width=20), BODY] for number in ("viii", "ix", "x", "xi"))
+    assert reasons(document_of(*pages)) == [Reason.PAGE_NUMBER] * 4
+
+
+def test_the_label_that_the_file_gives_a_page_is_its_number_even_on_one_page():
+    (page,) = document_of([region(Label.TEXT, "xiv", x=520, y=60, width=20), BODY]).pages
+    assert reasons(Document((replace(page, label="xiv"),))) == [Reason.PAGE_NUMBER]
+    assert reasons(Document((replace(page, label="3"),))) == []
+
+
 def test_a_running_head_that_changes_with_the_section_stays_out():
     names = ("Soil", "Trees", "Frost")
     assert texts(document_of(*([region(HEADER, name, y=40), BODY] for name in names))) == [PROSE] * 3

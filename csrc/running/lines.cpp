@@ -53,8 +53,26 @@ void place(Line& line, const Block& block) {
   if (is_beside || is_sideways) line.depth = std::min({across, 1 - across, line.depth});
 }
 
+// Of a text such as "xix", which numbers a page of the front matter. 0 for any other text.
+int roman_value(std::u32string_view text) {
+  constexpr std::u32string_view kNumerals = U"ivxl";
+  constexpr int kValues[] = {1, 5, 10, 50};
+  int total = 0, last = 0;
+  for (const char32_t code : text) {
+    const size_t at = kNumerals.find(code | 0x20);  // blind to case
+    if (at == kNumerals.npos) return 0;
+    total += kValues[at] - (last < kValues[at] ? 2 * last : 0);
+    last = kValues[at];
+  }
+  return total;
+}
+
 void read_numbers(Line& line) {
   constexpr int kLargest = 100'000'000;
+  if (const int value = roman_value(line.region->text)) {
+    line.numbers = {value}, line.words = hashed(line.words, '0');
+    return;
+  }
   bool is_in_number = false;
   for (const char32_t code : line.region->text) {
     const bool is_digit = code >= '0' && code <= '9';

@@ -5,6 +5,7 @@ from pdfs import SAMPLE
 
 import edgelayout
 from edgelayout.structure import network as structure_network
+from edgelayout.structure import running
 from edgelayout.structure.paper import network as paper_network
 from edgelayout.structure.tables import network
 from export.recipes import runner
@@ -12,7 +13,7 @@ from export.recipes.__main__ import main
 from export.recipes.book import Book
 
 MODELS = sorted(folder.name for folder in network.FOLDER.parent.iterdir())
-HELPERS = {"tables": network, "structure": structure_network, "paper": paper_network}
+HELPERS = {"tables": network, "structure": structure_network, "paper": paper_network, "running": running}
 RECIPE = """
 sources.raw = {holds = "pages", url = "a shelf", version = "1"}
 steps."part-%" = "cut @raw --part % --size $size"

@@ -82,7 +82,10 @@ class _Candidate:
             return Reason.RECURS if self._is_near_edge and line.copies >= (1 if region.artifact else 2) else None
         # Page sets call an article's imprint text or a footnote, so the network cannot learn that it goes.
         is_fine_print = self._is_imprint() or (self._is_small and region.artifact)
-        is_believed = self._odds > (LEAST_ODDS if self._is_labelled or self._is_small or region.artifact else SURE_ODDS)
+        is_page_label = region.text == self._page.displayed.label and self._is_near_edge and line.is_outside
+        is_believed = is_page_label or self._odds > (
+            LEAST_ODDS if self._is_labelled or self._is_small or region.artifact else SURE_ODDS
+        )
         reason = self._evidence() if is_believed or (is_fine_print and self._is_near_edge and line.is_outside) else None
         # A large number on one page only is a chapter's.
         if reason == Reason.PAGE_NUMBER and (not self._is_large(region) or (self._is_labelled and not self._is_stray)):
@@ -96,7 +99,8 @@ class _Candidate:
             return Reason.IN_MARGIN if self._is_imprint() else None
         # A running head that names the section has others in its place on the pages around it.
         recurs = line.recurs or line.twins > 1
-        if (recurs or self._is_labelled or region.artifact) and _PAGE_NUMBER.fullmatch(region.text):
+        is_named = self._is_labelled or region.artifact or region.text == self._page.displayed.label
+        if (recurs or is_named) and _PAGE_NUMBER.fullmatch(region.text):
             return Reason.PAGE_NUMBER
         if recurs or region.artifact:
             return Reason.RECURS if recurs else Reason.ARTIFACT
