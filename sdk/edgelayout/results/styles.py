@@ -90,21 +90,20 @@ class Styles(NamedTuple):
         if len(stretches) <= 1 and not any(code for _, code in stretches):
             return (Run(text),) if text else ()
         runs: list[Run] = []
+        last: tuple[object, ...] = ()
         for part, code in stretches:
-            if code >= FIRST_FORMULA:
-                runs.append(self._formula_run(part, code))
-                continue
-            number, bits = divmod(code, FIRST_LINK)
-            style = _linked_style(bits, self.links[number - 1]) if number else _BY_BITS[bits]
-            # A link that was refused, or one that goes on in the next line.
-            goes_on = self.links and runs and runs[-1][1:] == style
+            style = _BY_BITS[code] if code < FIRST_LINK else self._style(code, len(part))
+            # Codes can differ where styles do not: a link was refused, or goes on in the next line.
+            goes_on = style == last and not runs[-1].formula
             # A page can have hundreds of runs, and `Run(...)` takes twice as long.
             runs.append(tuple.__new__(Run, (runs.pop().text + part if goes_on else part, *style)))
+            last = style
         return tuple(runs)
 
-    def _formula_run(self, text: str, code: int) -> Run:
-        """A part of a formula, such as a table's cell may get, is only text."""
+    def _style(self, code: int, length: int) -> tuple[object, ...]:
+        """Of a link or a formula. A part of a formula, such as a table's cell may get, is only text."""
+        if code < FIRST_FORMULA:
+            number, bits = divmod(code, FIRST_LINK)
+            return _linked_style(bits, self.links[number - 1])
         formula = self.formulas[(code - FIRST_FORMULA) // FIRST_LINK]
-        return (
-            tuple.__new__(Run, (text, *_BEFORE_FORMULA, formula, None)) if len(text) == len(formula.text) else Run(text)
-        )
+        return (*_BEFORE_FORMULA, formula, None) if length == len(formula.text) else _BY_BITS[0]

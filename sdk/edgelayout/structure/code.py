@@ -12,6 +12,7 @@ from edgelayout.structure.lists import split_marker
 from edgelayout.structure.passage import Passage
 
 LEAST_MONOSPACE_SHARE = 0.9
+_PROSE_STYLES = "".join(chr(style) for style in range(FIRST_LINK) if not style & CODE)
 # Prose has almost none of these; code has one in every ten or twenty characters.
 _CODE_SIGNS = re.compile(r"[{}\[\]<>=_\\#|]|\w\(")
 _NUMBERED_LINES = re.compile(r"\d+:?(?: .*)?(?:\n\d+:?(?: .*)?)+")
@@ -35,10 +36,9 @@ def _monospace_share(styles: str) -> float:
     return sum(styles.count(style) for style in set(styles[::7]) if ord(style) & CODE) / max(len(styles), 1)
 
 
-def is_typewritten(page_styles: Sequence[str]) -> bool:
-    """On a page set wholly in a monospaced font, that font says nothing."""
-    sample = "".join([styles[::16] for styles in page_styles])
-    return _monospace_share(sample) >= LEAST_MONOSPACE_SHARE
+def _has_monospace(styles: str) -> bool:
+    """Most text is plain, and most other text has no style but its fonts'."""
+    return bool(rest := styles.strip(_PROSE_STYLES)) and any(ord(style) & CODE for style in rest)
 
 
 def _has_signs(text: str) -> bool:
@@ -65,7 +65,7 @@ def _is_mixed_listing(text: str, styles: str) -> bool:
 
 
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
-    if not any(ord(style) & CODE for style in set(styles[:: 1 + len(styles) // 12])):
+    if not _has_monospace(styles[:: 1 + len(styles) // 12]):
         return False
     # A listing has no styles, so it could not show what is deleted or raised, nor a link.
     kept = "".join([codes for _, codes in _statements(text, styles)])
