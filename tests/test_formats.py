@@ -20,7 +20,8 @@ from pycocotools.coco import COCO
 from regions import document_of, region
 
 import edgelayout
-from edgelayout import Artifact, Cell, Document, Label, Run, Table
+from edgelayout import Artifact, Cell, Document, Label, Run, Table, _core
+from edgelayout.results import Words
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
 PIECES = [*"\\`*_<>[]()!#&|~$:;-+=.", "a", "1", " ", "amp", "<b>", "**", "---", "```", "1. ", "[x]: y", "^"]
@@ -278,6 +279,18 @@ def test_a_table_gives_rows_and_a_data_frame():
     table = Table([*header, Cell(2, 0, "Top"), Cell(2, 1, "61"), Cell(2, 2, "58")])
     assert table.to_rows() == [["Row", "Yield", ""], ["", "Mild", "Frost"], ["Top", "61", "58"]]
     assert table.to_pandas()["Yield", "Frost"].tolist() == ["58"]
+
+
+TEXTS = st.text(st.characters(exclude_categories=()))
+PLAIN_DATA = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.integers().map(lambda n: n / 100) | TEXTS,
+    lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(TEXTS, inner),
+)
+
+
+@given(PLAIN_DATA)
+def test_json_is_written_as_python_writes_it(value):
+    assert _core.to_json(value, Words) == json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def test_code_cannot_leave_its_fence():

@@ -1,9 +1,7 @@
 """A result as JSON. schema.json, beside the package's modules, describes it."""
 
-import json
 from collections.abc import Sequence
 from functools import lru_cache
-from json.encoder import encode_basestring
 from typing import Any
 
 from edgelayout import _core
@@ -16,13 +14,9 @@ SCHEMA_VERSION = 1
 # Before regions had the key `artifact`, a watermark or line numbers showed only as a page header with this score.
 SCORE_BY_RULE = 0.5
 
-_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
-
-def _words(words: Words) -> str:
-    texts = encode_basestring(words.text)[1:-1].encode(errors="surrogatepass")
-    roles = [*map(encode_basestring, words.roles)]
-    return _core.words_json(texts, words.packed_boxes, roles).decode(errors="surrogatepass")
+def _dumps(value: object) -> str:
+    return _core.to_json(value, Words)
 
 
 @lru_cache(maxsize=1024)
@@ -31,7 +25,7 @@ def _style(style: tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _runs(runs: Sequence[Run]) -> list[dict[str, Any]]:
-    return [{"text": run.text, **_style(run.style)} for run in runs]
+    return [{"text": run.text, **_style(run[1:])} for run in runs]
 
 
 def _cell(cell: Cell) -> dict[str, Any]:
@@ -45,7 +39,7 @@ def _cell(cell: Cell) -> dict[str, Any]:
     return row | {"runs": _runs(cell.styled)} if cell.styled else row
 
 
-def _region(region: Region) -> str:
+def _region(region: Region) -> dict[str, Any]:
     always = {"label": region.label, "font_size": region.font_size, "font": region.font}
     row = records_of(Region).to_row(region, always, without=("words", "styles", "table", "id"))
     if region.words.line_starts:
@@ -57,19 +51,15 @@ def _region(region: Region) -> str:
         row["cells"] = [*map(_cell, region.table.cells)]
     if (region.label, region.score) == (Label.PAGE_HEADER, SCORE_BY_RULE):
         row["artifact"] = region.artifact
-    return _with_key(row, "words", _words(region.words))
+    row["words"] = region.words
+    return row
 
 
 def _page(page: Page) -> str:
     row = records_of(Page).to_row(page, without=("regions",)) | {"needs_ocr": page.needs_ocr, "error": page.error}
     if page.needs_ocr or page.notice or page.angle:
         row |= {"notice": page.notice, "angle": page.angle}
-    return _with_key(row, "regions", f"[{','.join([_region(region) for region in page.regions])}]")
-
-
-def _with_key(row: dict[str, Any], key: str, written: str) -> str:
-    """The object in JSON, with one more key, whose value is JSON already."""
-    return f'{_dumps(row)[:-1]},"{key}":{written}}}'
+    return _dumps(row | {"regions": [*map(_region, page.regions)]})
 
 
 def _paper(paper: Paper) -> dict[str, Any]:
@@ -89,4 +79,6 @@ def to_json(result: Result) -> str:
     }
     row = {"schema_version": SCHEMA_VERSION, "outline": [*map(records_of(Heading).to_row, result.outline)]}
     row |= {key: value for key, value in optional.items() if value}
-    return _with_key(row, "pages", f"[{','.join([_page(page) for page in result.pages])}]") + "\n"
+    # Page by page, so that other threads get their turn.
+    pages = [piece for page in result.pages for piece in (",", _page(page))]
+    return "".join([_dumps(row).removesuffix("}"), ',"pages":[', *pages[1:], "]}\n"])

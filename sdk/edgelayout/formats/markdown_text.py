@@ -5,22 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
+from edgelayout._core import escape_markdown
 from edgelayout.results import Run
 from edgelayout.results.formula import Formula
 
-# "$" starts mathematics on GitHub. Brackets are harmless unless "(", ":" or "^" makes them a link or a footnote, so
-# citations stay readable.
-_INLINE = re.compile(
-    # Starting with the set of all candidates lets the engine skip over ordinary text.
-    r"""[\\`*<~|$_&(:^\[] (?:
-        (?<=[\\`*<~|$])
-      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )  # not inside a word
-      | (?<=&) (?=\#?\w+;)
-      | (?<=\][(:]) | (?<=\[)(?=\^) | (?<=\^\[)
-    )""",
-    re.VERBOSE,
-)
-_INLINE_AND_BRACKETS = re.compile(_INLINE.pattern + r"|[\[\]]", re.VERBOSE)
 _ENTITY = re.compile(r"&#?\w+;")
 _BLOCK_START = re.compile(r"[#>]|[-+](?=\s|$)|[-=:][-=:\s]*$|\[(?=[ xX]\]|!)|\d{1,9}([.)])(?=\s|$)")
 # GitHub makes a link of a bare address, up to the next space or "<" and without the punctuation at its end. It takes
@@ -36,7 +24,7 @@ def _with_backslash(sign: re.Match[str]) -> str:
 
 
 def escape(text: str) -> str:
-    return _INLINE.sub(_with_backslash, text)
+    return escape_markdown(text, False)
 
 
 def _address(found: re.Match[str], is_followed: bool) -> str:
@@ -73,7 +61,7 @@ def escape_prose(text: str, is_followed: bool = False, escape: Callable[[str], s
 
 def escape_with_brackets(text: str) -> str:
     """For the text of a link or an image."""
-    return text if text.isalnum() else _INLINE_AND_BRACKETS.sub(_with_backslash, text)
+    return escape_markdown(text, True)
 
 
 def as_line(markdown: str) -> str:
@@ -139,13 +127,12 @@ def _without_bars(run: Run, formula: Formula) -> Run:
 def _run(runs: Sequence[Run], at: int) -> str:
     run = runs[at]
     text, head, tail = run.text, "", ""
-    if not run.is_plain:
-        if formula := run.formula:
-            return f"${formula.latex}$ {escape(formula.number)}" if formula.number else f"${formula.latex}$"
-        if run.note:
-            return f"[^{run.note}]"
-        if core := text.strip():
-            return text.replace(core, _styled(core, runs, at), 1)
+    if formula := run.formula:
+        return f"${formula.latex}$ {escape(formula.number)}" if formula.number else f"${formula.latex}$"
+    if run.note:
+        return f"[^{run.note}]"
+    if any(run[1:]) and (core := text.strip()):
+        return text.replace(core, _styled(core, runs, at), 1)
     # At its ends, plain text could join the brackets of a footnote or a link.
     if at and text[0] in "(:[" and runs[at - 1].note:
         head, text = "\\" + text[0], text[1:]

@@ -10,6 +10,7 @@ from edgelayout.results.styles import Run
 
 Styled = tuple[Run, ...]
 
+_LINK = Run._fields.index("link")
 _STYLE = itemgetter(slice(1, None))
 _AFTER_FONTS = itemgetter(slice(Run._fields.index("superscript"), None))
 
@@ -24,6 +25,11 @@ def with_text(run: Run, text: str) -> Run:
 def with_target(run: Run, target: Destination | None) -> Run:
     """As `_replace`. The target is a run's last field."""
     return run if run.target is target else tuple.__new__(Run, (*run[:-1], target))
+
+
+def with_link(run: Run, address: str | None) -> Run:
+    """With that `link` in place of its `target`."""
+    return tuple.__new__(Run, (*run[:_LINK], address, *run[_LINK + 1 : -1], None))
 
 
 def within(runs: Styled, spans: Iterable[tuple[int, int]]) -> Iterator[Styled]:

@@ -8,8 +8,9 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from edgelayout.characters import CJK, THAI
+from edgelayout.characters import BULLETS, CJK, THAI
 from edgelayout.results import Block, BlockKind, Cell, Place, Run
+from edgelayout.results.collector import collector_paused
 from edgelayout.structure.lists import is_bullet
 from edgelayout.text.folding import DASH, fold, folded_lengths
 from edgelayout.text.rectangles import PagesByIndex, block_rectangles, cell_rectangles
@@ -53,13 +54,18 @@ def _joint(last: str, gap: str, following: str) -> str:
             return "-*+"
         return rf"[-{DASH}\s{_MARKS}]{'+' if gap.isspace() else '*'}"
     if gap:
-        return rf"[\s{_MARKS}]+"
+        # Text that is copied from a page has a space where a line ends, also within an address.
+        is_needed = (last.isalnum() and following.isalnum()) or (last in ".," and following.isdigit())
+        return rf"[\s{_MARKS}]{'+' if is_needed else '*'}" if last not in ("-", DASH) else rf"[-\s{_MARKS}]*"
     if last in ("-", DASH):
         return "-?"  # which stands for the end of a line
     return "" if following.isalnum() else f"[{_MARKS}]*"
 
 
 def _pattern(query: str, marks: Container[str]) -> re.Pattern[str] | None:
+    first, _, rest = query.strip().partition(" ")
+    # A copied list item begins with its bullet, which is no part of a block's text.
+    query = rest if rest and first in BULLETS and not first.isascii() else query
     steps = _STEP.findall(fold(unicodedata.normalize("NFKC", query)))
     joints = [_joint(last, gap, following) for (last, gap), (following, _) in pairwise(steps)]
     parts = (_character(character, marks) + joint for (character, _), joint in zip(steps, [*joints, ""], strict=False))
@@ -111,8 +117,11 @@ class Index:
     def find(self, query: str) -> tuple["Hit", ...]:
         if not isinstance(query, str):
             raise TypeError(f"A query is a string, not {type(query).__name__}.")
-        pattern = _pattern(query, self._marks)
-        return tuple([Hit(self, found.span()) for found in pattern.finditer(self._text)]) if pattern else ()
+        if not (pattern := _pattern(query, self._marks)):
+            return ()
+        # A common word has tens of thousands of hits, and making them would start a full collection.
+        with collector_paused():
+            return tuple([Hit(self, found.span()) for found in pattern.finditer(self._text)])
 
     def spans(self, begin: int, stop: int) -> Iterator[Span]:
         """For a range of the folded string. A span within a block's marker has negative offsets."""

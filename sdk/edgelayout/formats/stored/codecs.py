@@ -295,7 +295,7 @@ class Records(Codec):
         else:
             self._defaults = kind._field_defaults
             self._make = lambda *columns: map(tuple.__new__, repeat(kind), zip(*columns, strict=True))
-        self._names = [*types]
+        self._names, self._writers = [*types], cache(self._find_writers)
         self._codecs = {
             name: own.get(name) or codec_of(types[name]) for name in types if (kind, name) not in _NOT_STORED
         }
@@ -320,14 +320,14 @@ class Records(Codec):
     def to_row(self, value: Any, given: Mapping[str, Any] = {}, without: Iterable[str] = ()) -> dict[str, Any]:
         """`given` has keys that the caller has written, and `without` names the fields that it stores in other ways."""
         row = dict(given)
-        for name, codec in self._codecs.items():
-            if (
-                name not in row
-                and name not in without
-                and (own := getattr(value, name)) != self._defaults.get(name, _ABSENT)
-            ):
-                row[name] = codec.to_row(own)
+        for name, default, write in self._writers(*given, *without):
+            if (own := getattr(value, name)) != default:
+                row[name] = write(own)
         return row
+
+    def _find_writers(self, *skipped: str) -> list[tuple[str, Any, Callable[[Any], Any]]]:
+        names = (name for name in self._codecs if name not in skipped)
+        return [(name, self._defaults.get(name, _ABSENT), self._codecs[name].to_row) for name in names]
 
     def from_rows(self, rows: Values, **given: Values) -> Values:
         """`given` has the columns that the caller has read."""
