@@ -63,6 +63,12 @@ def test_a_mark_in_a_cell_is_tied():
     assert "Trees[^1-1]" in markdown and "[^1-1]: With pears." in markdown
 
 
+def test_notes_under_a_table_are_notes_wherever_the_table_stands():
+    table = region(Label.TABLE, marked("Trees", 1, " Hedges", 2), y=100, table=Table([]))
+    first, second = (small(Label.TEXT, marked(n, "With pears."), 110 + 12 * n) for n in (1, 2))
+    assert [mark for mark, *_ in notes([table, first, second, region(Label.TEXT, "It rained.")])] == ["1", "2"]
+
+
 def test_a_mark_alone_on_its_line_belongs_to_the_note_under_it():
     lines = small(Label.FOOTNOTE, "1"), small(Label.FOOTNOTE, "https://example.org/pears", 710)
     assert notes([BODY, *lines]) == [("1", "https://example.org/pears", True)]

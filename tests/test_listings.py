@@ -44,6 +44,11 @@ def test_a_listing_goes_on_over_the_page():
     assert listings([code("if ripe:", 0, 30)], [code("pick()", 4)]) == ["if ripe:\n    pick()"]
 
 
+def test_a_footnote_does_not_cut_a_listing():
+    note = region(Label.FOOTNOTE, "1 In a dry year.", y=700, size=8)
+    assert listings([code("if ripe:", 0, 30), note], [code("pick()", 4)]) == ["if ripe:\n    pick()"]
+
+
 def test_another_margin_on_the_next_page_is_no_indentation():
     assert listings([code("wash()", 0, 30)], [code("mill()", 5.5)]) == ["wash()\nmill()"]
 

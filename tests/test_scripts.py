@@ -64,6 +64,13 @@ def test_right_to_left_columns_are_read_from_the_right():
     assert text_of(maker.page("".join(rows)).save()) == " ".join([right] * 8 + [left] * 8)
 
 
+def test_a_word_that_is_set_into_the_blank_half_of_a_comma_follows_without_a_space(backend):
+    maker = Maker()
+    encode = maker.unicode_font("港の壁は，石を積んで", advance=1000)
+    halves = text(150, 200, encode("港の壁は，"), 12, "U") + text(204, 200, encode("石を積んで"), 12, "U")
+    assert text_of(maker.page(halves).save(), backend=backend) == "港の壁は，石を積んで"
+
+
 @pytest.mark.parametrize("vertical", [False, True])
 def test_japanese_set_glyph_by_glyph_joins_without_spaces(vertical, backend):
     maker = Maker()

@@ -29,6 +29,9 @@ using Piece = std::span<const Placed>;
 
 bool is_accent(const Placed& glyph) { return !(glyph.flags & kSameCluster) && edgelayout::is_accent(glyph.code); }
 
+// A full-width comma or bracket fills half of its square, and its neighbour may be set into the other half.
+float blank_em(uint32_t code) { return is_cjk(code) && category(code) == Category::kPunctuation ? 0.5f : 0; }
+
 // Whether `next` directly continues `last`. Such pieces only save work: lines come out the same without them.
 bool continues(const Placed& last, const Placed& next) {
   if (next.flags & kSameCluster) return true;
@@ -88,7 +91,7 @@ class LineFinder {
                          std::max(line.baseline - 0.75f * line.size, first.baseline - 0.75f * first.size);
     if (shared < 0.45f * small || large > kMaxSizeRatio * small) return false;
     const float gap = first.start - line.end;
-    if (gap < -kMaxOverlapEm * small)
+    if (gap < -(kMaxOverlapEm + blank_em(last.code) + blank_em(first.code)) * small)
       return last.code == '_' || first.start > last.end - kMaxOverlapEm * small ||  // a value written on a blank
              is_accent(first) || is_accent(last) || is_repeat(line, first, line.glyphs.size()) ||
              piece.size() == 1 ||                                                // the stroke of a "not equal" sign

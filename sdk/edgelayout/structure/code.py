@@ -23,6 +23,8 @@ _STATEMENT, _NUMBERED_STATEMENT = re.compile(f"(?m)^{_CODE_OF_LINE}"), re.compil
 LEAST_SIGN_SHARE = 0.02
 # The rest of a listing's letters can be placeholders in italics.
 LEAST_TYPED_SHARE = 0.35
+# Chinese, Japanese and Korean have the same font in a listing as in prose.
+FIRST_IDEOGRAPH = "\u2e80"
 MAX_INDENT, MAX_BLANK_LINES = 120, 2
 USUAL_LEADING_EM = 1.2
 # Code further below than this many lines, or in another size, is another listing.
@@ -57,11 +59,10 @@ def _is_mixed_listing(text: str, styles: str) -> bool:
     starts = sum(bool(ord(codes[0]) & CODE) for _, codes in statements)
     if not starts or 2 * starts < len(statements) or ("://" in text and not _PROMPT.match(text)):
         return False
-    letters = [
-        ord(code) for line, codes in statements for sign, code in zip(line, codes, strict=True) if sign.isalnum()
-    ]
+    signs = (pair for line, codes in statements for pair in zip(line, codes, strict=True))
+    letters = [ord(code) for sign, code in signs if sign.isalnum() and sign < FIRST_IDEOGRAPH]
     typed, roman = sum(bool(code & CODE) for code in letters), sum(not code & (CODE | ITALIC) for code in letters)
-    return typed >= LEAST_TYPED_SHARE * len(letters) and roman <= (1 - LEAST_MONOSPACE_SHARE) * len(letters)
+    return typed > LEAST_TYPED_SHARE * len(letters) and roman <= (1 - LEAST_MONOSPACE_SHARE) * len(letters)
 
 
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
@@ -182,19 +183,25 @@ def _listing(pieces: Sequence[_Piece]) -> Block:
     return Block(BlockKind.CODE, (Run("".join(texts), code=True),), places, starts=starts)
 
 
+def _joined(parts: Sequence[Passage]) -> Iterator[Passage]:
+    """Each listing that these blocks of code make."""
+    pieces = [_Piece.of(block, region) for block, region in parts if region and region.words] if len(parts) > 1 else []
+    if len(pieces) < len(parts):
+        yield from parts
+        return
+    starts = [at for at, (last, this) in enumerate(pairwise(pieces), 1) if not this.continues(last)]
+    for begin, end in pairwise([0, *starts, len(pieces)]):
+        yield Passage(_listing(pieces[begin:end]), parts[begin].region)
+
+
 def join_listings(passages: Iterable[Passage]) -> Iterator[Passage]:
-    """The model ends a region at a blank line, a column or a page. A listing goes on across them."""
-    for is_listing, group in groupby(passages, lambda passage: passage.block.kind == BlockKind.CODE):
-        if not is_listing:
+    """The model ends a region at a blank line, a column or a page. A listing goes on across them, and across notes."""
+    kinds = BlockKind.CODE, BlockKind.FOOTNOTE
+    for has_code, group in groupby(passages, lambda passage: passage.block.kind in kinds):
+        if not has_code:
             yield from group
             continue
-        run = list(group)
-        pieces = [_Piece.of(block, region) for block, region in run if region and region.words] if len(run) > 1 else []
-        if len(pieces) < len(run):
-            yield from run
-            continue
-        starts = [at for at, (last, this) in enumerate(pairwise(pieces), 1) if not this.continues(last)]
-        yield from (
-            Passage(_listing(pieces[begin:end]), run[begin].region)
-            for begin, end in pairwise([0, *starts, len(pieces)])
-        )
+        run = [*group]
+        first = next((at for at, (block, _) in enumerate(run) if block.kind == BlockKind.CODE), len(run))
+        code, notes = ([passage for passage in run[first:] if passage.block.kind == kind] for kind in kinds)
+        yield from (*run[:first], *(_joined(code) if code else ()), *notes)

@@ -67,7 +67,7 @@ class Notes:
             elif above and (mark := lone_mark(above)) and region.label == Label.FOOTNOTE and not split_mark(region)[0]:
                 taken |= {above.id, region.id}
                 self._add(page, region, mark)
-            elif self._is_note(page, region, predictions[region.id].kind):
+            elif self._is_note(page, region, predictions[region.id].kind) or self._is_table_note(above, region, taken):
                 taken.add(region.id)
                 self._add(page, region, "")
         return taken
@@ -107,6 +107,13 @@ class Notes:
         follows = last.last.id == (page.index, region.id.number - 1) and _is_close(last.last, region)
         runs_on = last.last.id.page == page.index - 1 and not ends_sentence(last.last.text)
         return (follows or runs_on) and self._is_at_foot(region)
+
+    def _is_table_note(self, above: Region | None, region: Region, notes: Container[RegionId]) -> bool:
+        """It follows a table or another note, wherever that is on the page, and answers a mark with its own."""
+        if not above or not (above.table or above.id in notes) or region.label not in _TEXTS or region.corrected:
+            return False
+        is_small = region.font_size < above.font_size if above.table else _is_alike(above, region)
+        return (is_small or is_raised(region, 0)) and split_mark(region)[0] in self._marks(region.id.page)
 
     def _is_next(self, mark: str, last: str = "") -> bool:
         """Whether it is the number after `last`, or after that of the last note."""
