@@ -8,7 +8,7 @@ from edgelayout.results import HEADINGS, Bookmark, Heading, HeadingSource, Label
 from edgelayout.structure.bookmarks import find_bookmarked
 from edgelayout.structure.contents import Entry as ContentsEntry
 from edgelayout.structure.contents import listed_headings
-from edgelayout.structure.headings import Candidate, find_candidates
+from edgelayout.structure.headings import LEAST_BOOKMARKED, Candidate, find_candidates
 from edgelayout.structure.levels import Entry, Look, find_levels
 from edgelayout.structure.names import DECIMAL
 from edgelayout.structure.network import Predictions
@@ -85,13 +85,25 @@ def _mark_slide_titles(entries: Sequence[Candidate]) -> None:
             first.look = _SLIDE_TITLE
 
 
+def _tagged_levels(pages: Sequence[UprightPage], predictions: Predictions) -> dict[RegionId, int]:
+    """Authors choose a heading's style for its looks, so the network must also see something of a heading."""
+    return {
+        region.id: region.tag.level
+        for page in pages
+        for region in page.regions
+        if region.tag and region.tag.label == Label.SECTION_HEADER and region.tag.level
+        if region.label != Label.CAPTION and predictions[region.id].heading > LEAST_BOOKMARKED
+    }
+
+
 def _named(
-    pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark], contents: Mapping[RegionId, Sequence[ContentsEntry]]
+    pages: Sequence[UprightPage],
+    predictions: Predictions,
+    bookmarks: Sequence[Bookmark],
+    contents: Mapping[RegionId, Sequence[ContentsEntry]],
 ) -> tuple[dict[RegionId, int], HeadingSource]:
     """Bookmarks, tags and contents pages may count their levels differently, so only one of them is used."""
-    tagged = ((region, region.tag) for page in pages for region in page.regions if region.tag)
-    levels = {region.id: tag.level for region, tag in tagged if tag.label == Label.SECTION_HEADER and tag.level}
-    if levels and len(bookmarks) < LEAST_BOOKMARKS:
+    if len(bookmarks) < LEAST_BOOKMARKS and (levels := _tagged_levels(pages, predictions)):
         return levels, HeadingSource.TAG
     if len(bookmarks) < LEAST_BOOKMARKS and len(listed := listed_headings(contents, pages)) > len(bookmarks):
         # A number tells a level more surely than an entry's indent does.
@@ -110,7 +122,7 @@ def find_headings(
     """In reading order, each under its first region. `history` is read, and brought up to date."""
     history = history or History()
     history.contents.update(contents or {})
-    named, source = _named(pages, bookmarks, history.contents)
+    named, source = _named(pages, predictions, bookmarks, history.contents)
     found = find_candidates(pages, predictions, named)
     sources = {entry.region.id: source for entry in found if entry.level}
     _mark_title(found)

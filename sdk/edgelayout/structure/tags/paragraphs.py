@@ -34,6 +34,8 @@ MAX_MARKER_CHARACTERS = 10
 # So many short lines are an address or a signature, which stays one block. More are a list of names.
 MAX_ADDRESS_LINES = 5
 MAX_HEADING_CHARACTERS = 150
+# What the page model takes for text with this score is a date or a signature that was set in a heading's style.
+SURE_SCORE = 0.85
 
 
 def _is_full(page: TaggedPage, above: Sequence[int], below: Sequence[int], measure: float, em: float) -> bool:
@@ -55,7 +57,8 @@ def _is_break(page: TaggedPage, part: Part, above: Sequence[int], below: Sequenc
         is_level = ended.role != begun.role or ended.level == begun.level
         return part.found.label == Label.SECTION_HEADER and begun.role == Role.HEADING and not is_level
     is_restyled = Role.HEADING in (ended.role, begun.role) and (ended.size, ended.font) != (begun.size, begun.font)
-    if is_restyled or begun.role in (Role.ITEM, Role.NOTE):
+    is_mid_sentence = page.texts[below[0]][0].islower() and not split_marker(page.text(below[:2]))[0]
+    if is_restyled or (begun.role in (Role.ITEM, Role.NOTE) and not is_mid_sentence):
         return True
     # An item's later paragraphs, which hang under its text, stay in it.
     is_hanging = page.boxes[below[0]].x0 > page.boxes[part.words[0]].x0 + part.found.size
@@ -173,7 +176,8 @@ def relabel(page: TaggedPage, part: Part, body_size: float) -> None:
     label = LABELS.get(page.blocks[part.block].role)
     if label == Label.SECTION_HEADER:
         # A title has a heading's tag.
-        is_believed = found.label in (*_PLAIN, Label.PAGE_HEADER) and _reads_as_heading(page, part, body_size)
+        is_open = found.label == Label.PAGE_HEADER or (found.label in _PLAIN and not SURE_SCORE < found.score < 1)
+        is_believed = is_open and _reads_as_heading(page, part, body_size)
     elif label == Label.LIST_ITEM:
         # Numbered headings and paragraphs are tagged as items too, and so is the rest of an item from the page before.
         marker = split_marker(page.text(part.words[:2]))[0]
