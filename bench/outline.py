@@ -58,6 +58,8 @@ def verdicts(bookmarks: Sequence[Bookmark], unaided: Sequence[Heading], aided: S
     A step is right if a heading lies deeper than the last one, level with it or higher, as their bookmarks do.
     """
     for mark in bookmarks:
+        if len(mark.text) == 1:  # a letter of an index, which an outline should not have
+            continue
         yield "found", any(_names(mark, heading) for heading in unaided), mark
         yield "found_with_bookmarks", any(_names(mark, heading) for heading in aided), mark
     pairs = [(mark, found) for mark in bookmarks if (found := next((h for h in unaided if _names(mark, h)), None))]

@@ -42,6 +42,7 @@ def levels(*regions, bookmarks=()):
         (["II. Soil", "2.1 Clay", "Trees", "3.1 Stocks"], [1, 2, 1, 2]),
         ([("Soil", 16, "b"), "1. Dig", "2. Lime", ("Trees", 16, "b"), "3. Stake", "3.1 Ties"], [1, 2, 2, 1, 2, 3]),
         ([("Soil", 16, "b"), "1. Dig", "2. Lime", "Tools", "1. Spades", ("Trees", 16, "b")], [1, 2, 2, 2, 2, 1]),
+        ([("1 Soil", 16, "b"), ("1.1 Clay", 14, "b"), "1. Dig", "2. Lime", ("1.2 Chalk", 14, "b")], [1, 2, 3, 3, 2]),
         ([("Contents", 16, "b"), "1. Dig", "2. Lime"], [1, 1, 1]),
         (["1 Soil", "2 Trees", "Appendix A", ("1. Name", 10, "b"), ("2. Plot", 10, "b")], [1, 1, 1, 2, 2]),
         (["A. Soil", "i. Clay", "ii. Chalk", "B. Trees"], [1, 2, 2, 1]),
@@ -93,6 +94,13 @@ def test_a_chapters_name_in_the_table_of_contents_is_no_heading():
     contents = [*headings("Contents", "1 Soil"), region(Label.TABLE, "Clay ..... 2\nChalk ..... 2\nLoam ..... 7")]
     outline = document_of([], contents, headings("1 Soil")).outline
     assert [(heading.text, heading.page) for heading in outline] == [("Contents", 1), ("1 Soil", 2)]
+
+
+def test_a_bookmark_parts_a_bold_heading_from_the_paragraph_that_it_runs_into():
+    paragraph = region(Label.TEXT, [Run("Late frost", bold=True), Run(" It comes when the trees are in flower.")])
+    assert document_of([], [paragraph]).outline == ()
+    document = document_of([], [paragraph], bookmarks=[("Late frost", 1, 1)])
+    assert [block.text for block in document.blocks] == ["Late frost", "It comes when the trees are in flower."]
 
 
 def test_a_numbered_run_in_heading_is_split_from_its_paragraph():

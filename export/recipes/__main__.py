@@ -12,7 +12,7 @@ from export.recipes.runner import Runner
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m export.recipes", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="+", help="glam, vgt, ensemble, h-vila, i-vila, tables, structure, or a step of one of them")
+    add("names", nargs="+", help="glam, vgt, ensemble, h-vila, i-vila, tables, structure, running, paper, or a step")
     add("--sources", type=Path, help="folder that holds each source of data.toml under its name")
     add("--work", type=Path, default=Path("runs"), help="gets a folder for each step; default: %(default)s")
     add("--device", default="cpu", help="such as cuda")

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from edgelayout.results import HEADINGS, Bookmark, Region, RegionId, UprightPage
+from edgelayout.results import HEADINGS, Bookmark, Label, Region, RegionId, UprightPage
+from edgelayout.results.styles import BOLD, CODE
 from edgelayout.structure.names import DECIMAL, MAX_NAME_CHARACTERS, name_of
+from edgelayout.structure.prose import is_sentence
 
 # A first bookmark that holds this part of all is the document's title.
 LEAST_ROOT_SHARE = 0.6
@@ -13,6 +15,16 @@ LEAST_ROOT_SHARE = 0.6
 LEAST_GAP_EM = 1.5
 # In place of a level, for the second region of a heading.
 REST = -1
+
+
+def bold_lead(region: Region) -> str:
+    """The bold words with which a paragraph begins, as in "**Frost.** It comes in April." Empty if there are none."""
+    codes = region.styles.codes[:MAX_NAME_CHARACTERS]
+    if region.label != Label.TEXT or not codes or not ord(codes[0]) & BOLD:
+        return ""
+    plain = (at for at, code in enumerate(codes) if not ord(code) & (BOLD | CODE) and region.text[at] != " ")
+    end = next(plain, 0)
+    return region.text[:end].rstrip() if region.text[end - 1] == " " and is_sentence(region.text[end:]) else ""
 
 
 def _has_peer(bookmarks: Sequence[Bookmark], pages: Sequence[UprightPage]) -> bool:
@@ -75,7 +87,8 @@ def find_bookmarked(pages: Sequence[UprightPage], bookmarks: Sequence[Bookmark])
     @cache
     def named(index: int) -> list[tuple[str, Region]]:
         regions = by_index[index].regions if index in by_index else ()
-        return [(name_of(r.text), r) for r in regions if r.label in HEADINGS or len(r.text) <= MAX_NAME_CHARACTERS]
+        texts = ((bold_lead(region) or region.text, region) for region in regions)
+        return [(name_of(text), r) for text, r in texts if r.label in HEADINGS or len(text) <= MAX_NAME_CHARACTERS]
 
     levels: dict[RegionId, int] = {}
     # A bookmark can point at the foot of the page before.

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from edgelayout.results import HEADINGS, Label, Region, RegionId, UprightPage
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.asides import is_admonition
-from edgelayout.structure.bookmarks import REST
+from edgelayout.structure.bookmarks import REST, bold_lead
 from edgelayout.structure.levels import Look
 from edgelayout.structure.lists import is_bullet, split_marker
 from edgelayout.structure.long_tables import says_continued
@@ -80,6 +80,8 @@ def _entries(
                 or (below and below.table and says_continued(text))
             ):
                 continue
+            elif region.id in levels and (lead := bold_lead(region)):
+                yield Candidate(lead, page, region, Look.of(region, lead), prediction, levels[region.id] or None)
             elif _is_heading(region, prediction, region.id in levels):
                 yield Candidate(text, page, region, Look.of(region, text), prediction, levels.get(region.id) or None)
             elif prediction.kind in (Label.TEXT, Label.LIST_ITEM) and (run_in := _run_in_heading(region)):

@@ -1,5 +1,6 @@
 """How deep each heading lies, by its number and its looks."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -104,12 +105,18 @@ def _printed_numbers(entries: Sequence[Entry]) -> Iterator[_Number]:
             yield _Number()
 
 
+def _with_points(entries: Sequence[Entry], numbers: list[_Number]) -> list[_Number]:
+    """A plain "1." counts points within a section, as "a)" does, if it begins anew and is smaller than any "1.1"."""
+    if numbers.count(_Number(parts=("1",))) < 2:
+        return numbers
+    pairs = [*zip(entries, numbers, strict=True)]
+    least_size = min((entry.look.size for entry, number in pairs if number.depth == 2), default=math.inf)
+    return [_Number("digit") if number.depth == 1 and e.look.size < least_size else number for e, number in pairs]
+
+
 def _numbers(entries: Sequence[Entry]) -> list[_Number]:
     """Where 2.1 comes without a 2, the greatest heading before it is that: "II.", "Chapter Two", or a drawn number."""
-    numbers, last = [*_printed_numbers(entries)], -1
-    if all(number.depth < 2 for number in numbers) and numbers.count(_Number(parts=("1",))) > 1:
-        # Numbers that begin anew and have no parts count points within sections, as "a)" does.
-        return [_Number("digit") if number.depth else number for number in numbers]
+    numbers, last = _with_points(entries, [*_printed_numbers(entries)]), -1
     for at, (_, parts) in enumerate(numbers):
         if parts[1:] == ("1",) and (last < 0 or numbers[last].parts[0] != parts[0]):
             before = (row for row in range(last + 1, at) if entries[row].level != 0)
