@@ -104,6 +104,8 @@ def reopening(_: Path, folder: Path) -> Figures:
         return document, document.outline, document.blocks
 
     figures = {"reopen_ms": timed(reopen)[0], "reopen_longest_hold_ms": longest_hold(reopen)}
+    pages = edgelayout.Document.load(folder / SAVED).pages
+    figures["unpack_pages_ms"] = timed(lambda: [page.regions for page in pages])[0]
     text = (folder / JSON).read_text(encoding="utf-8")
     return figures | {"from_json_ms": timed(lambda: edgelayout.Document.from_json(text))[0]}
 

@@ -24,7 +24,8 @@ def test_the_code_samples_run(page, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files_and_headings_that_exist(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")):
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:

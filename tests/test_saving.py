@@ -1,10 +1,13 @@
+import copy
 import gc
 import io
 import json
+import pickle
 import struct
 import sys
 import zlib
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,6 +20,7 @@ from regions import document_of, region
 
 import edgelayout
 from edgelayout import Bookmark, Box, Cell, Document, Label, Page, Place, Run, Table
+from edgelayout.formats.formulas import is_safe
 from edgelayout.formats.stored import packed
 from edgelayout.results import Destination, Link, Metadata, Tag
 from edgelayout.results.formula import Formula
@@ -55,15 +59,33 @@ def with_everything():
     )
 
 
+def parsed(content):
+    line, _, attached = content.partition(b"\n")
+    return json.loads(line), attached
+
+
+def deflated(frame, attached):
+    return zlib.compress(json.dumps(frame).encode() + b"\n" + attached, 0)
+
+
 def frames_of(data):
-    """Each frame's JSON, and the bytes after it."""
-    stream = io.BytesIO(data[len(HEAD) :])
-    parts = (content.partition(b"\n") for content in packed._frames(stream.read))
-    return [(json.loads(line), attached) for line, _, attached in parts]
+    """Each frame's JSON, and the bytes after it. Of pages, it is the inner frame, which has them whole."""
+    frames = []
+    for content in map(packed._inflated, packed._frames(io.BytesIO(data[len(HEAD) :]).read)):
+        whole = packed._parsed(content).get("whole")
+        frames.append(parsed(packed._inflated(whole) if whole else content))
+    return frames
 
 
 def file_of(frames):
-    contents = [zlib.compress(json.dumps(frame).encode() + b"\n" + attached, 0) for frame, attached in frames]
+    """An edited frame of whole pages serves as the outer one too."""
+    contents = []
+    for frame, attached in frames:
+        if frame["part"] == "pages":
+            whole = deflated(frame, attached)
+            frame = frame | {"whole": {"bytes": [len(attached), len(attached) + len(whole)]}}
+            attached += whole
+        contents.append(deflated(frame, attached))
     return HEAD + b"".join(struct.pack("<I", len(content)) + content for content in [*contents, b""])
 
 
@@ -139,8 +161,50 @@ def test_a_long_document_that_repeats_itself_reopens_unseen_by_the_collector():
     loaded = Document.load(data)
     assert len(loaded.blocks) == 150
     gc.collect()
-    assert len(gc.get_objects()) - before < 50 + len(loaded.pages)
+    assert len(gc.get_objects()) - before < 50 + 5 * len(loaded.pages)
     assert loaded == document
+
+
+def test_only_the_pages_that_are_used_are_unpacked(monkeypatch):
+    document = document_of(*[[region(Label.TEXT, f"{PROSE * 5} Row{number}.")] for number in range(150)])
+    data, unpacked, unpack = document.to_bytes(), [], packed._whole_pages
+    monkeypatch.setattr(packed, "_whole_pages", lambda whole, bare: unpacked.extend(bare) or unpack(whole, bare))
+    loaded = Document.load(data)
+    assert (loaded.to_markdown(), loaded.outline, loaded.pages[149].width) == (document.to_markdown(), (), 612)
+    assert not unpacked
+    assert loaded.search("Row149")[0].places == document.search("Row149")[0].places
+    assert 0 < len(unpacked) < 75
+
+
+def test_a_reopened_page_behaves_as_any_other():
+    document = edgelayout.analyze(SAMPLE)
+    page, data = document.pages[0], document.to_bytes()
+    for use in (repr, hash, copy.deepcopy, lambda own: pickle.loads(pickle.dumps(own)), partial(replace, label="x")):
+        assert use(Document.load(data).pages[0]) == use(page)
+    loaded = Document.load(data).pages[0]
+    assert page == loaded == Document.load(data).pages[0] != replace(page, regions=())
+    assert not hasattr(loaded, "region")
+
+
+@pytest.mark.parametrize(
+    "mathml",
+    [
+        "<math><mi>x</math>",
+        "<math><mi>x</mo></math>",
+        "<math></math></math>",
+        "<math/><math/>",
+        "<math>&nbsp;</math>",
+        "<math><a>x</a></math>",
+        '<math onload="run()"></math>',
+        '<math display="block" display="block"></math>',
+        '<math xmlns="http://www.w3.org/1999/xhtml"></math>',
+        "<math>",
+        "",
+    ],
+)
+def test_mathml_that_is_not_plain_and_well_formed_is_not_safe(mathml):
+    assert is_safe(SQUARE)
+    assert not is_safe(SQUARE._replace(mathml=mathml))
 
 
 def test_a_reopened_result_is_freed(everything):

@@ -17,6 +17,7 @@ void bind_content(py::module_& m);
 void bind_json(py::module_& m);
 void bind_layout(py::module_& m);
 void bind_markdown(py::module_& m);
+void bind_mathml(py::module_& m);
 void bind_pdfium(py::module_& m);
 void bind_syntax(py::module_& m);
 void bind_running(py::module_& m);

@@ -18,6 +18,7 @@ PYBIND11_MODULE(_core, m) {
   bind_syntax(m);
   bind_json(m);
   bind_markdown(m);
+  bind_mathml(m);
   bind_layout(m);
   bind_running(m);
   bind_structure(m);

@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from edgelayout import _core
 from edgelayout.results import Block, Run, Table
 from edgelayout.results.formula import Formula
 from edgelayout.results.runs import without_formulas
 
 _ELEMENTS = "math|mrow|mi|mn|mo|mtext|mspace|msub|msup|msubsup|munder|mover|munderover|mfrac|msqrt|mroot|mtable|mtr|mtd"
 _ATTRIBUTES = "display|mathvariant|stretchy|accent|accentunder|linethickness|width|columnalign|displaystyle"
-_ATTRIBUTE = rf'(?:{_ATTRIBUTES})="[\w. ]*"|xmlns="http://www\.w3\.org/1998/Math/MathML"'
-_MATHML = rf"(?=<math[ >])(?:[^<>&]++|&(?:lt|gt|amp);|</?(?:{_ELEMENTS})(?: (?:{_ATTRIBUTE}))*+/?>)*+"
+_MATHML = _core.MathmlChecker(_ELEMENTS.split("|"), _ATTRIBUTES.split("|"))
 # What would end a formula in Markdown, or be a tag, a link or code to a renderer that knows no mathematics.
-_UNSAFE_LATEX = r"[$`\0-\x1f]|<(?! )|\]\(|://|(?<!\\)(?:\\\\)*\\$|^\s|\s$|^$"
-_NUMBER = r"(?:[(\[][\w.,'′*∗†‡⋆ –-]+[)\]])?"
+_UNSAFE_LATEX = r"[$`\0-\x1f]|<[^ ]|\]\(|://"
+_NUMBER = r"[(\[][\w.,'′*∗†‡⋆ –-]+[)\]]"
 _compiled = cache(re.compile)  # most programs never load a result
 
 
@@ -33,12 +33,12 @@ def as_symbols(block: Block) -> Block:
 
 def is_safe(formula: Formula) -> bool:
     """A stored result may have been edited, and its formulas go into Markdown, HTML and XML as they are."""
-    from xml.parsers import expat
-
-    if _compiled(_UNSAFE_LATEX).search(formula.latex) or not _compiled(_NUMBER).fullmatch(formula.number):
-        return False
-    try:
-        expat.ParserCreate().Parse(formula.mathml, True)
-    except (expat.ExpatError, UnicodeError):
-        return False
-    return bool(_compiled(_MATHML).fullmatch(formula.mathml))
+    latex = formula.latex
+    return (
+        bool(latex)
+        and latex == latex.strip()
+        and (len(latex) - len(latex.rstrip("\\"))) % 2 == 0  # an odd backslash would escape the closing sign
+        and not _compiled(_UNSAFE_LATEX).search(latex)
+        and (not formula.number or bool(_compiled(_NUMBER).fullmatch(formula.number)))
+        and _MATHML.accepts(formula.mathml.encode(errors="replace"))
+    )

@@ -45,8 +45,12 @@ class Body:
         candidates: contents.Candidates | None = None,
     ) -> None:
         """`history` and `candidates` are for pages that are a window of a stream."""
-        self._pages = [page.upright() for page in pages]
+        self._displayed = pages
         self._bookmarks, self._stored, self._history, self._candidates = bookmarks, stored, history, candidates
+
+    @cached_property
+    def _pages(self) -> list[UprightPage]:
+        return [page.upright() for page in self._displayed]
 
     def _by_region(self, entries: Iterable[Entry]) -> dict[RegionId, Entry]:
         """A stored result names a region by its place."""

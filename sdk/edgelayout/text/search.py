@@ -51,14 +51,14 @@ def _joint(last: str, gap: str, following: str) -> str:
         return rf"[\s{_MARKS}]*" if gap.isspace() or not gap else rf"[-{DASH}\s]*+"
     if last.isalpha() and following.isalpha():
         if not gap:
-            return "-*+"
+            return r"(?:-\n?)?+"  # where lines are kept, as in a picture, a word can still be broken at the end of one
         return rf"[-{DASH}\s{_MARKS}]{'+' if gap.isspace() else '*'}"
     if gap:
         # Text that is copied from a page has a space where a line ends, also within an address.
         is_needed = (last.isalnum() and following.isalnum()) or (last in ".," and following.isdigit())
-        return rf"[\s{_MARKS}]{'+' if is_needed else '*'}" if last not in ("-", DASH) else rf"[-\s{_MARKS}]*"
+        return rf"[\s{_MARKS}]{'+' if is_needed else '*'}"
     if last in ("-", DASH):
-        return "-?"  # which stands for the end of a line
+        return r"\n?"
     return "" if following.isalnum() else f"[{_MARKS}]*"
 
 
@@ -77,7 +77,7 @@ def _text(runs: Sequence[Run]) -> str:
 
 
 def _folded(runs: Sequence[Run]) -> str:
-    return fold(runs[0].text if len(runs) == 1 else _text(runs))
+    return fold(runs[0].text if len(runs) == 1 else "".join(map(_TEXT, runs)))
 
 
 def _marker(block: Block) -> str:
@@ -105,8 +105,7 @@ class Index:
                 self._numbers.append(number)
                 pieces.append(fold(_marker(block)) + folded(block.runs) if block.marker else folded(block.runs))
         self._starts = [0, *accumulate([len(piece) + 1 for piece in pieces])]
-        # Where lines are kept, as in a picture, a word can still be broken at the end of one.
-        self._text = "\n".join(pieces).replace("-\n", "--")
+        self._text = "\n".join(pieces)
 
     def _folded_with_marks(self, runs: Sequence[Run]) -> str:
         if not any(map(_NOTE, runs)):

@@ -6,14 +6,17 @@ It is read in frames of a few milliseconds each, so that other threads keep runn
 import json
 import struct
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from edgelayout.formats.preview import preview
 from edgelayout.formats.stored import Malformed, Result
 from edgelayout.formats.stored.codecs import records_of
-from edgelayout.results import Block, Bookmark, Heading, LeftOut, Metadata, Page, Paper, Place, Table
+from edgelayout.formats.stored.pages import deferred_pages
+from edgelayout.results import Block, Bookmark, Heading, LeftOut, Metadata, Page, Paper
 from edgelayout.results.collector import collector_paused, untracked
 
 # As in PNG, the first byte is not text, and a transfer that changes line ends shows.
@@ -58,7 +61,7 @@ def _batches(records: Iterable[Any]) -> Iterator[list[Any]]:
         yield batch
 
 
-def _frame(part: str, columns: Any) -> bytes:
+def _deflated(frame: dict[str, Any], level: int) -> bytes:
     """A line of JSON, and then the bytes that it refers to."""
     attached = bytearray()
 
@@ -66,56 +69,42 @@ def _frame(part: str, columns: Any) -> bytes:
         attached.extend(data)
         return {"bytes": [len(attached) - len(data), len(attached)]}
 
-    line = json.dumps({"part": part, "columns": columns}, ensure_ascii=False, separators=(",", ":"), default=attach)
+    line = json.dumps(frame, ensure_ascii=False, separators=(",", ":"), default=attach)
     content = line.encode(errors="surrogatepass") + b"\n" + attached
-    packed = zlib.compress(content, level=LEVEL)
-    if len(content) > MAX_RATIO * len(packed):
-        packed = zlib.compress(content, level=0)
+    packed = zlib.compress(content, level=level)
+    return zlib.compress(content, level=0) if len(content) > MAX_RATIO * len(packed) else packed
+
+
+def _frame(part: str, records: list[Any]) -> bytes:
+    """That of pages has them bare, and holds a frame of the whole ones. It is not compressed again."""
+    to_column = records_of(_PARTS[part]).to_column
+    packed = _deflated({"part": part, "columns": to_column(records)}, LEVEL)
+    if part == "pages":
+        bare = [replace(page, regions=(), links=()) for page in records]
+        packed = _deflated({"part": part, "columns": to_column(bare), "whole": packed}, level=0)
     return _NUMBER.pack(len(packed)) + packed
-
-
-def _tables(pages: Iterable[Page]) -> dict[Place, Table]:
-    return {Place(page.index, region.bbox): region.table for page in pages for region in page.regions if region.table}
-
-
-def _without_tables(blocks: Iterable[Block], pages: Iterable[Page]) -> list[Block]:
-    """Most blocks have the table of their region. An empty one stands for that, so the cells are stored once."""
-    tables = _tables(pages)
-    return [
-        block._replace(table=Table(())) if block.table and block.table == tables.get(block.places[0]) else block
-        for block in blocks
-    ]
-
-
-def _with_tables(blocks: Iterable[Block], pages: Iterable[Page]) -> tuple[Block, ...]:
-    tables = _tables(pages)
-    return tuple(
-        block._replace(table=tables.get(block.places[0])) if block.table and not block.table.cells else block
-        for block in blocks
-    )
 
 
 def write_packed(result: Result) -> Iterator[bytes]:
     """The file, piece by piece."""
     yield SIGNATURE + _NUMBER.pack(VERSION)
-    parts: dict[str, Any] = result._asdict() | {
-        "metadata": [result.metadata],
-        "paper": [result.paper] if result.paper else [],
-        "blocks": _without_tables(result.blocks or (), result.pages),
-    }
-    for part, kind in _PARTS.items():
-        for batch in _batches(parts[part]):
-            yield _frame(part, records_of(kind).to_column(batch))
+    parts = result._asdict() | {"metadata": [result.metadata], "paper": [result.paper] if result.paper else []}
+    for part in _PARTS:
+        yield from (_frame(part, batch) for batch in _batches(parts[part] or ()))
     yield _NUMBER.pack(0)
+
+
+def _inflated(packed: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    content = inflater.decompress(packed, MAX_RATIO * len(packed) + 1)
+    if not inflater.eof:
+        raise Malformed("a part of it does not unpack to a plausible size")
+    return content
 
 
 def _frames(read: Callable[[int], bytes]) -> Iterator[bytes]:
     while size := _NUMBER.unpack(read(_NUMBER.size))[0]:
-        inflater = zlib.decompressobj()
-        content = inflater.decompress(read(size), MAX_RATIO * size + 1)
-        if not inflater.eof:
-            raise Malformed("a part of it does not unpack to a plausible size")
-        yield content
+        yield read(size)
 
 
 def _parsed(content: bytes) -> Any:
@@ -134,11 +123,34 @@ def _parsed(content: bytes) -> Any:
     return json.loads(line.decode(errors="surrogatepass"), object_hook=resolve)
 
 
-def _records(content: bytes) -> tuple[str, tuple[Any, ...]]:
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except (Malformed, zlib.error, ValueError, RecursionError) as fault:
+        raise ValueError(f"This saved result is damaged: {fault}. Analyse the file again.") from None
+
+
+def _pages(columns: Any) -> tuple[Page, ...]:
+    return tuple([replace(page, drawer=preview) for page in records_of(Page).from_column(columns)])
+
+
+def _whole_pages(packed: bytes, bare: Sequence[Page]) -> tuple[Page, ...]:
+    with _reporting_damage(), collector_paused():
+        frame = _parsed(_inflated(packed))
+        pages = _pages(frame.get("columns") if isinstance(frame, dict) else None)
+        if [page.index for page in pages] != [page.index for page in bare]:
+            raise Malformed("its pages are not those that it lists")
+        return untracked(pages)
+
+
+def _records(packed: bytes) -> tuple[str, tuple[Any, ...]]:
     """A frame's part, and its share of that."""
-    match _parsed(content):
-        case {"part": "pages", "columns": columns}:
-            return "pages", tuple([replace(page, drawer=preview) for page in records_of(Page).from_column(columns)])
+    match _parsed(_inflated(packed)):
+        case {"part": "pages", "columns": columns, "whole": bytes(whole)} if len(whole) < len(packed):
+            return "pages", deferred_pages(bare := _pages(columns), partial(_whole_pages, whole, bare))
+        case {"part": "pages"}:
+            raise Malformed("it lacks the regions of its pages")
         case {"part": str(part), "columns": columns}:
             return part, tuple(records_of(_PARTS[part]).from_column(columns) if part in _PARTS else ())
     raise Malformed("a part of it has no name")
@@ -146,9 +158,9 @@ def _records(content: bytes) -> tuple[str, tuple[Any, ...]]:
 
 def _parts(read: Callable[[int], bytes]) -> dict[str, tuple[Any, ...]]:
     parts: dict[str, list[Any]] = {part: [] for part in _PARTS}
-    for content in _frames(read):
+    for packed in _frames(read):
         with collector_paused():
-            part, records = untracked(_records(content))
+            part, records = untracked(_records(packed))
         parts.get(part, []).extend(records)
     indices = {page.index for page in parts["pages"]}
     if not indices.issuperset([place.page for block in parts["blocks"] for place in block.places]):
@@ -166,13 +178,10 @@ def read_packed(data: bytes) -> Result:
             raise Malformed("it is cut short")
         return data[position - size : position]
 
-    try:
+    with _reporting_damage():
         version = _NUMBER.unpack(read(_NUMBER.size))[0]
         parts = _parts(read) if version == VERSION else {}
-    except (Malformed, zlib.error, ValueError, RecursionError) as fault:
-        raise ValueError(f"This saved result is damaged: {fault}. Analyse the file again.") from None
     if version != VERSION:
         raise ValueError(f"This saved result has format version {version}. Upgrade edgelayout to read it.")
     metadata, paper = parts.pop("metadata") or [Metadata()], parts.pop("paper") or [None]
-    parts["blocks"] = untracked(_with_tables(parts["blocks"], parts["pages"]))
     return Result(**parts, metadata=metadata[0], paper=paper[0])
