@@ -247,6 +247,16 @@ def test_authors_are_split_only_between_whole_names(author, count):
     assert len(split_authors(author)) == count
 
 
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("title", ["Précis", "Увод и Подршка", "粘土の話"])
+def test_utf8_without_a_mark_is_read_as_utf8(title, saved):
+    maker = pages(1)
+    maker.pdf.docinfo.Title = String(title.encode())
+    add_bookmarks(maker, *({"Title": own, "Dest": to(maker, 0)} for own in (String(title.encode()), "NESTLÉ® IRMÃ É")))
+    file = OpenFile(maker.save(**SAVED[saved]))
+    assert [file.metadata.title, *(mark.text for mark in file.bookmarks)] == [title, title, "NESTLÉ® IRMÃ É"]
+
+
 def test_only_a_language_tag_is_a_language():
     said = "zh-Hant-TW", "en-US\0", "x-unknown", "English", 'en"><script>', "und"
     assert [*map(language_tag, said)] == ["zh-Hant-TW", "en-US", None, None, None, None]

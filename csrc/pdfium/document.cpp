@@ -1,5 +1,6 @@
 #include "pdfium/document.h"
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 
@@ -107,7 +108,9 @@ std::vector<Bookmark> Document::bookmarks(size_t most) {
 
 std::u32string Document::info(const std::string& key) {
   const auto guard = lock();
-  return string_from(FPDF_GetMetaText, handle(), key.c_str());
+  std::u16string units = units_from(FPDF_GetMetaText, handle(), key.c_str());
+  std::ranges::replace(units, u'\0', u' ');  // which stands for a byte that PDFDocEncoding lacks
+  return from_utf16(units);
 }
 
 std::u32string Document::language() {

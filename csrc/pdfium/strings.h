@@ -25,10 +25,15 @@ inline std::u32string from_utf16(const std::u16string& units) {
 
 // Calls one of the functions that end in a buffer and its size, and give the size needed.
 template <class Getter, class... Arguments>
-std::u32string string_from(Getter get, Arguments... arguments) {
+std::u16string units_from(Getter get, Arguments... arguments) {
   std::u16string units(get(arguments..., nullptr, 0) / 2, 0);
   get(arguments..., units.data(), static_cast<unsigned long>(2 * units.size()));
-  return from_utf16(units);
+  return units;
+}
+
+template <class Getter, class... Arguments>
+std::u32string string_from(Getter get, Arguments... arguments) {
+  return from_utf16(units_from(get, arguments...));
 }
 
 }  // namespace edgelayout::pdfium

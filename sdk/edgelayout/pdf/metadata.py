@@ -18,10 +18,26 @@ _LANGUAGE = re.compile(
 _BETWEEN_NAMES = re.compile(r", (?:and |& )?| and | & ")
 # These are in the names of institutions, and not of people.
 _CONNECTIVES = frozenset({"of", "for", "the", "on"})
+# The signs that PDFDocEncoding has from 0x80 on. It has none at 0x9F, which is read as a space.
+_PDF_DOC_BYTES = str.maketrans("•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž€", "".join(map(chr, [*range(0x80, 0x9F), 0xA0])))
+_LOST_BYTE = re.compile(r"(?<=[\xc2-\xef]) |(?<=[\xe0-\xef][\x80-\xbf]) ")
+# The start of a letter in UTF-8, in a script that is in common use. "NESTLÉ®" would be a phonetic sign.
+_MISREAD = re.compile(r"[\xc2-\xc5\xce-\xd1\xd7-\xd9][\x80-\xbf]|[\xe0-\xf0][\x80-\xbf]{2}")
 LEAST_NAME_WORDS, MOST_NAME_WORDS = 2, 4
 
 
+def _as_utf8(text: str) -> str:
+    """Some writers put UTF-8 into a string without saying so, and it is read as PDFDocEncoding: "PrÃ©cis"."""
+    if not _MISREAD.search(own := text.translate(_PDF_DOC_BYTES)):
+        return text
+    try:
+        return _LOST_BYTE.sub("\x9f", own).encode("latin-1").decode()
+    except UnicodeError:
+        return text
+
+
 def one_line(text: str) -> str:
+    text = text if text.isascii() else _as_utf8(text)
     return (text if text.isprintable() and "  " not in text else _BLANKS.sub(" ", text)).strip()
 
 
