@@ -42,7 +42,7 @@ def browse(reader: Any) -> Iterator[Condition]:
 
 
 def use(reader: Any, saved: Path, cached: Path, figures: dict[str, float], started: float) -> Iterator[Condition]:
-    yield lambda: reader.view.page and reader.text.shown
+    yield lambda: not any(worker.is_busy for worker in reader.view.workers) and reader.text.shown
     reader.repaint()
     figures["example_start_ms"] = 1000 * (time.time() - started)
     figures["example_start_cpu_ms"] = 1000 * time.process_time()

@@ -29,6 +29,10 @@ def wait_until(holds):
         time.sleep(0.002)
 
 
+def shown_page(reader):
+    return reader.view.page and reader.view.page.index
+
+
 def highlighted(reader):
     selections = reader.text.extraSelections()
     return " ".join(selection.cursor.selectedText() for selection in selections)
@@ -84,10 +88,10 @@ def test_bookmarks_and_labels_lead_to_reflowed_text_without_analysing_the_file(o
     reader = open_reader(book)
     assert "Orchard 30" not in reader.text.toPlainText()
     reader.outline.itemClicked.emit(item := reader.outline.topLevelItem(30), 0)
-    wait_until(lambda: reader.view.page.index == 30 and "Tree 30 of row 2" in reader.text.toPlainText())
+    wait_until(lambda: shown_page(reader) == 30 and "Tree 30 of row 2" in reader.text.toPlainText())
     assert reader.label_field.text() == item.text(1) == "xli"
     enter(reader.label_field, "xx")
-    wait_until(lambda: reader.view.page.index == 9 and "Tree 9 of row 0" in reader.text.toPlainText())
+    wait_until(lambda: shown_page(reader) == 9 and "Tree 9 of row 0" in reader.text.toPlainText())
     reader.go_back()
     assert reader.index == 30
 

@@ -41,7 +41,7 @@ class Reader(QMainWindow):
         self.sentences: Iterator[Sentence] = iter(())
         self.loader, self.searcher, self.locator = Worker(), Worker(), Worker()
         self.outline, self.view, self.text = OutlinePane(self.labels), PagePane(self.pdf), TextPane(self.pdf)
-        self.workers = self.loader, self.searcher, self.locator, self.view.worker, self.text.worker
+        self.workers = self.loader, self.searcher, self.locator, *self.view.workers, self.text.worker
         self.analysis, self.voice = Analysis(Path(path)), QTimer(self, singleShot=True)
         self._lay_out(self.pdf.metadata.title or Path(path).name)
         self._connect()

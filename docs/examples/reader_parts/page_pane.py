@@ -1,8 +1,9 @@
 """A page as it is printed, with its links, its regions and what is highlighted."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +13,15 @@ from reader_parts.worker import Worker
 HIGHLIGHT, BACKDROP = QColor(255, 224, 90), QColor(110, 114, 120)
 HUES: dict[str, int] = {label: 360 * number // len(Label) for number, label in enumerate(Label)}
 WHEEL_STEP = 120
+USUAL_PAGE = QSizeF(612, 792)
+# An image that would be stretched or shrunk by more than this share is drawn again.
+MOST_SCALING = 0.01
+
+
+class Drawn(NamedTuple):
+    page: int  # its index
+    image: QImage
+    size: QSizeF  # in points
 
 
 def draw(pdf: Pdf, index: int, pixels_per_point: float, box: Box | None = None) -> QImage:
@@ -26,55 +36,59 @@ def _rectangle(box: Box) -> QRectF:
 
 
 class PagePane(QWidget):
+    """The page is drawn and analysed on two threads, so that a scan shows before its OCR has ended."""
+
     clicked = Signal(float, float)  # in points on the page
     link_clicked = Signal(object)
     turned = Signal(int)  # by so many pages
 
     def __init__(self, pdf: Pdf) -> None:
         super().__init__()
-        self.worker = Worker()
+        self.workers = self._drawer, self._analyser = Worker(), Worker()
         self.page: Page | None = None
         self.highlights: Sequence[Place] = ()
-        self._pdf, self._index, self._image, self._wheel, self._shows_regions = pdf, 0, QImage(), 0, False
+        self._pdf, self._index, self._wheel, self._shows_regions = pdf, -1, 0, False
+        self._drawn = Drawn(-1, QImage(), USUAL_PAGE)
         self.setMouseTracking(True)
         self.setMinimumSize(200, 200)
 
     def show_page(self, index: int, highlights: Sequence[Place] = ()) -> None:
         self.highlights = highlights
         if index != self._index:
-            self._index = index
+            self._index, self.page = index, None
             self._redraw()
+            self._analyser.run(lambda: self._pdf[index], self._take_page)
         self.update()
 
     def show_regions(self, shows: bool) -> None:
         self._shows_regions = shows
         self.update()
 
-    def _redraw(self) -> None:
-        index, shown, size = self._index, self.page, self.size() * self.devicePixelRatio()
-
-        def analyse_and_draw() -> tuple[Page, QImage]:
-            page = shown if shown and shown.index == index else self._pdf[index]
-            if page.error:
-                return page, QImage()
-            return page, draw(self._pdf, index, min(size.width() / page.width, size.height() / page.height))
-
-        self.worker.run(analyse_and_draw, self._show_drawn)
-
-    def _show_drawn(self, drawn: tuple[Page, QImage]) -> None:
-        self.page, self._image = drawn
+    def _take_page(self, page: Page) -> None:
+        self.page = page
         self.update()
 
-    def _view(self, page: Page) -> tuple[QPointF, float]:
-        """Where the page's corner is, and its zoom."""
-        zoom = min(self.width() / (page.width or 1), self.height() / (page.height or 1))
-        return QPointF(
-            round((self.width() - zoom * page.width) / 2), round((self.height() - zoom * page.height) / 2)
-        ), zoom
+    def _redraw(self, is_second: bool = False) -> None:
+        """The page is taken to be as large as the last one, and drawn a second time if it is not."""
+        index, scale = self._index, self._zoom() * self.devicePixelRatio()
+
+        def show(image: QImage) -> None:
+            self._drawn = Drawn(index, image, QSizeF(image.size()) / scale)
+            self.update()
+            if not is_second and abs(self._zoom() * self.devicePixelRatio() / scale - 1) > MOST_SCALING:
+                self._redraw(is_second=True)
+
+        self._drawer.run(lambda: draw(self._pdf, index, scale), show)
+
+    def _zoom(self) -> float:
+        return min(self.width() / self._drawn.size.width(), self.height() / self._drawn.size.height())
+
+    def _corner(self) -> QPointF:
+        margins = (QSizeF(self.size()) - self._drawn.size * self._zoom()) / 2
+        return QPointF(round(margins.width()), round(margins.height()))
 
     def _on_page(self, event: QMouseEvent) -> tuple[float, float]:
-        corner, zoom = self._view(self.page) if self.page else (QPointF(), 1)
-        point = (event.position() - corner) / zoom
+        point = (event.position() - self._corner()) / self._zoom()
         return point.x(), point.y()
 
     def _link_at(self, event: QMouseEvent) -> Link | None:
@@ -87,22 +101,20 @@ class PagePane(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), BACKDROP)
-            if not (page := self.page):
-                return
-            if page.error:
+            if (page := self.page) and page.error:
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, f"Unreadable: {page.error}")
                 return
-            corner, zoom = self._view(page)
-            painter.translate(corner)
-            painter.scale(zoom, zoom)
-            painter.drawImage(QRectF(0, 0, page.width, page.height), self._image)
-            for region in page.regions if self._shows_regions else ():
+            index, image, size = self._drawn
+            painter.translate(self._corner())
+            painter.scale(self._zoom(), self._zoom())
+            painter.drawImage(QRectF(QPointF(), size), image)
+            for region in page.regions if self._shows_regions and page and page.index == index else ():
                 painter.setPen(QColor.fromHsv(HUES.get(region.label, 0), 220, 190))
                 painter.setBrush(QColor.fromHsv(HUES.get(region.label, 0), 220, 230, 18))
                 painter.drawRect(_rectangle(region.bbox))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Darken)
             for place in self.highlights:
-                if place.page == page.index:
+                if place.page == index:
                     painter.fillRect(_rectangle(place.bbox).adjusted(-1, -1, 1, 1), HIGHLIGHT)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
