@@ -6,7 +6,7 @@ from pdfs import CASES, PROSE, SAMPLE, Maker, lines, one_page, paragraph, text
 from regions import document_of, region
 
 import edgelayout
-from edgelayout import BlockKind, Document, Label
+from edgelayout import BlockKind, Document, Label, Run
 
 ROWS = [["Variety", "Trees", "Yield"], ["Bramley", "40", "7.5"], ["Russet", "25", "3.1"], ["Pippin", "12", "1.4"]]
 FORMS = {
@@ -135,3 +135,10 @@ def test_an_unknown_label_and_a_region_of_another_document_are_refused(sample):
     for own in (other.pages[0].regions[0], region(Label.TEXT, "Loose")):
         with pytest.raises(ValueError, match="none of this document's pages"):
             sample.relabel(own, "text")
+
+
+def test_a_listing_can_be_corrected_to_a_formula():
+    document = document_of([region(Label.TEXT, [Run("y = f(x);\nz = g(y);", code=True)])])
+    listing = document.pages[0].regions[0]
+    assert kind_of(document, listing) == BlockKind.CODE
+    assert kind_of(document.relabel(listing, "formula"), listing) == BlockKind.FORMULA

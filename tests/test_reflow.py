@@ -182,3 +182,10 @@ def test_a_typewritten_page_is_not_code():
 def test_a_list_within_an_item_can_begin_on_the_next_page():
     pages = [region(Label.LIST_ITEM, "1. Pears", y=700)], [region(Label.LIST_ITEM, "a) Comice", x=100, y=72)]
     assert [block.level for block in document_of(*pages).blocks] == [0, 1]
+
+
+def test_each_entry_of_an_index_keeps_its_line():
+    entries = ["apple, 12", "bark, 3, 17,", "21", "canker, 40", "drainage, 8–9", "frost, 5", "graft, 33"]
+    document = edgelayout.analyze(one_page("".join(lines(72, 200, entries))))
+    document = document.relabel(document.pages[0].regions[0], "text")
+    assert document.blocks[0].text.startswith("apple, 12\nbark, 3, 17, 21\ncanker, 40\n")

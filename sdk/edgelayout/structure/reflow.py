@@ -136,7 +136,7 @@ class _Flow:
             elif region.id in window.contents:
                 for entry in window.contents[region.id]:
                     self._add_closed(ahead.targets.block(entry, page.place(region)), region)
-            elif region.label in _FLOATS and not _is_code(region):
+            elif region.label in _FLOATS and (region.corrected or not _is_code(region)):
                 self._add_float(page, region, regions[captions[at]] if at in captions else None)
             elif region.text:
                 self._add_text(page, ahead.spelling.corrected(region), window.predictions[region.id])

@@ -25,6 +25,9 @@ MAX_REGIONS = 500
 # A comma, a hyphen, or a word such as "of" and "und".
 _LEADS_ON = re.compile(r"(?:[-‐–,&/(、，]|(?<![\w.@])[a-zà-ÿ]{2,3})$")
 _ADDRESS = re.compile(r"\S+[.@]\w+\S*$")
+_PAGE_NUMBER = re.compile(r", \d{1,4}(?:[–-]\d{1,4})?$")
+# In a narrow column, every other line of an index can be the first half of an entry.
+LEAST_INDEX_LINES, LEAST_INDEX_SHARE = 4, 0.4
 _UNSPACED = re.compile(f"[{CJK}]")
 
 
@@ -73,6 +76,10 @@ def _typed(region: Region, regions: Sequence[Region], page_width: float) -> list
     """For each line after the first."""
     lines, em, width = _lines(region), region.font_size, region.bbox.width
     pairs = list(pairwise(lines))
+    # The entries of an index end in page numbers, and often begin with a small letter.
+    ends = [last.text[-1].isdigit() and bool(_PAGE_NUMBER.search(last.text)) for last, _ in pairs]
+    if len(lines) >= LEAST_INDEX_LINES and sum(ends) >= LEAST_INDEX_SHARE * len(ends):
+        return ends
     typed = [_may_be_typed(*pair) for pair in pairs]
     if sum(typed) < LEAST_TYPED_SHARE * len(typed) or any(line.left > line.right for line in lines):
         return []
