@@ -25,7 +25,7 @@ MAX_REGIONS = 500
 # A comma, a hyphen, or a word such as "of" and "und".
 _LEADS_ON = re.compile(r"(?:[-‐–,&/(、，]|(?<![\w.@])[a-zà-ÿ]{2,3})$")
 _ADDRESS = re.compile(r"\S+[.@]\w+\S*$")
-_PAGE_NUMBER = re.compile(r", \d{1,4}(?:[–-]\d{1,4})?$")
+_PAGE_NUMBER = re.compile(r"(?:^|, )\d{1,4}(?:[–-]\d{1,4})?$")
 # In a narrow column, every other line of an index can be the first half of an entry.
 LEAST_INDEX_LINES, LEAST_INDEX_SHARE = 4, 0.4
 _UNSPACED = re.compile(f"[{CJK}]")
