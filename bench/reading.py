@@ -5,7 +5,6 @@ of the window, which are on the clock. The example needs PySide6, and has no scr
 """
 
 import argparse
-import io
 import json
 import os
 import subprocess
@@ -20,14 +19,12 @@ from typing import TypeVar
 import edgelayout
 from bench.contestants import peak_megabytes
 from bench.record import record, run_name
-from bench.worker import SAMPLE
 
 Figures = dict[str, float]
 Result = TypeVar("Result")
 
 SCREEN_CHARACTERS, SCREENS = 3000, 40
 QUERIES = "two words", "maximum likelihood", "the", "no such phrase is printed", "x <- c(1"
-MANY_BOOKMARKS, PAGES_WITH_BOOKMARKS = 20_000, 8
 SAVED, JSON = "result.edgelayout", "result.json"
 
 
@@ -110,34 +107,11 @@ def reopening(_: Path, folder: Path) -> Figures:
     return figures | {"from_json_ms": timed(lambda: edgelayout.Document.from_json(text))[0]}
 
 
-def many_bookmarks(*_: Path) -> Figures:
-    """On copies of the sample page."""
-    import pikepdf
-
-    def one_page_ms(count: int) -> float:
-        with pikepdf.new() as part:
-            for _ in range(PAGES_WITH_BOOKMARKS):
-                part.add_pages_from(pikepdf.open(SAMPLE))
-            with part.open_outline() as outline:
-                outline.root.extend(
-                    pikepdf.OutlineItem(f"Part {number}", number % PAGES_WITH_BOOKMARKS) for number in range(count)
-                )
-            part.save(data := io.BytesIO())
-        times = []
-        for _ in range(5):
-            with edgelayout.open(data) as pdf:
-                times.append(timed(lambda: pdf.analyze([7]))[0])
-        return min(times)
-
-    return {"one_page_ms": one_page_ms(0), "one_page_with_20000_bookmarks_ms": one_page_ms(MANY_BOOKMARKS)}
-
-
 PARTS: dict[str, Callable[[Path, Path], Figures]] = {
     "opening": opening,
     "streaming": streaming,
     "analysing": analysing,
     "reopening": reopening,
-    "many-bookmarks": many_bookmarks,
 }
 
 

@@ -185,6 +185,52 @@ def growth() -> Rows:
 
 
 @table
+def reading() -> Rows:
+    figures = run("reading", "fullrefman.pdf")
+    yield ["task", "ms", "size"]
+    tasks = {
+        "open": "open the file and the model",
+        "bookmarks": f"read its {figures['bookmarks']:,} bookmarks",
+        "first_screen_cold": "the first screen of text in a new process",
+        "first_screen_median": "a first screen after that, at the median page",
+        "first_screen_worst": "the same, at the slowest page",
+        "stream": "stream all blocks",
+        "analyze": "analyse all pages",
+        "structure": "find their outline and blocks",
+        "search_first": "the first search, which builds the index",
+        "search_worst_later": "the slowest later search",
+        "save": "`save`",
+        "reopen": "`load`, with outline and blocks",
+        "reopen_longest_hold": "its longest hold on the GIL",
+        "unpack_pages": "unpack all loaded pages",
+        "to_json": "`to_json`",
+        "from_json": "`from_json`",
+        "example_start": "the example, from its start until page and text show",
+        "example_longest_stall": "the longest stall of its window",
+    }
+    sizes = {"stream": f"{figures['stream_peak_mb']:.0f} MB of memory at most"}
+    sizes |= {"save": f"{figures['saved_mb']:.0f} MB", "to_json": f"{figures['json_mb']:.0f} MB"}
+    yield from ([name, digits(figures[f"{key}_ms"]), sizes.get(key)] for key, name in tasks.items())
+
+
+@table
+def navigation() -> Rows:
+    steps = {"open": "`open`", "analyze": "`analyze([7])`", "close": "`close`", "text": "`to_text()`"}
+    yield ["bookmarks", *(f"{name}, ms" for name in steps.values())]
+    for count in (0, 20_000):
+        figures = run("navigation", f"one-page bookmarks={count}")
+        yield [f"{count:,}", *(digits(figures[f"{key}_ms"]) for key in steps)]
+
+
+@table
+def epub() -> Rows:
+    figures = run("epub", "documents-dev")
+    steps = {"analysis": "ms a page: analysis and blocks", "markdown": "Markdown", "html": "HTML", "epub": "EPUB"}
+    yield ["books that pass epubcheck", *steps.values()]
+    yield [f"{figures['passed']} of {figures['files']}", *(digits(figures[f"{key}_ms"]) for key in steps)]
+
+
+@table
 def parsers() -> Rows:
     yield ["parser", *ACCURACY, "median ms", "peak MB"]
     for name in ("PyMuPDF", "pdfminer"):

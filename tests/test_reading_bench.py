@@ -16,4 +16,4 @@ def test_every_target_gets_a_figure(monkeypatch, tmp_path):
     figures = record.recorded("reading")["running_headers.pdf"]
     assert figures["pages"] == 3
     names = "first_screen_worst_ms", "search_first_ms", "reopen_times_faster", "example_longest_stall_ms"
-    assert all(figures[name] > 0 for name in (*names, "one_page_with_20000_bookmarks_ms"))
+    assert all(figures[name] > 0 for name in names)
