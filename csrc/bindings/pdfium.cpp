@@ -9,13 +9,16 @@ namespace edgelayout::bindings {
 
 void bind_pdfium(py::module_& m) {
   using pdfium::Document;
-  m.def("load_pdfium", &pdfium::load);
+  using pdfium::Library;
+  py::class_<Library, std::unique_ptr<Library, py::nodelete>>(m, "Pdfium");
+  m.def("load_pdfium", &Library::load, py::return_value_policy::reference, Released());
   // Closing waits for PDFium's lock, which another thread may hold for a whole page.
   py::class_<Document>(m, "PdfiumDocument", py::release_gil_before_calling_cpp_dtor())
-      .def(py::init([](const syntax::Bytes& file, const std::string& password, bool has_layers) {
-             return released([&] { return std::make_unique<Document>(file, password, has_layers); });
+      .def(py::init([](Library& library, const syntax::Bytes& file, const std::string& password, bool has_layers) {
+             return released([&] { return std::make_unique<Document>(library, file, password, has_layers); });
            }),
-           py::keep_alive<1, 2>())
+           py::keep_alive<1, 3>())
+      .def("open_in", &Document::open_in, Released(), py::keep_alive<0, 1>())
       .def_property_readonly("page_count", &Document::page_count)
       .def_property_readonly("is_portfolio", &Document::is_portfolio)
       .def_property_readonly("form_type", &Document::form_type)

@@ -16,8 +16,8 @@ constexpr uint64_t kBytesPerOpening = 48'000'000;
 // Every page repeats the prefix of its range.
 constexpr size_t kMaxLabelLength = 256;
 
-// PDFium tells of a portfolio only by this call, while it opens the file. The lock guards the flag.
-bool saw_portfolio = false;
+// PDFium tells of a portfolio only by this call, while it opens the file.
+thread_local bool saw_portfolio = false;
 UnsupportedHandler portfolio_handler{1, [](UnsupportedHandler*, int feature) {
                                        constexpr int kPortableCollection = 2;
                                        saw_portfolio |= feature == kPortableCollection;
@@ -25,9 +25,9 @@ UnsupportedHandler portfolio_handler{1, [](UnsupportedHandler*, int feature) {
 
 }  // namespace
 
-Document::Document(const syntax::Bytes& file, std::string password, bool has_layers)
-    : file_(file), password_(std::move(password)), has_layers_(has_layers) {
-  const auto guard = lock();
+Document::Document(Library& library, const syntax::Bytes& file, std::string password, bool has_layers)
+    : library_(library), file_(file), password_(std::move(password)), has_layers_(has_layers) {
+  const auto guard = library_.lock();
   FSDK_SetUnSpObjProcessHandler(&portfolio_handler);
   saw_portfolio = false;
   open();
@@ -67,18 +67,18 @@ void Document::bound_memory() {
 }
 
 bool Document::has_page(int index) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   double width, height;
   return FPDF_GetPageSizeByIndex(handle(), index, &width, &height);
 }
 
 void Document::close() {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   open_.reset();
 }
 
 ReadPage Document::read(int index, float unit, bool with_annotations, bool with_internal_links) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   bound_memory();
   const Page page(handle(), index, unit);
   ++open_->pages_read;
@@ -88,43 +88,43 @@ ReadPage Document::read(int index, float unit, bool with_annotations, bool with_
 }
 
 Bitmap Document::render(int index, float unit, float scale, const std::optional<Box>& area) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   bound_memory();
   const Page page(handle(), index, unit);
   return open_->reader.render(page, area.value_or(page.box), scale);
 }
 
 void Document::add_internal_links(int index, float unit, Content& content) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   bound_memory();
   read_internal_links(Page(handle(), index, unit), content);
   ++open_->pages_read;
 }
 
 std::vector<Bookmark> Document::bookmarks(size_t most) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   return read_bookmarks(handle(), most);
 }
 
 std::u32string Document::info(const std::string& key) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   std::u16string units = units_from(FPDF_GetMetaText, handle(), key.c_str());
   std::ranges::replace(units, u'\0', u' ');  // which stands for a byte that PDFDocEncoding lacks
   return from_utf16(units);
 }
 
 std::u32string Document::language() {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   return string_from(FPDFCatalog_GetLanguage, handle());
 }
 
 std::u32string Document::label(int index) {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   return string_from(FPDF_GetPageLabel, handle(), index).substr(0, kMaxLabelLength);
 }
 
 bool Document::has_labels() {
-  const auto guard = lock();
+  const auto guard = library_.lock();
   return FPDF_GetPageLabel(handle(), 0, nullptr, 0) > 0;
 }
 
@@ -137,7 +137,7 @@ std::string Document::extract(int first, int count) {
             return 1;
           }},
          {}};
-  const auto guard = lock();
+  const auto guard = library_.lock();
   bound_memory();
   std::vector<int> indices(count);
   std::iota(indices.begin(), indices.end(), first);

@@ -1,4 +1,4 @@
-// An open PDF. Safe to call from any thread: each method takes PDFium's lock.
+// An open PDF. Safe to call from any thread: each method takes its library's lock.
 #pragma once
 
 #include <optional>
@@ -13,8 +13,12 @@ namespace edgelayout::pdfium {
 class Document {
  public:
   // `file` must stay until the document is closed.
-  Document(const syntax::Bytes& file, std::string password, bool has_layers);
+  Document(Library& library, const syntax::Bytes& file, std::string password, bool has_layers);
   ~Document() { close(); }
+  // The same file, for a thread that has another copy of the library.
+  std::unique_ptr<Document> open_in(Library& library) const {
+    return std::make_unique<Document>(library, file_, password_, has_layers_);
+  }
 
   // As the file states it, which may be false.
   int page_count() const { return page_count_; }
@@ -51,6 +55,7 @@ class Document {
   // Before work on a page, since it may open the document anew.
   void bound_memory();
 
+  Library& library_;
   const syntax::Bytes& file_;
   uint64_t bytes_read_ = 0;  // since it was opened
   std::string password_;

@@ -1,4 +1,4 @@
-// Our private copy of PDFium: the functions that we call, and the lock that every call needs.
+// Our private copies of PDFium: the functions that we call, and the lock that every call needs.
 //
 // The pypdfium2 wheel that it comes from has no headers, so the prototypes are declared here.
 #pragma once
@@ -178,15 +178,38 @@ struct UnsupportedHandler {
   F(void, FPDFBitmap_Destroy, (Handle))                                                                   \
   F(void, FPDF_RenderPageBitmapWithMatrix, (Handle, Handle, const Matrix*, const Rect*, int))
 
-#define EDGELAYOUT_DECLARE(result, name, arguments) inline result(*name) arguments;
-EDGELAYOUT_PDFIUM_FUNCTIONS(EDGELAYOUT_DECLARE)
+// One copy of PDFium in memory. It is not thread-safe, even across documents, but copies share nothing.
+class Library {
+ public:
+  // The copy in that file, which is loaded and started the first time. It is never destroyed, since a daemon thread may
+  // still be reading a page while the process exits.
+  static Library& load(const std::filesystem::path& path);
+
+  // Makes this the copy that the thread's calls go to. Never wait for the GIL while holding it.
+  std::unique_lock<std::mutex> lock();
+
+#define EDGELAYOUT_DECLARE(result, name, arguments) result(*name) arguments;
+  EDGELAYOUT_PDFIUM_FUNCTIONS(EDGELAYOUT_DECLARE)
 #undef EDGELAYOUT_DECLARE
 
-// Loads and starts the library, unless that has been done.
-void load(const std::filesystem::path& library);
+ private:
+  std::mutex mutex_;
+  friend struct Registry;
+};
 
-// PDFium is not thread-safe, even across documents. Never wait for the GIL while holding this.
-std::unique_lock<std::mutex> lock();
+inline thread_local constinit Library* locked_library = nullptr;
+
+template <auto member>
+struct Forward;
+template <class Result, class... Arguments, Result (*Library::*member)(Arguments...)>
+struct Forward<member> {
+  static Result call(Arguments... arguments) { return (locked_library->*member)(arguments...); }
+};
+
+// Each function goes by its usual name.
+#define EDGELAYOUT_FORWARD(result, name, arguments) inline constexpr auto name = Forward<&Library::name>::call;
+EDGELAYOUT_PDFIUM_FUNCTIONS(EDGELAYOUT_FORWARD)
+#undef EDGELAYOUT_FORWARD
 
 // A handle with the function that closes it. The lock must be held when it goes.
 using Owned = std::unique_ptr<void, void (*)(Handle)>;

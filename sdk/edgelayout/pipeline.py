@@ -1,7 +1,7 @@
 """The way from a parser's page to a `Page`. A scan differs only in where its glyphs come from."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,7 @@ from edgelayout.geometry import Box, Motion
 from edgelayout.models import finder_for_scans
 from edgelayout.models.base import Finder, Model, ParsedPage
 from edgelayout.models.found import FoundPage
+from edgelayout.parallel import map_in_order, thread_number, usable_cores
 from edgelayout.pdf import Parser, read_content, render_page
 from edgelayout.pdf.links import page_links
 from edgelayout.results import Label, Link, Origin, Page, Region
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
 
 # A scan on which the model finds nothing, though it is not blank, is a photograph from edge to edge.
 PHOTOGRAPH_SCORE = 0.5
+# Each thread opens the file and loads its fonts again, which takes about as long as a page.
+LEAST_PAGES_PER_THREAD = 3
+# With larger batches, one thread would still be at work long after the others have run out.
+THREADED_BATCH_PAGES = 2
 
 
 class PageOutcome(NamedTuple):
@@ -48,6 +53,16 @@ class _Prepared(NamedTuple):
     is_blank: bool = True  # false if it is known to show something
 
 
+class _Partial(NamedTuple):
+    """A page as far as it gets without OCR."""
+
+    prepared: _Prepared
+    page: Page | None = None  # none for a scan
+
+
+_Step = _Partial | _core.Damaged | _core.OverLimit
+
+
 def _joined(*notices: str | None) -> str | None:
     return " ".join(filter(None, notices)) or None
 
@@ -65,48 +80,59 @@ class Pipeline:
         self._parser, self._origin, self._model, self._engine, self._wanted_ocr = parser, origin, model, engine, ocr
         self._uses_tags = tags
 
-    def run(self, indices: Sequence[int], before_page: Callable[[], None] = lambda: None) -> Iterator[PageOutcome]:
-        """`before_page` may raise to stop the work."""
-        size = max(part.batch_pages for part in self._model if part)
-        for first in range(0, len(indices), size):
-            yield from self._run_batch(indices[first : first + size], before_page)
+    def run(
+        self, indices: Sequence[int], before_page: Callable[[], None] = lambda: None
+    ) -> Generator[PageOutcome, None, None]:
+        """`before_page` may raise to stop the work. It is called on the caller's thread. Close what is not used up."""
+        size, threads = max(part.batch_pages for part in self._model if part), 1
+        if self._engine.threads > 1 and self._model.finder.is_small and not self._model.tagger:
+            threads = max(1, min(self._engine.threads, usable_cores(), len(indices) // LEAST_PAGES_PER_THREAD))
+            size = min(size, THREADED_BATCH_PAGES) if threads > 1 else size
+        batches = [indices[first : first + size] for first in range(0, len(indices), size)]
+        with closing(map_in_order(partial(self._run_batch, before_page=before_page), batches, threads)) as results:
+            for batch, steps in zip(batches, results, strict=True):
+                for index in batch:
+                    before_page()
+                    yield self._finish(index, steps[index])
 
-    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> Iterator[PageOutcome]:
-        """Pages with text go through the model together. A scan takes seconds, so it waits for its turn."""
-        outcomes: dict[int, PageOutcome] = {}
+    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> dict[int, _Step]:
+        """Pages with text go through the model together. This may run on any thread."""
+        steps: dict[int, _Step] = {}
         batch: list[_Prepared] = []
-        scans: dict[int, _Prepared] = {}
         for index in indices:
-            before_page()
+            if not thread_number():
+                before_page()
             try:
-                prepared = self._parse(index)
-                if prepared.needs_ocr and self._reads_scans:
-                    scans[index] = prepared
+                if (prepared := self._parse(index)).needs_ocr:
+                    steps[index] = _Partial(prepared)
                 else:
                     batch.append(self._with_image(prepared))
             except (_core.Damaged, _core.OverLimit) as cause:
-                outcomes[index] = self._failure(index, cause)
-        found = {
-            page.index: (page, own) for page, own in zip(self._find(batch, self._model.finder), batch, strict=True)
-        }
-        for index in indices:
-            before_page()
-            if index in found:
-                yield PageOutcome(self._with_images_read(*found[index]))
-            else:
-                yield outcomes.get(index) or self._run_scan(scans[index])
+                steps[index] = cause
+        for page, prepared in zip(self._find(batch, self._model.finder), batch, strict=True):
+            steps[page.index] = _Partial(prepared, page)
+        return steps
+
+    def _finish(self, index: int, step: _Step) -> PageOutcome:
+        """All OCR is done here, on the caller's thread. A scan takes much memory, so it waits for its turn."""
+        if isinstance(step, Exception):
+            return self._failure(index, step)
+        prepared, page = step
+        if page is not None:
+            return PageOutcome(self._with_images_read(page, prepared))
+        prepared = prepared._replace(notice=_joined(prepared.notice, self._ocr.notice))
+        try:
+            if self._reads_scans:
+                return PageOutcome(self._read_scan(prepared, partial(self._parser.render, index)))
+            (page,) = self._find([self._with_image(prepared)], self._model.finder)
+        except (_core.Damaged, _core.OverLimit) as cause:
+            return self._failure(index, cause)
+        return PageOutcome(self._with_images_read(page, prepared))
 
     def _failure(self, index: int, cause: _core.Damaged | _core.OverLimit) -> PageOutcome:
         label = self._parser.navigation.label(index)
         page = Page(index, width=0.0, height=0.0, regions=(), error=str(cause), label=label, drawer=draw_for_notebook)
         return PageOutcome(page, cause)
-
-    def _run_scan(self, prepared: _Prepared) -> PageOutcome:
-        index = prepared.parsed.number
-        try:
-            return PageOutcome(self._read_scan(prepared, partial(self._parser.render, index)))
-        except (_core.Damaged, _core.OverLimit) as cause:
-            return self._failure(index, cause)
 
     def _with_images_read(self, page: Page, prepared: _Prepared) -> Page:
         """A picture that is an image of a table or a passage gives way to the regions that OCR finds in it."""
@@ -133,7 +159,7 @@ class Pipeline:
             width=round(content.width, 2),
             height=round(content.height, 2),
             needs_ocr=layout.needs_ocr,
-            notice=_joined(self._parser.notice(index, content), self._ocr.notice if layout.needs_ocr else None),
+            notice=self._parser.notice(index, content),
             links=page_links(content),
         )
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -49,7 +50,8 @@ class Pdf(OpenFile):
 
     def __getitem__(self, index: int) -> Page:
         """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
-        return next(self._pipeline.run([self._position(index)])).page
+        (outcome,) = self._pipeline.run([self._position(index)])
+        return outcome.page
 
     def __iter__(self) -> Iterator[Page]:
         return (self[index] for index in range(len(self)))
@@ -66,14 +68,15 @@ class Pdf(OpenFile):
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
         bookmarks = self._parser.navigation.deferred_bookmarks()
         found, errors = [], []
-        for page, cause in self._pipeline.run(indices, before_page=partial(self._check, cancel)):
-            found.append(untracked(page))
-            if cause:
-                errors.append(self._page_error(page.index, "read", cause))
-            if on_page:
-                on_page(page)
-            if progress:
-                progress(len(found), len(indices))
+        with closing(self._pipeline.run(indices, before_page=partial(self._check, cancel))) as outcomes:
+            for page, cause in outcomes:
+                found.append(untracked(page))
+                if cause:
+                    errors.append(self._page_error(page.index, "read", cause))
+                if on_page:
+                    on_page(page)
+                if progress:
+                    progress(len(found), len(indices))
         if errors and len(errors) == len(found):
             raise errors[0]
         return Document(tuple(found), bookmarks, metadata=self.metadata)
@@ -143,6 +146,7 @@ def analyze(
     Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
     A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
     A page without usable text gets OCR if the `ocr` extra is installed. `ocr` may be an engine of your own, or `False`.
+    `threads` is the most cores to use. The result is the same, and the callbacks stay on the caller's thread.
     `tags=False` reads a tagged PDF as if it had no tags.
     """
     with Pdf(

@@ -7,7 +7,7 @@ from typing import Any
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, get_hook_config
 
 from edgelayout.models import HELPERS, WEIGHTS
-from edgelayout.pdf.pdfium import LIBRARY
+from edgelayout.pdf.libraries import LIBRARY
 
 # Back ends, formats and the larger models are imported by name, when they are first used.
 # An app imports the loaders itself if it wants them, since they bring their frameworks.

@@ -12,6 +12,7 @@ from edgelayout import _core
 from edgelayout.cli.outputs import STANDARD_STREAM
 from edgelayout.cli.streams import is_open, write_error, write_output
 from edgelayout.models import NAMES
+from edgelayout.parallel import usable_cores
 from edgelayout.pdf import BACKENDS
 from edgelayout.runtime import RUNTIMES
 
@@ -33,6 +34,8 @@ PAPER_MODEL = "h-vila"
 TIMEOUT_SECONDS = 120
 # A container sees all of its host's cores, but may have the memory for only a few workers.
 MOST_DEFAULT_JOBS = 8
+# About a sixth of a page's analysis holds the GIL, so more threads would only wait for it.
+MOST_DEFAULT_THREADS = 6
 
 
 class _Parser(ArgumentParser):
@@ -99,7 +102,12 @@ def _make_parser(drawing: bool) -> _Parser:
     add("--no-ocr", dest="ocr", action="store_false", help="leave scanned pages unread")
     add("--runtime", choices=RUNTIMES, default="onnxruntime", help="default: onnxruntime")
     add("--device", default="cpu", help="cpu or cuda (default: cpu)")
-    add("--threads", metavar="N", type=_count, default=1, help="for the networks, in each process (default: 1)")
+    add(
+        "--threads",
+        metavar="N",
+        type=_count,
+        help=f"for each file (default: one a core, at most {MOST_DEFAULT_THREADS}; 1 in a corpus)",
+    )
     add("--backend", choices=BACKENDS, default="pdfium", help="the PDF parser (default: pdfium)")
     add("--version", action="version", version=f"edgelayout {_core.VERSION}")
     add = parser.add_argument_group(
@@ -159,4 +167,6 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     options.is_corpus = bool(asks_for_workers) or any(os.path.isdir(file) for file in options.files)  # noqa: PTH112
     if options.is_corpus:
         _check_corpus(parser, options)
+    if options.threads is None:
+        options.threads = 1 if options.is_corpus else min(usable_cores(), MOST_DEFAULT_THREADS)
     return options

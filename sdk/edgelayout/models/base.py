@@ -36,6 +36,7 @@ class Finder:
 
     pixels = 0  # along the longer side of the image that it needs of a page; 0 for none
     batch_pages = 1  # it is fastest when given this many pages at once
+    is_small = False  # its networks take one thread each, so further threads are given pages of their own
 
     def __init__(self, labels: Sequence[str]) -> None:
         self.labels = tuple(map(as_label, labels))

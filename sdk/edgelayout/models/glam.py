@@ -51,6 +51,7 @@ def run_in_windows(network: Forward, inputs: Inputs) -> Outputs:
 class Glam(Finder):
     # Each page goes through the network alone, but the next then finds the weights in the processor's cache.
     batch_pages = 8
+    is_small = True
 
     def __init__(
         self, labels: Sequence[str], network: Forward, rescorer: Forward | None = None, visual: bool = False

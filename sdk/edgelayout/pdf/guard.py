@@ -6,8 +6,10 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from edgelayout import _core
+from edgelayout.parallel import map_in_order, thread_number
 from edgelayout.pdf import resources, syntax
 from edgelayout.pdf.data import Data
+from edgelayout.pdf.libraries import library
 from edgelayout.pdf.metadata import MAX_XMP_BYTES
 from edgelayout.pdf.objects import Objects, Unclear
 from edgelayout.pdf.streams import Stream
@@ -57,7 +59,8 @@ class Guard:
 
     def __init__(self, data: Data, objects: Objects, document: _core.PdfiumDocument | None) -> None:
         self._data, self._document, self._surveyor = data, document, Surveyor(objects)
-        self._excerpt: _Excerpt | None = None
+        self._documents = {0: document} if document else {}  # these two go by the thread's number
+        self._excerpts: dict[int, _Excerpt] = {}
         self._findings: dict[int, Findings] = {}
         self._pages: list[Any] = []
         objects.is_strict, self._is_encrypted = document is not None, objects.is_encrypted
@@ -70,9 +73,14 @@ class Guard:
 
     @property
     def document(self) -> _core.PdfiumDocument:
-        """Only the guard holds it, so that `close` gives the file's memory back."""
-        if not (document := self._document):
+        """Each of our threads has its own, in its own copy of PDFium.
+
+        Only the guard holds them, so that `close` gives the file's memory back.
+        """
+        if not (first := self._document):
             raise ValueError("the PDF is closed")
+        if not (document := self._documents.get(number := thread_number())):
+            document = self._documents.setdefault(number, first.open_in(library(number)))
         return document
 
     def corrected_count(self) -> int | None:
@@ -130,10 +138,10 @@ class Guard:
         return DAMAGED if self._find(index).is_damaged else None
 
     def close(self) -> None:
-        if self._document:
-            self._document.close()
+        documents = list(self._documents.values())
+        self._document, self._documents, self._excerpts, self._pages = None, {}, {}, []
+        list(map_in_order(_core.PdfiumDocument.close, documents, len(documents)))  # freeing takes up to 2 ms a page
         self._data.close()
-        self._document, self._excerpt, self._pages = None, None, []
         self._surveyor = Surveyor(Objects(Data(b"")))
 
     def _find(self, index: int) -> Findings:
@@ -154,10 +162,10 @@ class Guard:
 
     def _excerpt_with(self, index: int) -> _Excerpt | None:
         """Excerpts grow while pages are read in turn."""
-        last, document = self._excerpt, self._document
+        last = self._excerpts.get(thread_number())
         if last and index in last.indices:
             return last
-        if not document or index >= document.page_count:
+        if not self._document or index >= (document := self.document).page_count:
             return None
         most = min(
             MAX_EXCERPT_PAGES, MAX_EXCERPT_BYTES * document.page_count // self._data.size, document.page_count - index
@@ -166,7 +174,8 @@ class Guard:
         for count in sorted({max(wanted, 1), 1}, reverse=True):
             objects = Objects(Data(copy := document.extract(index, count)))
             if copy and len(objects.pages()) == count:
-                self._excerpt = last = _Excerpt(range(index, index + count), Surveyor(objects), objects.pages())
+                last = _Excerpt(range(index, index + count), Surveyor(objects), objects.pages())
+                self._excerpts[thread_number()] = last
                 return last
         return None
 

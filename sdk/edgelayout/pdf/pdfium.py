@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,29 +9,26 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.pdf import encodings
 from edgelayout.pdf.guard import Guard, read_objects
+from edgelayout.pdf.libraries import library
 from edgelayout.pdf.navigation import PdfNavigation
 from edgelayout.pdf.passwords import unlock
 from edgelayout.pdf.source import File
 
-LIBRARY = Path(_core.__file__).with_name("edgelayout_pdfium.bin")
-
 
 def guard_for(file: File, password: str) -> Guard:
     """For another back end, before that opens the file."""
-    _core.load_pdfium(LIBRARY)
     objects, document = read_objects(file.data), None
     with suppress(_core.Damaged, _core.Locked):
-        document = unlock(lambda spelling: _core.PdfiumDocument(file.data.native, spelling, False), password)
+        document = unlock(lambda spelling: _core.PdfiumDocument(library(), file.data.native, spelling, False), password)
     return Guard(file.data, objects, document)
 
 
 class Parser:
     def __init__(self, file: File, password: str) -> None:
-        _core.load_pdfium(LIBRARY)
         objects = read_objects(file.data)
         catalogs = objects.catalogs()
         may_have_layers = not catalogs or any("OCProperties" in catalog for catalog in catalogs)
-        document = _core.PdfiumDocument(file.data.native, password, may_have_layers)
+        document = _core.PdfiumDocument(library(), file.data.native, password, may_have_layers)
         self._guard = Guard(file.data, objects, document)
         self.page_count = self._guard.corrected_count() or document.page_count
         self.navigation = PdfNavigation(self._guard, self.page_count)

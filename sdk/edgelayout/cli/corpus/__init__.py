@@ -13,6 +13,7 @@ from edgelayout.cli.corpus.names import name_outputs
 from edgelayout.cli.corpus.pool import CannotStart, Pool, Stopped
 from edgelayout.cli.outputs import Writer, identities
 from edgelayout.cli.progress import ProgressBar, report
+from edgelayout.parallel import usable_cores
 
 SIGNAL_STATUS = 128  # a shell adds the number of the signal to this
 
@@ -20,8 +21,7 @@ SIGNAL_STATUS = 128  # a shell adds the number of the signal to this
 def _default_jobs(options: Namespace) -> int:
     if options.device != "cpu":
         return 1  # each worker would hold the model in the one card's memory
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores // int(options.threads), MOST_DEFAULT_JOBS))
+    return max(1, min(usable_cores() // int(options.threads), MOST_DEFAULT_JOBS))
 
 
 def _faults(task: Task, outcome: Outcome) -> list[str]:
