@@ -156,3 +156,13 @@ def test_page_numbers_that_rise_by_one_after_spaced_leaders_stay_with_their_entr
     )
     blocks = edgelayout.analyze(one_page("".join(lines))).blocks
     assert [(block.text, block.page_label) for block in blocks] == [(n, str(557 + at)) for at, n in enumerate(names)]
+
+
+def test_each_entry_is_placed_on_its_own_line_and_the_region_leads_to_the_first():
+    document = document_of(
+        [region(Label.SECTION_HEADER, "Contents", y=100), contents := rows(*PLAIN, label=Label.TEXT)]
+    )
+    entries = [block for block in document.blocks if block.kind == BlockKind.CONTENTS_ENTRY]
+    assert [entry.places[0].bbox for entry in entries] == [(72, y, 505, y + 10) for y in (200, 214, 228)]
+    assert document.rectangles(entries[1])[0].bbox == (72, 214, 97, 224)
+    assert document.blocks[document.block_index(0, contents.bbox)] == entries[0]

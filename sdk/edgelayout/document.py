@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from edgelayout.results import (
     Block,
+    BlockKind,
     Bookmark,
     Box,
     Chunk,
@@ -88,12 +89,12 @@ class Document:
         """Where in `blocks` a region or a heading went. The HTML of that block has the id `block-{index}`."""
         box, parts = Box(*bbox), self._places_by_page.get(page, ())
         same = (index for index, own in parts if own == box)
-        # A table can be taken apart into several blocks.
+        # A table or a list of contents can be taken apart into several blocks.
         within = (index for index, own in parts if box.contains((own.x0 + own.x1) / 2, (own.y0 + own.y1) / 2))
         regions = self._pages_by_index[page].regions if parts else ()
-        return next(
-            same, next(within, None) if any(region.table and region.bbox == box for region in regions) else None
-        )
+        is_table = any(region.table and region.bbox == box for region in regions)
+        parted = (index for index in within if is_table or self.blocks[index].kind == BlockKind.CONTENTS_ENTRY)
+        return next(same, next(parted, None))
 
     @cached_property
     def _places_by_page(self) -> dict[int, list[tuple[int, Box]]]:

@@ -43,6 +43,7 @@ class Entry(NamedTuple):
     is_bold: bool = False
     beside: tuple[Place, ...] = ()  # the regions with its numbers, if they are not its own
     level: int = 0  # from 0
+    bbox: Box | None = None  # of its words in its own region
 
     @property
     def title(self) -> str:
@@ -52,6 +53,7 @@ class Entry(NamedTuple):
 class Line(NamedTuple):
     runs: Styled
     bbox: Box
+    own_bbox: Box  # without the numbers that are attached to it
     glue: str = " "  # before the next line: nothing within a word
     is_short: bool = False
     beside: tuple[Place, ...] = ()
@@ -135,7 +137,9 @@ def read_lines(region: Region) -> list[Line]:
         least = SHORT_LINE_SHARE * _around(bboxes).width
         for (begin, end), own, bbox in zip(own_spans, within(runs, own_spans), bboxes, strict=True):
             if end > begin:
-                lines.append(Line(own, bbox, " " if region.text[end : end + 1].isspace() else "", bbox.width < least))
+                lines.append(
+                    Line(own, bbox, bbox, " " if region.text[end : end + 1].isspace() else "", bbox.width < least)
+                )
     return lines
 
 
@@ -173,6 +177,7 @@ def _entry(lines: Sequence[Line], cut: int = 0, page_label: str = "", has_leader
         right=lines[-1].bbox.x1,
         is_bold=title[-1].bold,
         beside=tuple([place for line in lines for place in line.beside]),
+        bbox=lines[0].own_bbox if len(lines) == 1 else _around([line.own_bbox for line in lines]),
     )
 
 

@@ -134,8 +134,9 @@ class _Flow:
                 self._add_heading(page, heading, regions[at : at + 1 + has_rest])
                 placed.add(at + has_rest)
             elif region.id in window.contents:
-                for entry in window.contents[region.id]:
-                    self._add_closed(ahead.targets.block(entry, page.place(region)), region)
+                for entry in (entries := window.contents[region.id]):
+                    place = page.place(region, entry.bbox if len(entries) > 1 else None)
+                    self._add_closed(ahead.targets.block(entry, place), region)
             elif region.label in _FLOATS and (region.corrected or not _is_code(region)):
                 self._add_float(page, region, regions[captions[at]] if at in captions else None)
             elif region.text:
