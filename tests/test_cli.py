@@ -73,13 +73,13 @@ def test_the_output_files_suffix_chooses_the_format(run, tmp_path):
 
 
 def test_images_are_linked_from_where_the_output_lies(run, tmp_path):
-    assert run(SAMPLE, "-o", "out/sample.md", "--images", "out/figures") == (0, "", "")
+    assert run(SAMPLE, "-o", "out/sample.md", "--images", "out/figures", "--no-latex") == (0, "", "")
     links = re.findall(r"\]\((figures/.*)\)", (tmp_path / "out" / "sample.md").read_text(encoding="utf-8"))
     assert [(tmp_path / "out" / link).exists() for link in links] == [True, True]
 
 
 def test_html_embeds_its_images_and_coco_names_the_pages_that_it_writes(run, tmp_path):
-    assert run(SAMPLE, "-f", "html")[1].count("data:image/png") == 2
+    assert run(SAMPLE, "-f", "html")[1].count("data:image/png") == 1
     assert run(SAMPLE, "-o", "sample.coco.json", "--images", "pages") == (0, "", "")
     (image,) = json.loads((tmp_path / "sample.coco.json").read_bytes())["images"]
     assert (tmp_path / "pages" / image["file_name"]).exists()

@@ -112,7 +112,8 @@ struct Content {
   // For each span, what its font declares. Set when the glyphs' boxes are cut to the height of a line.
   std::vector<Extent> extents{};
   std::shared_ptr<const Tags> tags{};  // of a tagged file's page
-  std::vector<GlyphInk> inks{};        // only of the glyphs that `math::needs_ink`, and not from every parser
+  std::vector<GlyphInk> inks{};        // only of the glyphs that `math::needs_ink`
+  bool has_inks = false;               // not every parser can measure them
 
   Box page() const { return {0, 0, width, height}; }
   const Span& span(const Glyph& glyph) const { return spans[glyph.span]; }

@@ -158,8 +158,7 @@ void join_arrow(Sheet& sheet, ItemId head) {
     return std::ranges::any_of(parts, [&](ItemId id) { return is_one_of(sheet[id].code, codes); });
   };
   const int heads = has(U"←⇐") + 2 * has(U"→⇒");
-  const char32_t code = has(U"↪")   ? U'↪'
-                        : has(U"↩") ? U'↩'
+  const char32_t code = has(U"↪↩")  ? (has(U"←") ? U'↩' : U'↪')
                         : has(U"↦") ? (has(U"−") ? U'⟼' : U'↦')
                                     : (is_double ? U"⟸⟹⟺" : U"⟵⟶⟷")[heads - 1];
   // That of \longrightarrow is 1.6 em long. Any other length is made to fit a label.
@@ -199,6 +198,36 @@ void join_dots(Sheet& sheet, ItemId top) {
   join_as(sheet, sheet[parts[0]].box.x0 - first.box.x0 < 0.1f * em ? U'⋮' : U'⋱', parts);
 }
 
+// Three full stops or centred dots in a row. More than four are a leader.
+void join_ellipsis(Sheet& sheet, ItemId id) {
+  const Item first = sheet[id];
+  const auto is_dot = [&](ItemId at) {
+    if (at < 0 || at >= std::ssize(sheet.items)) return false;
+    const Item& item = sheet[at];
+    return item.code == first.code && item.baseline == first.baseline && item.is_free() &&
+           std::abs(item.box.x0 - first.box.x0) < 0.75f * first.size * std::abs(at - id);
+  };
+  if (is_dot(id - 1) || !is_dot(id + 1) || !is_dot(id + 2) || (is_dot(id + 3) && is_dot(id + 4))) return;
+  sheet[join_as(sheet, first.code == '.' ? U'…' : U'⋯', {id, id + 1, id + 2})].is_math = first.is_math;
+}
+
+// Word draws a long bar, and other editors a wide brace, with copies of one glyph that overlap.
+void join_level_pieces(Sheet& sheet, ItemId start) {
+  const Item first = sheet[start];
+  const float slack = 0.03f * first.size;
+  ItemIds parts{start};
+  Box box = first.box;
+  for (size_t count = 0; count < parts.size();) {
+    count = parts.size();
+    for (const ItemId id : sheet.find(box.grown(slack / 2, 0)))
+      if (sheet[id].code == first.code && sheet[id].has_ink && std::abs(sheet[id].baseline - first.baseline) < slack &&
+          std::ranges::find(parts, id) == parts.end())
+        parts.push_back(id), box |= sheet[id].box;
+    sheet.spend(parts.size() * parts.size());
+  }
+  if (parts.size() > 1) sheet[join_as(sheet, first.code, parts, true)].is_wide = true;
+}
+
 }  // namespace
 
 void join_compounds(Sheet& sheet) {
@@ -227,6 +256,15 @@ void join_compounds(Sheet& sheet) {
         break;
       case '.':
         if (sheet.scope(sheet[id]).kind == LabelKind::kFormula) join_dots(sheet, id);
+        if (sheet[id].is_free()) join_ellipsis(sheet, id);
+        break;
+      case U'⋅':
+        join_ellipsis(sheet, id);
+        break;
+      case U'⏞':
+      case U'⏟':
+      case kMacron:
+        if (sheet[id].has_ink && sheet[id].is_math) join_level_pieces(sheet, id);
         break;
       case U'‾':
         bar_pieces.push_back(id);

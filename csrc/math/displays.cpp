@@ -9,7 +9,10 @@ namespace {
 // All in em. TeX leaves at least half a quad before a number.
 constexpr float kLeastNumberGap = 0.45f, kLeastLabelGap = 1.5f;
 constexpr float kMaxLineGap = 1.6f, kLeastIndent = 2, kAlignedTolerance = 0.15f;
+constexpr float kMaxOffCentre = 0.6f;
 constexpr size_t kMaxNumberItems = 9;
+// A line without a relation needs this many to pass for an equation.
+constexpr size_t kLeastItems = 5;
 // A line with more words than this, which also take more than half of it, is prose.
 constexpr int kMaxWords = 3;
 
@@ -40,7 +43,12 @@ DisplayLine without_number(const Sheet& sheet, const Line& line) {
     return at && at < items.size() ? (sheet[items[at]].box.x0 - sheet[items[at - 1]].box.x1) / line.size : kInfinity;
   };
   for (size_t count = 3; count <= std::min(kMaxNumberItems, items.size()) && number.empty(); ++count) {
-    if (is_number(sheet, items.last(count), gap_before(items.size() - count))) {
+    // Some authors lead up to a number with dots.
+    if (const size_t dots = items.size() - count - 1; dots < items.size() && sheet[items[dots]].code == U'…' &&
+                                                      gap_before(dots) > kLeastLabelGap &&
+                                                      is_number(sheet, items.last(count), kInfinity)) {
+      number = items.subspan(dots), items = items.first(dots);
+    } else if (is_number(sheet, items.last(count), gap_before(items.size() - count))) {
       number = items.last(count), items = items.first(items.size() - count);
     } else if (is_number(sheet, items.first(count), gap_before(count))) {
       number = items.first(count), items = items.subspan(count);
@@ -57,6 +65,15 @@ bool is_prose(const Sheet& sheet, const DisplayLine& line) {
   return count_prose_words(sheet, *line.part.line) > kMaxWords && 2 * words > line.box.width();
 }
 
+// Whether no text is level with the line in its column. That of a segment without mathematics is not among the items.
+bool stands_alone(Sheet& sheet, const DisplayLine& line, const Scope& column) {
+  const Line& whole = *line.part.line;
+  const Box row{column.box.x0, whole.baseline - kAxisEm * whole.size, column.box.x1, whole.baseline};
+  sheet.spend(sheet.prose.size() / 4);
+  return std::ranges::none_of(sheet.prose, [&](const Box& box) { return (box & row).valid(); }) &&
+         std::ranges::all_of(sheet.find(row), [&](ItemId id) { return std::ranges::count(whole.items, id); });
+}
+
 // Whether a line that the page model took for text is set apart as an equation is.
 bool is_set_apart(Sheet& sheet, const DisplayLine& line) {
   const Line& whole = *line.part.line;
@@ -64,13 +81,21 @@ bool is_set_apart(Sheet& sheet, const DisplayLine& line) {
   const auto has = [&](auto test) {
     return std::ranges::any_of(line.part.items, [&](ItemId id) { return test(sheet[id]); });
   };
-  if (scope.kind != LabelKind::kText || scope.box.height() > line.box.height() + whole.size ||
-      count_prose_words(sheet, whole) > 1 || !has([](const Item& item) { return item.is_variable; }) ||
-      !has([](const Item& item) { return item.atom == Atom::kRelation; }))
+  if ((scope.kind != LabelKind::kText && scope.kind != LabelKind::kListItem) ||
+      whole.size < kLeastMainSize * scope.size || !has([](const Item& item) { return item.is_variable; }))
     return false;
+  const int words = count_prose_words(sheet, whole);
+  if (words > kMaxWords || (words > 1 && sheet[line.part.items[0]].atom == Atom::kWord)) return false;
+  const bool has_relation = has([](const Item& item) { return item.atom == Atom::kRelation; });
+  const bool is_alone = scope.kind == LabelKind::kText && scope.box.height() < line.box.height() + whole.size;
+  if (!has_relation && line.part.items.size() < kLeastItems) return false;
   const Scope* column = column_of(sheet, line.box);
-  return column && (line.box.x0 - column->box.x0 > kLeastIndent * whole.size) &&
-         column->box.x1 - line.box.x1 > whole.size;
+  if (!column || (!is_alone && !stands_alone(sheet, line, *column))) return false;
+  const float left = (line.box.x0 - column->box.x0) / whole.size, right = (column->box.x1 - line.box.x1) / whole.size;
+  if (!line.number.empty() && left > 1 && right > 2 * kLeastLabelGap)
+    return sheet.box_of({line.number.begin(), line.number.end()}).x1 > column->box.x1 - whole.size;
+  if (std::abs(left - right) < kMaxOffCentre && left > (is_alone ? 0.3f : kLeastIndent)) return true;
+  return is_alone && has_relation && words <= 1 && left > kLeastIndent && right > 1;
 }
 
 class Equation {

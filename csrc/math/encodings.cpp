@@ -1,9 +1,11 @@
 #include "math/encodings.h"
 
+#include <map>
 #include <string>
 
 #include "common/unicode.h"
 #include "math/faces.h"
+#include "math/symbols.h"
 
 namespace edgelayout::math {
 namespace {
@@ -50,6 +52,14 @@ constexpr Table kIntegralSlots = U" ∫∫∬∬∭∭    ∮∮∯∯ ";
 constexpr Table kTxSymbolSlots =
     U"       ◯•       " U" ≐         ≅    " U"            ≠≭≢≁" U"≉⊄⊅        ≄∉∌  "
     U"  ≔≕            " U"          ⋈   ◊⧫" U"    ⇢           " U"           ⇝  ⟦⟧";
+// These two begin at slot 128.
+constexpr Table kNewTxSymbolSlots =
+    U"∫∬∭∮∯       ∫∬∭∮" U"∯       ∏∑∄∅∅/`´" U"ˆ˜¯˘˙¨˚ˇ      \u20D7 " U" ··◦•••′+()[]   " U"        ⟦⟧      ";
+constexpr Table kNewTxExtensionSlots =
+    U"()[]⌊⌋⌈⌉{}⟨⟩|‖  " U"          ˆˆˆ˜˜˜" U"         ⎛⎞⎝⎠⎜⎟∫" U"∬∭∮∯∫∬∭∮∯∫∬∭∮∯∫∬" U"∭∮∯⨆⨆  ⨀⨀⨁⨁⨂⨂∑∏ " U"⋃⋂⨄⋀⋁∑∏ ⋃⋂⨄⋀⋁∐∐ ";
+constexpr Table kStMarySlots =
+    U"←→↑↓           ⊗" U"⊛ ⊙⊘ ⊚⊕⊖  ⊡    □" U"  ×         ◯   " U"                "
+    U"          ⟦⟧    " U"                " U"                " U" ⟦⟦⟦⟦    ⟧⟧⟧⟧   ";
 constexpr Table kAdobeSymbolSlots =
     U"                " U"                " U" !∀#∃%&∋()∗+,−./" U"0123456789:;<=>?"
     U"≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟ" U"ΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_" U" αβχδεϕγηιφκλμνο" U"πθρστυϖωξψζ{|}∼ "
@@ -63,24 +73,64 @@ constexpr Table kCorkSlots =
     U"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ" U"ÐÑÒÓÔÕÖŒØÙÚÛÜÝÞẞ" U"àáâãäåæçèéêëìíîï" U"ðñòóôõöœøùúûüýþß";
 // clang-format on
 
+struct Slots {
+  Table table, upper{};  // the second goes on where the first ends
+
+  char32_t operator[](size_t slot) const {
+    return slot < table.size() ? table[slot] : slot - table.size() < upper.size() ? upper[slot - table.size()] : U' ';
+  }
+};
+
 // In the order of `Encoding`.
-constexpr Table kTables[] = {{},
-                             kLetterSlots,
-                             kSymbolSlots,
-                             kExtensionSlots,
-                             kAmsASlots,
-                             kAmsBSlots,
-                             kMathabxASlots,
-                             kMathabxBSlots,
-                             kMathabxExtensionSlots,
-                             kLatexSymbolSlots,
-                             kIntegralSlots,
-                             kTxSymbolSlots,
-                             kLetterSlots,
-                             kSymbolSlots,
-                             kExtensionSlots,
-                             kAdobeSymbolSlots};
-static_assert(std::ranges::all_of(kTables, [](Table table) { return table.size() % 16 == 0; }));
+constexpr Slots kSlots[] = {{},
+                            {kLetterSlots},
+                            {kSymbolSlots},
+                            {kExtensionSlots},
+                            {kAmsASlots},
+                            {kAmsBSlots},
+                            {kMathabxASlots},
+                            {kMathabxBSlots},
+                            {kMathabxExtensionSlots},
+                            {kLatexSymbolSlots},
+                            {kIntegralSlots},
+                            {kTxSymbolSlots},
+                            {kSymbolSlots, kNewTxSymbolSlots},
+                            {kExtensionSlots, kNewTxExtensionSlots},
+                            {kStMarySlots},
+                            {kLetterSlots},
+                            {kSymbolSlots},
+                            {kExtensionSlots},
+                            {kAdobeSymbolSlots},
+                            {}};
+static_assert(std::ranges::all_of(kSlots,
+                                  [](Slots slots) { return (slots.table.size() | slots.upper.size()) % 16 == 0; }));
+
+// Runs of Cambria Math's glyphs, by the number of the first. The font has none of the scripts that Unicode has there.
+char32_t cambria_character(uint32_t number) {
+  constexpr char32_t kItalicA = 0x1D434, kItalicAlpha = 0x1D6FC, kBoldItalicA = 0x1D468, kItalicH = 0x1D455;
+  constexpr uint32_t kLatin = 52, kGreek = 32;
+  // The later ones are the forms for scripts of the first and the second order.
+  constexpr struct {
+    uint32_t first, count;
+    char32_t code;
+  } kAlphabets[] = {{1827, kLatin, kItalicA}, {2009, kGreek, kItalicAlpha}, {2157, kLatin, kBoldItalicA},
+                    {3002, kLatin, kItalicA}, {3080, kGreek, kItalicAlpha}, {3250, kLatin, kItalicA}};
+  constexpr std::pair<uint32_t, Table> kSigns[] = {{2868, U"0123456789+−="},
+                                                   {3116, U"0123456789+−="},
+                                                   {3397, U"+−±×"},
+                                                   {3404, U"=≠≈<>≤≥"},
+                                                   {3419, U"{{{{}}}}[[[[]]]](((())))"},
+                                                   {3493, U"√√√√"},
+                                                   {3505, U"∫"},
+                                                   {3533, U"∑"},
+                                                   {4593, U"′"},
+                                                   {4666, U"(){}[]()[]{}()[]"}};
+  for (const auto& [first, count, code] : kAlphabets)
+    if (number - first < count) return code + number - first == kItalicH ? U'ℎ' : code + number - first;
+  for (const auto& [first, signs] : kSigns)
+    if (number - first < signs.size()) return signs[number - first];
+  return number;
+}
 
 constexpr uint32_t kNoSlot = UINT32_MAX;
 // Word puts a symbol font's slots in this private range, and so do we where a glyph's name gives its slot.
@@ -130,7 +180,11 @@ char32_t corrected(Encoding encoding, char32_t code) {
     case Encoding::kTexLetters:
       return translated(code, U"ǫ\u0592\u0593\u033A\u031F\uF6BE⊲⊳", U"ϵ↪↩ϱϖȷ▹◃");
     case Encoding::kAmsA:
-      return translated(code, U"\u0589\u058C⊲⊳", U"↠↣⊳⊲");
+      return translated(code, U"\u0589\u058C⊲⊳▪", U"↠↣⊳⊲⬝");
+    case Encoding::kTexSymbols:
+      return translated(code, U"\u0580\u0581\u0582\u057F", U"↗↘↙↖");
+    case Encoding::kCambria:
+      return cambria_character(code);
     default:
       return code;
   }
@@ -148,6 +202,28 @@ size_t read_ligature(const std::vector<Glyph>& glyphs, size_t at, uint32_t& code
   return letters.size();
 }
 
+// Word gives some glyphs two of Unicode's mathematical letters, of which the first may be that of another glyph.
+bool is_doubled(const std::vector<Glyph>& glyphs, size_t at) {
+  return at + 1 < glyphs.size() && glyphs[at + 1].flags & kSameCluster && glyphs[at + 1].code == glyphs[at].code &&
+         glyphs[at].code > 0xFFFF && split_letter(glyphs[at].code).code;
+}
+
+// The doubled letters that stand for glyphs of different widths, and so are wrong for some of them.
+std::u32string find_false_letters(const Content& content) {
+  constexpr float kSameWidthEm = 0.01f;
+  std::map<std::pair<char32_t, float>, float> widths;  // by letter and size, since scripts have wider forms
+  std::u32string letters;
+  for (size_t at = 0; at < content.glyphs.size(); ++at) {
+    if (!is_doubled(content.glyphs, at)) continue;
+    const Glyph& glyph = content.glyphs[at];
+    const float size = content.span(glyph).size;
+    const float width = widths.try_emplace({glyph.code, size}, glyph.box.width()).first->second;
+    if (std::abs(width - glyph.box.width()) > kSameWidthEm * size && !is_one_of(glyph.code, letters))
+      letters += glyph.code;
+  }
+  return letters;
+}
+
 void decode(Glyph& glyph, Encoding encoding) {
   const bool is_unmapped = glyph.flags & kUnmapped;
   char32_t code = corrected(encoding, glyph.code);
@@ -158,9 +234,9 @@ void decode(Glyph& glyph, Encoding encoding) {
                         : is_unmapped ? own
                                       : misread_slot(encoding, glyph.code);
   if (code == glyph.code) {
-    const Table table = kTables[static_cast<int>(encoding)];
-    if (slot == kNoSlot || table.empty()) return;
-    code = slot < table.size() ? table[slot] : U' ';
+    const Slots& slots = kSlots[static_cast<int>(encoding)];
+    if (slot == kNoSlot || slots.table.empty()) return;
+    code = slots[slot];
     if (code == ' ' && (is_unmapped || encoding == Encoding::kAdobeSymbol)) return;
   }
   glyph.code = code == ' ' ? kReplacement : code, glyph.flags &= ~kUnmapped;
@@ -171,12 +247,17 @@ void decode(Glyph& glyph, Encoding encoding) {
 void decode_fonts(Content& content) {
   if (std::ranges::none_of(content.spans, [](const Span& span) { return span.flags >> kFaceShift; })) return;
   std::vector<Glyph>& glyphs = content.glyphs;
+  const std::u32string false_letters = find_false_letters(content);
   size_t kept = 0;
   for (size_t at = 0, count; at < glyphs.size(); at += count) {
     Glyph glyph = glyphs[at];
     const uint32_t flags = content.span(glyph).flags;
     const auto encoding = static_cast<Encoding>(flags >> kEncodingShift);
     count = glyph.code == 'f' && encoding != Encoding::kUnknown ? read_ligature(glyphs, at, glyph.code) : 1;
+    if (is_doubled(glyphs, at)) {
+      count = 2;
+      if (is_one_of(glyph.code, false_letters)) glyph.code = kReplacement;
+    }
     if (flags >> kFaceShift && (glyph.code != ' ' || glyph.flags & kUnmapped)) decode(glyph, encoding);
     glyphs[kept++] = glyph;
   }

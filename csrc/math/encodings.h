@@ -19,10 +19,14 @@ enum class Encoding : uint8_t {
   kLatexSymbols,
   kIntegrals,
   kTxSymbols,
+  kNewTxSymbols,
+  kNewTxExtension,
+  kStMary,
   kAdventLetters,  // these three are TeX's, as the 3B2 system of the large publishers has them
   kAdventSymbols,
   kAdventExtension,
   kAdobeSymbol,
+  kCambria,  // has no slots, but some producers give its glyphs' numbers as their characters
 };
 
 // Gives the glyphs of such fonts their characters.

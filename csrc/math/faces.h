@@ -20,11 +20,12 @@ enum class Face : uint8_t {
   kScript,
   kOpenType,  // Unicode's mathematical alphabets
   kPi,        // Greek and signs that prose uses too, such as Adobe's Symbol
+  kEditor,    // the signs of LibreOffice's formulas, which its prose only takes bullets from
   kSans,      // a text font, whose letters are an alphabet of their own in a formula
 };
 
 // A face is kept in the span's flags, above those of SpanFlag, and the font's encoding above that.
-constexpr int kFaceShift = 24, kEncodingShift = 28;
+constexpr int kFaceShift = 20, kEncodingShift = 24;
 inline Face face_of(uint32_t span_flags) { return static_cast<Face>(span_flags >> kFaceShift & 15); }
 
 // The flags for a font's name, which is in lower case and without the tag of its subset.

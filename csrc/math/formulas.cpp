@@ -57,7 +57,8 @@ std::vector<FoundFormula> find_formulas(Sheet& sheet, const std::vector<Line>& l
 std::optional<PageWithFormulas> read_formulas(const Content& content, const std::vector<Segment>& segments,
                                               const std::vector<Group>& groups, const std::vector<LabelKind>& kinds,
                                               float body_size) {
-  if (!may_have_formulas(content, groups, kinds)) return {};
+  // Without the ink of glyphs, a tall fence looks like a small one, and a matrix like lines of formulas.
+  if (!content.has_inks || !may_have_formulas(content, groups, kinds)) return {};
   try {
     Sheet sheet(content, segments, groups, kinds, body_size);
     if (sheet.items.empty()) return {};

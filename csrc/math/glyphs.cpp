@@ -15,6 +15,9 @@ constexpr float kSmallHeight = 0.44f, kTallHeight = 0.68f, kDepth = 0.19f, kFenc
 // Glyphs of one word or number are no further apart than this, in em.
 constexpr float kMaxKernEm = 0.12f;
 
+// A glyph's box takes in its ink, and that of an "f" reaches this far beyond its advance, in em.
+constexpr float kUprightOverhang = 0.05f, kItalicOverhang = 0.12f;
+
 constexpr uint32_t letter_set(std::string_view letters) {
   uint32_t set = 0;
   for (const char letter : letters) set |= 1u << (letter - 'a');
@@ -33,9 +36,9 @@ Box estimated_box(const Placed& glyph, char32_t code, Atom atom) {
   return {glyph.start, glyph.baseline - height * glyph.size, glyph.end, glyph.baseline + depth * glyph.size};
 }
 
-// After a script capital, these ask for the calligraphic form or the rounder one.
-constexpr char32_t kCalligraphicForm = 0xFE00, kScriptForm = 0xFE01;
-bool is_variation(char32_t code) { return code == kCalligraphicForm || code == kScriptForm; }
+// A variation selector tells a sign's size, or after a script capital asks for the rounder form.
+constexpr char32_t kScriptForm = 0xFE01;
+bool is_variation(char32_t code) { return code >> 4 == kScriptForm >> 4; }
 
 bool is_text(Face face) { return face == Face::kText || face == Face::kSans; }
 
@@ -99,7 +102,6 @@ GlyphReader::GlyphReader(const Content& content)
 }
 
 const GlyphInk* GlyphReader::ink_of(const Placed& glyph) const {
-  // A replacement text moves its glyph's origin to the edge of its box.
   const float slack = 0.05f * glyph.size;
   const auto end = inks_.begin() + first_inks_[glyph.span + 1];
   const auto found = std::partition_point(inks_.begin() + first_inks_[glyph.span], end,
@@ -108,29 +110,6 @@ const GlyphInk* GlyphReader::ink_of(const Placed& glyph) const {
   const GlyphInk& ink = content_.inks[*found];
   const bool is_sound = ink.box.height() > 0 && ink.box.height() < 20 * glyph.size && ink.box.width() < 50 * glyph.size;
   return ink.origin.x < glyph.origin.x + slack && is_sound ? &ink : nullptr;
-}
-
-// Nothing unless the parser has measured all of the span.
-Box GlyphReader::span_ink(size_t span) const {
-  if (span >= content_.spans.size() || first_inks_[span] == first_inks_[span + 1]) return Box::none();
-  for (const uint32_t at : {first_inks_[span + 1] - 1, first_inks_[span]})
-    if (const GlyphInk& ink = content_.inks[inks_[at]]; !content_.page().contains(ink.origin)) return ink.box;
-  return Box::none();
-}
-
-// A file can give the pieces of a tall fence or a wide brace one character. They are drawn one after the other.
-Box GlyphReader::with_pieces(const GlyphInk& ink, bool is_level) const {
-  constexpr size_t kMaxPieces = 100;
-  const auto upright = [&](const Box& box) { return is_level ? box.transposed() : box; };
-  Box whole = upright(ink.box);
-  const float slack = 0.4f * content_.spans[ink.span].size;
-  for (size_t span = ink.span; span < ink.span + kMaxPieces; ++span) {
-    const Box piece = upright(span_ink(span));
-    const bool is_in_line = piece.x0 > whole.x0 - slack && piece.x1 < whole.x1 + slack && (piece & whole).width() > 0;
-    if (!is_in_line || !(piece & whole).valid()) break;
-    whole |= piece;
-  }
-  return upright(whole);
 }
 
 // 0 unless the first glyph is a letter of a text. A Greek letter among others is a symbol, but Greek words are words.
@@ -146,8 +125,9 @@ size_t GlyphReader::word_length(std::span<const Placed> glyphs) const {
     const Placed& glyph = glyphs[count];
     if (glyph.span != glyphs[0].span && content_.span(glyph).font != span.font) break;
     if (glyph.code >= 0x300 && category(glyph.code) == Category::kMark) continue;
-    const bool joins_letters =
-        is_one_of(glyph.code, U"-’") && count + 1 < glyphs.size() && is_latin(glyphs[count + 1].code) && letters > 1;
+    const bool joins_letters = is_one_of(glyph.code, U"-’") && count + 1 < glyphs.size() &&
+                               is_latin(glyphs[count + 1].code) && letters > 1 &&
+                               content_.span(glyphs[count + 1]).font == span.font;
     if (!(is_plain_letter(glyph.code) || joins_letters) || is_greek(glyph.code) != is_greek(glyphs[0].code)) break;
     if (glyph.flags & kWordStart || glyph.size != glyphs[0].size ||
         std::abs(glyph.baseline - glyphs[0].baseline) > 0.02f * glyph.size)
@@ -173,6 +153,9 @@ Item GlyphReader::word(std::span<const Placed> glyphs) const {
   bool is_tall = false, is_deep = false;
   for (const Placed& glyph : glyphs)
     item.box.x1 = std::max(item.box.x1, glyph.end), is_tall |= !is_low(glyph.code), is_deep |= descends(glyph.code);
+  if (glyphs.size() > 1 && glyphs.back().code == 'f')
+    item.box.x1 -= (flags & kItalic ? kItalicOverhang : kUprightOverhang) * first.size;
+  if (is_one_of(first.code, U"fjpy")) item.box.x0 = std::max(item.box.x0, first.origin.x);
   if (is_tall) item.box.y0 = first.baseline - kTallHeight * first.size;
   if (is_deep) item.box.y1 += kDepth * first.size;
   if (face_of(flags) == Face::kOpenType) item.alphabet = Alphabet::kUpright, item.is_math = !is_number;
@@ -186,6 +169,7 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
   const uint32_t flags = content_.span(glyph).flags;
   const Face face = face_of(flags);
   Item item{.box = {}, .baseline = glyph.baseline, .size = glyph.size, .code = canonical(glyph.code), .glyphs = glyphs};
+  if (face == Face::kEditor && is_one_of(item.code, U"^~")) item.code = item.code == '^' ? U'ˆ' : U'˜';
   if (const uint32_t mark = is_accent(item.code) ? combining_accent(item.code) : 0) item.code = mark;
   const Letter styled = split_letter(item.code);
   if (styled.code) item.code = styled.code;
@@ -196,18 +180,16 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
     item.atom = Atom::kUnknown;
   if (item.atom == Atom::kLetter || item.atom == Atom::kDigit)
     item.alphabet = styled.code ? styled.alphabet : letter_alphabet(item.code, flags);
+  if (item.code == 'l' && item.alphabet == Alphabet::kCalligraphic) item.code = U'ℓ', item.alphabet = Alphabet::kItalic;
   if (item.alphabet == Alphabet::kCalligraphic && glyphs.back().code == kScriptForm) item.alphabet = Alphabet::kScript;
-  item.is_math = !is_text(face) && face != Face::kPi;
+  // Unicode's own letters for sets, such as ℝ, are mathematics in any font.
+  item.is_math = (!is_text(face) && face != Face::kPi) || styled.code;
   item.is_variable = item.is_math && item.atom == Atom::kLetter;
   item.box = estimated_box(glyph, item.code, item.atom);
+  if (is_latin(item.code)) item.box.x0 = std::max(item.box.x0, glyph.origin.x);
 
-  std::optional<Box> ink;
-  if (const GlyphInk* own = needs_ink(glyph.code, flags) || item.is_math ? ink_of(glyph) : nullptr) {
-    const bool is_level = is_one_of(item.code, U"⏞⏟\u20D7");
-    const bool may_be_built =
-        face == Face::kOpenType && (is_level || is_fence(item.atom) || item.atom == Atom::kRadical);
-    ink = may_be_built ? with_pieces(*own, is_level) : own->box;
-  }
+  const GlyphInk* measured = needs_ink(glyph.code, flags) || item.is_math ? ink_of(glyph) : nullptr;
+  const std::optional<Box> ink = measured ? std::optional(measured->box) : std::nullopt;
   item.has_ink = ink.has_value();
   // A fence's extender may have no name, but it is a thin upright stroke, or two.
   if (item.code == kReplacement && ink && ink->height() < 0.35f * glyph.size && ink->width() < 1.1f * ink->height())
@@ -219,11 +201,13 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
     item.box = ink                    ? *ink
                : item.code == kStroke ? Box{x + 0.15f * em, y - 0.7f * em, x + 0.65f * em, y + 0.2f * em}
                                       : Box{x + 0.1f * em, y - 0.68f * em, x + 0.4f * em, y - 0.55f * em};
-    item.is_wide = face == Face::kExtension, item.is_sized = item.is_wide || item.box.width() > 0.6f * em;
+    item.is_wide = face == Face::kExtension,
+    item.is_sized = item.is_wide || (item.box.width() > 0.6f * em && face != Face::kEditor);
   } else if (ink) {
     const bool is_tall = ink->height() > 1.1f * glyph.size && (is_fence(item.atom) || is_one_of(item.code, U"/\\"));
-    item.is_sized = is_tall || item.atom == Atom::kLarge || item.atom == Atom::kPiece || item.atom == Atom::kRadical ||
-                    face == Face::kExtension;
+    item.is_floating = is_fence(item.atom) && (face == Face::kPi || face == Face::kEditor);
+    item.is_sized = is_tall || item.is_floating || item.atom == Atom::kLarge || item.atom == Atom::kPiece ||
+                    item.atom == Atom::kRadical || face == Face::kExtension;
     item.box.y0 = item.is_sized ? ink->y0 : std::min(ink->y0, glyph.baseline - kSmallHeight * glyph.size);
     item.box.y1 = item.is_sized ? ink->y1 : std::max(ink->y1, glyph.baseline);
     // Files mix up the two forms, of which only one has a stem that rises.

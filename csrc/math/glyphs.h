@@ -14,8 +14,6 @@ class GlyphReader {
 
  private:
   const GlyphInk* ink_of(const Placed& glyph) const;
-  Box span_ink(size_t span) const;
-  Box with_pieces(const GlyphInk& ink, bool is_level) const;
   size_t word_length(std::span<const Placed> glyphs) const;
   Item word(std::span<const Placed> glyphs) const;
   Item symbol(std::span<const Placed> glyphs) const;

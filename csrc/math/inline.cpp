@@ -53,6 +53,14 @@ bool is_short_word(const std::u32string& word) {
   return std::ranges::find(kWords, word) != std::end(kWords);
 }
 
+// The words that most often stand right beside a formula. None of them names an operator.
+bool is_common_word(const std::u32string& word) {
+  constexpr std::u32string_view kWords[] = {U"and",  U"for", U"For", U"the",  U"The",   U"that", U"then",
+                                            U"Then", U"let", U"Let", U"with", U"where", U"when", U"all",
+                                            U"any",  U"are", U"has", U"from", U"iff",   U"but"};
+  return (word.size() > 1 && is_short_word(word)) || std::ranges::find(kWords, word) != std::end(kWords);
+}
+
 class Finder {
  public:
   Finder(Sheet& sheet, const std::vector<const Line*>& lines) : sheet_(sheet), scope_(sheet.scopes[lines[0]->group]) {
@@ -183,7 +191,7 @@ class Finder {
           token.role = Role::kPunctuation;
         } else if (base.is_math || !base.code || base.atom == Atom::kDigit || base.atom == Atom::kLetter ||
                    base.atom == Atom::kBar || base.code == '/' || base.code == '!' || base.code == '#' ||
-                   base.code > 0x2100) {
+                   base.code == U'…' || base.code > 0x2100) {
           token.role = base.atom == Atom::kUnknown && !base.is_math ? Role::kProse : Role::kOperand;
         }
         if (!base.is_math && token.has_scripts && token.role == Role::kPunctuation) token.role = Role::kProse;
@@ -197,7 +205,9 @@ class Finder {
   void promote(size_t at) {
     Token& word = tokens_[at];
     const Token *before = token_at(at - 1), *after = token_at(at + 1);
-    if (word.base->alphabet == Alphabet::kTypewriter && !(after && after->role == Role::kOpen)) return;
+    if (word.base->alphabet == Alphabet::kTypewriter && !(after && after->base->code == '(')) return;
+    const bool touches = (after && after->gap < kScriptSpace && after->role == Role::kOpen) || word.has_scripts;
+    if (!touches && word.base->glyphs.size() <= 5 && is_common_word(sheet_.spelling(*word.base))) return;
     const bool is_spaced_as_thin = after &&
                                    !(word.base->alphabet == Alphabet::kItalic && after->role != Role::kOpen &&
                                      is_short_word(sheet_.spelling(*word.base))) &&
@@ -259,14 +269,14 @@ class Finder {
     if (next.role == Role::kPunctuation) {
       // TeX's own punctuation is in another font than that of its text, but for the colon and the semicolon.
       const Token* after = token_at(at + 1);
-      if (next.base->code == '.' && last.base->code == '.') return true;
       if (!after || after->role <= Role::kWord || next.begins_line) return next.base->is_math && !next.begins_line;
       if (next.base->is_math) return true;
-      if (next.base->code == '.') return after->base->code == '.' && after->gap < kLeastWordGapEm;
-      return clings(after) || (next.base->code != ',' && has_math &&
-                               (after->is_math || after->role == Role::kOpen ||
-                                (token_at(at + 2) && tokens_[at + 2].role == Role::kOperator)) &&
-                               !after->begins_line);
+      if (next.base->code == '.') return false;
+      return clings(after) || after->base->code == U'…' || last.base->code == U'…' ||
+             (next.base->code != ',' && has_math &&
+              (after->is_math || after->role == Role::kOpen ||
+               (token_at(at + 2) && tokens_[at + 2].role == Role::kOperator)) &&
+              !after->begins_line);
     }
     if (last.role == Role::kOperator || last.role == Role::kOpen) return true;
     if (last.role == Role::kPunctuation) return last.base->code != '.' || clings(&next) || next.role == Role::kOperator;
@@ -295,9 +305,7 @@ class Finder {
     int unclosed = depth - lowest;
     while (begin < end) {
       const Token &first = tokens_[begin], &last = tokens_[end - 1];
-      const bool ends_with_dots = last.base->code == '.' && end - begin > 3 && tokens_[end - 2].base->code == '.' &&
-                                  tokens_[end - 3].base->code == '.';
-      if ((last.role == Role::kPunctuation && !ends_with_dots) || (last.base->code == '!' && !clings(&last))) {
+      if (last.role == Role::kPunctuation || (last.base->code == '!' && !clings(&last))) {
         --end;
       } else if (last.role == Role::kClose && !last.is_math && !last.has_scripts && lowest < 0) {
         --end, ++lowest;
@@ -308,7 +316,8 @@ class Finder {
         ++begin, --unclosed;
       } else if (first.role == Role::kPunctuation ||
                  (first.role == Role::kClose && !first.is_math && !clings(token_at(begin + 1))) ||
-                 (first.base->code == U'•' && first.begins_line)) {
+                 (first.base->code == U'•' && first.begins_line) ||
+                 (first.base->code == ':' && !clings(token_at(begin + 1)))) {
         lowest += first.role == Role::kClose, ++begin;
       } else {
         break;
@@ -317,12 +326,30 @@ class Finder {
     if (begin < end && is_formula(begin, end)) add(begin, end, found);
   }
 
+  // Manuals take braces and angle brackets from a font for mathematics, as in "\label{⟨name⟩}".
+  bool is_syntax(size_t begin, size_t end) const {
+    const std::span<const Token> tokens(&tokens_[begin], end - begin);
+    const auto is_code = [&](size_t at) { return token_at(at) && tokens_[at].base->alphabet == Alphabet::kTypewriter; };
+    if ((tokens[0].gap < kScriptSpace && is_code(begin - 1)) || (is_code(end) && tokens_[end].gap < kScriptSpace))
+      return true;
+    const auto is_mathematics = [](const Token& token) {
+      const Item& base = *token.base;
+      return token.has_scripts || !base.code || base.atom == Atom::kLetter || base.atom == Atom::kLarge ||
+             base.atom == Atom::kRelation;
+    };
+    return std::ranges::none_of(tokens, is_mathematics) &&
+           std::ranges::any_of(tokens, [](const Token& token) { return is_one_of(token.base->code, U"⟨⟩{}\\"); }) &&
+           std::ranges::any_of(tokens, [](const Token& token) {
+             return token.base->atom == Atom::kWord && token.base->glyphs.size() > 2;
+           });
+  }
+
   // Numbers with signs, such as "±5" or "3 × 10⁸", and units, such as "μm", read well as text.
   bool is_formula(size_t begin, size_t end) const {
     const std::span<const Token> tokens(&tokens_[begin], end - begin);
     const Token &last = tokens.back(), *after = token_at(end);
     const auto variables = std::ranges::count(tokens, true, &Token::is_variable);
-    if (tokens[0].base->code == ')') return false;
+    if (tokens[0].base->code == ')' || last.base->code == '/' || is_syntax(begin, end)) return false;
     if (!sheet_.is_mathematical) {
       // Elsewhere an italic letter is a name, an initial or a unit, and a Greek one is part of a substance's name.
       const auto is_built = [](const Token& token) {
@@ -352,16 +379,12 @@ class Finder {
       return variables && !is_bracketed && !is_abbreviated && scope_.kind != LabelKind::kFigure;
     }
     // Words that were typed into an equation editor are still words.
-    const auto is_typed_word = [](const Token& token) {
-      return token.base->follows_space && token.base->atom == Atom::kLetter;
-    };
-    const auto is_letter_pair = [&](const Token& a, const Token& b) {
-      return a.base->atom == Atom::kLetter && !a.has_scripts && is_typed_word(b);
-    };
     const auto is_bare_letter = [](const Token& token) { return is_latin(token.base->code) && !token.has_scripts; };
-    if (std::ranges::count_if(tokens, is_bare_letter) > kMaxLetters &&
-        (std::ranges::all_of(tokens, is_bare_letter) ||
-         std::ranges::adjacent_find(tokens, is_letter_pair) != tokens.end()))
+    const auto is_worded = [&](const Token& token) {
+      return is_bare_letter(token) || is_one_of(token.base->code, U".,′");
+    };
+    if (std::ranges::count_if(tokens, is_bare_letter) > kMaxLetters && std::ranges::all_of(tokens, is_worded) &&
+        std::ranges::count(tokens, ',', [](const Token& token) { return token.base->code; }) < kMaxLetters / 2)
       return false;
     if (variables) return true;
     if (scope_.kind == LabelKind::kFigure) return false;

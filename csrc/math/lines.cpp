@@ -17,8 +17,9 @@ constexpr int kMaxBands = 512;
 
 struct OpenLine : Line {
   float end;
-  ItemId base;      // the last item on the baseline
-  bool is_formula;  // some of it is in a group that is one
+  ItemId base;        // the last item on the baseline
+  bool has_baseline;  // it has more than floating fences
+  bool is_formula;    // some of it is in a group that is one
 };
 
 class LineFinder {
@@ -33,7 +34,7 @@ class LineFinder {
     int best = kNone;
     float least = kInfinity;
     const bool may_be_script = item.is_smaller_than(std::max(sheet_.scope(item).size, sheet_.body_size));
-    const float reach = (may_be_script ? kScriptReach : 0.7f) * item.size;
+    const float reach = (may_be_script ? kScriptReach : 0.8f) * item.size;
     for (int at = band(item.baseline - reach), last = band(item.baseline + reach); at <= last; ++at) {
       sheet_.spend(bands_[at].size());
       for (const int line : bands_[at])
@@ -41,7 +42,7 @@ class LineFinder {
     }
     if (best == kNone) {
       best = static_cast<int>(lines_.size());
-      lines_.push_back({{{}, item.baseline, item.size}, item.box.x1, id, false});
+      lines_.push_back({{{}, item.baseline, item.size}, item.box.x1, id, false, false});
       bands_[band(item.baseline)].push_back(best);
     }
     OpenLine& line = lines_[best];
@@ -49,7 +50,9 @@ class LineFinder {
     line.is_formula |= sheet_.scope(item).kind == LabelKind::kFormula;
     if (item.is_smaller_than(line.size)) return;
     line.base = id;
-    if ((item.is_sized || !item.code) && line.size > kLeastMainSize * item.size) return;
+    const bool had_baseline = std::exchange(line.has_baseline, line.has_baseline || !item.is_floating);
+    if ((item.is_sized || !item.code) && line.size > kLeastMainSize * item.size && (had_baseline || item.is_floating))
+      return;
     if (band(item.baseline) != band(line.baseline)) bands_[band(item.baseline)].push_back(best);
     line.baseline = item.baseline, line.size = item.size;
   }
@@ -88,6 +91,9 @@ class LineFinder {
     const float em = std::max(line.size, item.size), gap = (item.box.x0 - line.end) / em,
                 drop = (item.baseline - line.baseline) / em;
     const bool is_smaller = item.is_smaller_than(line.size), is_larger = line.size < kLeastMainSize * item.size;
+    const bool is_enclosed =
+        line.has_baseline ? item.may_enclose(line.baseline) : sheet_[line.base].may_enclose(item.baseline);
+    if (is_enclosed && !is_smaller && gap < kMaxCellGap) return std::max(gap, 0.0f) + std::abs(drop) / 2;
     if (std::abs(drop) < (is_smaller || is_larger ? 0.02f : kBaselineTolerance))
       return may_bridge(line, item, gap) ? std::min(std::max(gap, 0.0f), 0.9f) + std::abs(drop) + 0.001f * gap
                                          : kInfinity;

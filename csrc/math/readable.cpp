@@ -83,12 +83,13 @@ class Writer {
       };
       const bool is_spaced = !depth_ && is_operator(child.atom);
       const bool stands_apart = child.atom == Atom::kLarge || child.kind == Kind::kFraction;
-      if (is_spaced || (stands_apart && is_operand(i - 1))) space();
+      if (is_spaced || (stands_apart && is_operand(i - 1) && !is_one_of(tree_[children[i - 1]].code, U"+−±∓"))) space();
       ends_in_script_ = false;
       write(child);
       // In "x_a y", the space ends the index.
       const bool is_applied =
-          child.kind == Kind::kName && i + 1 < children.size() && tree_[children[i + 1]].atom == Atom::kOpen;
+          child.kind == Kind::kName && i + 1 < children.size() &&
+          (tree_[children[i + 1]].atom == Atom::kOpen || tree_[children[i + 1]].kind == Kind::kFenced);
       const bool is_open_ended = ends_in_script_ && i + 1 < children.size() &&
                                  tree_[children[i + 1]].atom <= Atom::kLarge && tree_[children[i + 1]].code != '/';
       if (is_spaced || is_open_ended || (stands_apart && !is_applied && is_operand(i + 1)) ||

@@ -53,8 +53,11 @@ class Rewriter {
                     found.is_displayed};
     if (!found.number.empty()) text.push_back({' ', {}});
     for (const ItemId id : found.number) {
-      for (const Placed& glyph : sheet_[id].glyphs)
-        text.push_back({glyph.code, glyph.box}), formula.number += glyph.code;
+      if (const Item& item = sheet_[id]; item.code == U'…') {
+        text.push_back({item.code, item.box});
+      } else {
+        for (const Placed& glyph : item.glyphs) text.push_back({glyph.code, glyph.box}), formula.number += glyph.code;
+      }
       is_replaced_[id] = true;
     }
     for (const ReadableCharacter& character : text)
@@ -181,6 +184,8 @@ class Rewriter {
         const bool is_spaced = glyph.start - segment.glyphs[first - 1].end >
                                (may_cling ? kMaxItalicCorrection : kLeastSpace) * segment.size;
         glyph.flags = is_spaced ? glyph.flags | kWordStart : glyph.flags & ~kWordStart;
+        // In an italic theorem, a lone full stop would be an emphasis of its own.
+        if (may_cling && !is_spaced && is_one_of(glyph.code, U",.;:")) glyph.flags &= ~(kItalicText << kStyleShift);
       }
       follows_formula = piece.is_formula;
     }
@@ -196,16 +201,13 @@ class Rewriter {
         if (node < group_of.size()) group_of[node] = at;
     page_.groups = groups;
     DisjointSets sets(groups.size());
-    const int formula_label = static_cast<int>(std::ranges::find(kinds, LabelKind::kFormula) - kinds.begin());
     for (const auto& [target, found] : displays_) {
       const int host = found->parts[0].line->group;
       for (const Part& part : found->parts) sets.join(host, part.line->group);
-      if (formula_label < std::ssize(kinds)) page_.groups[sets.find(host)].label = formula_label;
     }
     for (size_t node = 0; node < segments_.size(); ++node) {
       const Line* line = targets_[node].line;
-      if (line && sheet_.scopes[line->group].kind != LabelKind::kFigure &&
-          std::ranges::count(displays_, static_cast<int>(node), &Display::first))
+      if (line && sheet_.scopes[line->group].kind != LabelKind::kFigure && is_display(static_cast<int>(node)))
         group_of[node] = line->group;
     }
     for (Group& group : page_.groups) std::erase_if(group.nodes, [&](size_t node) { return node < segments_.size(); });
@@ -216,6 +218,10 @@ class Rewriter {
       page_.groups[at].nodes.push_back(static_cast<int>(node));
       texts[at] |= page_.segments[node].box;
     }
+    // Prose that has been joined with a formula keeps its label, and is parted from it again below.
+    for (size_t at = 0; at < groups.size(); ++at)
+      if (Group& whole = page_.groups[sets.find(static_cast<int>(at))]; kinds[whole.label] == LabelKind::kFormula)
+        whole.label = groups[at].label;
     std::vector<Group> kept;
     for (size_t at = 0; at < groups.size(); ++at) {
       Group& group = page_.groups[at];
@@ -225,9 +231,31 @@ class Rewriter {
       // The model's box stands unless text has come into the group from outside it.
       const Box slack = group.box.grown(sheet_.body_size, sheet_.body_size);
       if (had_text && (texts[at] & slack).area() < texts[at].area()) group.box |= texts[at];
-      kept.push_back(std::move(group));
+      part_displays(std::move(group), kinds, kept);
     }
     page_.groups = std::move(kept);
+  }
+
+  bool is_display(int node) const { return std::ranges::count(displays_, node, &Display::first); }
+
+  // A group of prose is cut above and below each displayed formula in it.
+  void part_displays(Group group, const std::vector<LabelKind>& kinds, std::vector<Group>& parts) const {
+    const auto formula_label = std::ranges::find(kinds, LabelKind::kFormula);
+    if (kinds[group.label] == LabelKind::kFormula || formula_label == kinds.end() ||
+        std::ranges::none_of(group.nodes, [&](int node) { return is_display(node); }))
+      return parts.push_back(std::move(group));
+    std::vector<int> nodes = std::exchange(group.nodes, {});
+    std::erase_if(nodes, [&](size_t node) { return node >= segments_.size(); });
+    sort_by(nodes, [&](int node) { return page_.segments[node].baseline; });
+    const size_t first = parts.size();
+    for (size_t at = 0; at < nodes.size(); ++at) {
+      if (!at || is_display(nodes[at]) != is_display(nodes[at - 1])) {
+        parts.push_back(group), parts.back().box = Box::none();
+        if (is_display(nodes[at])) parts.back().label = static_cast<int>(formula_label - kinds.begin());
+      }
+      parts.back().nodes.push_back(nodes[at]), parts.back().box |= page_.segments[nodes[at]].box;
+    }
+    for (Group& part : std::span(parts).subspan(first)) std::ranges::sort(part.nodes);
   }
 
   using Display = std::pair<int, const FoundFormula*>;  // its segment first

@@ -12,6 +12,7 @@ constexpr float kLeastRelationGap = 0.23f, kLeastBinaryGap = 0.12f;
 // The most that a slanted letter leaves after itself.
 constexpr float kMaxItalicCorrection = 0.23f;
 constexpr float kLeastSpace = 0.27f, kLeastQuad = 0.85f, kLeastDoubleQuad = 1.75f;
+constexpr float kFractionMargin = 0.14f;
 constexpr int kMaxScriptDepth = 6;
 
 // An item on the baseline, with the items that follow it off the baseline.
@@ -49,13 +50,15 @@ class RowReader {
     for (const ItemId id : items_) {
       const Item& item = sheet_[id];
       if (item.is_smaller_than(em_)) continue;
-      if (!best || std::abs(item.baseline - best->baseline) < kAxisTolerance * em_) best = &item;
+      if (!best || best->may_enclose(item.baseline) || std::abs(item.baseline - best->baseline) < kAxisTolerance * em_)
+        best = &item;
       if (best == &item && !item.is_sized && item.code) break;
     }
     baseline_ = best->baseline;
   }
 
   bool is_on_baseline(const Item& item, bool follows_script) const {
+    if (item.may_enclose(baseline_) && !item.is_smaller_than(em_)) return true;
     const float offset = std::abs(item.baseline - baseline_) / em_;
     // An exponent within an index comes close to the baseline too.
     if (item.is_smaller_than(em_)) return offset < (item.is_sized ? kBaselineTolerance : 0.02f) && !follows_script;
@@ -96,8 +99,10 @@ class RowReader {
   bool stands_off(const Item& base, const Item& script) const {
     const bool leans =
         base.atom == Atom::kLetter || base.atom == Atom::kLarge || base.atom == Atom::kWord || !base.code;
-    return base.atom == Atom::kOpen ||
-           script.box.x0 - base.box.x1 > (leans ? 2 * kMaxItalicCorrection : kLeastBinaryGap) * em_;
+    // A fraction and a tall fence have a little room on both sides.
+    const float room =
+        (leans ? 2 * kMaxItalicCorrection : kLeastBinaryGap) + (script.code && !base.is_sized ? 0 : kFractionMargin);
+    return base.atom == Atom::kOpen || script.box.x0 - base.box.x1 > room * em_;
   }
 
   const Item* base(size_t at) const {
@@ -209,6 +214,10 @@ class RowReader {
                 item.is_sized && atom == Atom::kRelation);
   }
 
+  bool is_typed_letter(size_t at) const {
+    return is_latin(bare_code(at)) && base(at)->atom == Atom::kLetter && base(at)->glyphs[0].code > 0xFF;
+  }
+
   void add_space(size_t at) {
     if (!at) return;
     const float gap = gap_before(at);
@@ -219,7 +228,10 @@ class RowReader {
                         base(at - 1)->is_sized;
     // Justification can stretch the space beside an operator to a quad.
     const bool is_stretched = gap < kLeastQuad + kLeastSpace && (is_operator(atom(at)) || is_operator(atom(at - 1)));
-    const bool is_typed = base(at) && base(at)->follows_space && gap > kLeastBinaryGap;
+    // In an equation editor, words are typed with the letters of variables.
+    const bool parts_words =
+        at > 1 && is_typed_letter(at - 2) && is_typed_letter(at - 1) && is_typed_letter(at) && gap > kLeastWordGapEm;
+    const bool is_typed = parts_words || (base(at) && base(at)->follows_space && gap > kLeastBinaryGap);
     if ((gap > kLeastQuad && !is_stretched) || (!is_own && (is_typed || space_before(at) > kLeastSpace)))
       nodes_.push_back(tree_.add({.kind = Kind::kSpace,
                                   .atom = Atom::kPiece,
@@ -231,11 +243,6 @@ class RowReader {
     add_space(at);
     if (is_text(at)) return add_text(at);
     const Item* item = base(at);
-    if (const char32_t dot = bare_code(at);
-        is_one_of(dot, U".⋅") && bare_code(at + 1) == dot && bare_code(at + 2) == dot) {
-      nodes_.push_back(leaf(dot == '.' ? U'…' : U'⋯', item->box | base(at + 2)->box, Atom::kOrdinary));
-      return at + 3;
-    }
     // ":=" is one relation.
     if (bare_code(at) == ':' && bare_code(at + 1) == '=' && gap_before(at + 1) < kLeastBinaryGap) {
       const NodeId pair[] = {leaf(':', item->box, Atom::kOrdinary), leaf('=', base(at + 1)->box, Atom::kOrdinary)};
@@ -286,7 +293,10 @@ class RowReader {
     const auto flush = [&] {
       const NodeId lower = RowReader(sheet_, std::move(sides[0].items), depth_ + 1).run().node;
       const NodeId upper = RowReader(sheet_, std::move(sides[1].items), depth_ + 1).run().node;
-      nodes_.push_back(tree_.add({Kind::kScripts, tree_[node].atom}, {node, lower, upper}));
+      // Scripts on an operator that has limits are parts of those limits, in an order that was not understood.
+      const bool is_sound = tree_[node].kind != Kind::kLimits || tree_[node].atom != Atom::kLarge;
+      nodes_.push_back(is_sound ? tree_.add({Kind::kScripts, tree_[node].atom}, {node, lower, upper})
+                                : Tree::kUnexplained);
       sides[0] = sides[1] = {}, node = Tree::kEmpty;
     };
     for (const ItemId id : unit.scripts) {

@@ -12,6 +12,9 @@ constexpr int kMaxBands = 512;
 constexpr size_t kStepsPerItem = 3000;
 // A segment of more glyphs than this, with none from a font for mathematics, is a line of prose.
 constexpr size_t kMaxFragmentGlyphs = 24;
+constexpr size_t kMaxSegmentsInBand = 100;
+// Prose and code take these from the fonts for mathematics too.
+constexpr std::u32string_view kSignsOfProse = U"•∗†‡§¶⋆±×◦·□■✓⟨⟩\u2329\u232A{}\\|";
 // Fewer of TeX's operators are found on pages without formulas, as in "±" or "×".
 constexpr int kLeastOperators = 4;
 // Beyond those with which any experiment is reported, such as "=" and "≤".
@@ -25,11 +28,14 @@ struct Census {
 
   void add(const Placed& glyph, Face face) {
     const bool has_letters = face == Face::kLetters || face == Face::kBoldLetters;
-    const Letter styled = face == Face::kOpenType ? split_letter(glyph.code) : Letter{};
+    const Letter styled = face == Face::kOpenType || has_letters ? split_letter(glyph.code) : Letter{};
     variables += (has_letters && symbol_of(glyph.code).atom == Atom::kLetter) || styled.code;
     latin_variables += (has_letters && is_latin(glyph.code)) || is_latin(styled.code);
-    const bool has_operators = face == Face::kSymbols || face == Face::kExtension || face == Face::kSigns;
-    if (!has_operators || is_one_of(glyph.code, U"•∗†‡§¶⋆±×◦·□")) return;
+    const Atom atom = symbol_of(glyph.code).atom;
+    const bool is_operator_font = face == Face::kSymbols || face == Face::kExtension || face == Face::kSigns;
+    const bool is_built = face == Face::kPi && (atom == Atom::kLarge || atom == Atom::kPiece);
+    const bool is_edited = face == Face::kEditor && atom != Atom::kUnknown;
+    if (!(is_operator_font || is_built || is_edited) || is_one_of(glyph.code, kSignsOfProse)) return;
     ++operators;
     if (kinds.size() < kLeastOperatorKinds && !is_one_of(glyph.code, kinds) && !is_one_of(glyph.code, U"−=+<>≤≥∼≈()[]"))
       kinds += glyph.code;
@@ -59,6 +65,17 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
       census.latin_variables ||
       (is_typeset && (census.kinds.size() >= kLeastOperatorKinds || std::ranges::count_if(groups, is_display) > 1));
 
+  // A formula can begin or end in a segment of prose, as "= 0" does, if a tall part of it cuts its line.
+  const auto has_math = [&](size_t at) {
+    return flags[at] >> kFaceShift || (has_text_variables && flags[at] & kItalic);
+  };
+  std::vector<std::vector<Box>> surroundings(bands_.size());
+  for (size_t at = 0; is_typeset && at < segments.size(); ++at)
+    if (const Segment& segment = segments[at]; has_math(at))
+      for (int row = band(segment.box.y0), last = band(segment.box.y1); row <= last; ++row)
+        if (surroundings[row].size() < kMaxSegmentsInBand)
+          surroundings[row].push_back(segment.box.grown(body, -segment.box.height() / 4));
+
   const GlyphReader reader(content);
   items.reserve(content.spans.size() * 2);
   for (const Group& group : groups) {
@@ -66,26 +83,33 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
     const size_t first = items.size();
     for (const size_t node : group.nodes) {
       if (node >= segments.size() || segments[node].angle || segments[node].may_run_right_to_left) continue;
-      const bool may_hold_math = flags[node] >> kFaceShift || (has_text_variables && flags[node] & kItalic) ||
-                                 segments[node].glyphs.size() <= kMaxFragmentGlyphs;
-      if (scope.kind != LabelKind::kFormula && !(is_typeset && may_hold_math)) continue;
+      const auto is_beside = [&](const Box& box) { return (box & segments[node].box).valid(); };
+      const bool may_hold_math =
+          has_math(node) || segments[node].glyphs.size() <= kMaxFragmentGlyphs ||
+          (is_typeset && std::ranges::any_of(surroundings[band(segments[node].baseline)], is_beside));
+      if (scope.kind != LabelKind::kFormula && !(is_typeset && may_hold_math)) {
+        prose.push_back(segments[node].box);
+        continue;
+      }
       const size_t begin = items.size();
       reader.read(segments[node], items);
       for (Item& item : std::span(items).subspan(begin))
         item.segment = static_cast<int>(node), item.group = static_cast<int>(scopes.size()) - 1;
     }
     int italic = 0, bold = 0;
+    bool has_words = false;
     for (const Item& item : std::span(items).subspan(first)) {
       const bool is_letters = item.atom == Atom::kLetter || item.atom == Atom::kWord || item.atom == Atom::kDigit;
       // A drop capital is no measure.
       if (is_letters && (item.size < 1.3f * body || item.size == segments[item.segment].size))
         scope.size = std::max(scope.size, item.size);
       if (item.atom != Atom::kWord || item.glyphs.size() < 3) continue;
+      has_words = true;
       italic += item.alphabet == Alphabet::kItalic ? 1 : -1, bold += item.alphabet == Alphabet::kBold ? 1 : -1;
     }
     scope.is_italic = italic > 0, scope.is_bold = bold > 0;
-    const bool is_fragment =
-        items.size() - first < kMaxFragmentGlyphs && scope.size < 0.78f * body && scope.kind == LabelKind::kFormula;
+    const bool is_fragment = items.size() - first < kMaxFragmentGlyphs && scope.size < 0.78f * body &&
+                             (scope.kind == LabelKind::kFormula || (scope.kind == LabelKind::kText && !has_words));
     if (!scope.size || is_fragment) scope.size = body;
   }
   entries_.reserve(2 * items.size());
@@ -98,7 +122,7 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
 void Sheet::settle(Item& item) const {
   // Such glyphs come in one size of font for texts of several, or are scaled up.
   if (item.is_sized && item.atom != Atom::kAccent) {
-    if (item.size > 0.8f * scope(item).size) item.size = scope(item).size;
+    if ((item.is_floating ? item.box.height() : item.size) > 0.8f * scope(item).size) item.size = scope(item).size;
     item.baseline = item.box.center().y + kAxisEm * item.size;
   }
   if (item.atom == Atom::kLetter && !item.is_math && is_typeset)

@@ -30,6 +30,7 @@ struct Item {
   bool is_math = false;        // only mathematics is set so: by its font, or by how it is built
   bool is_variable = false;    // it is one, or holds one
   bool is_sized = false;       // it is centred on the axis, and may be of any height
+  bool is_floating = false;    // of a fence: an editor has stretched it around its content, and it has no baseline
   bool is_wide = false;        // of an accent: it is from a font of stretched ones
   bool is_prose = false;       // it is code, deleted or unseen, and so belongs in no formula
   bool has_ink = false;        // its box was measured
@@ -42,6 +43,10 @@ struct Item {
 
   bool is_free() const { return whole == kNone; }
   bool is_smaller_than(float other_size) const { return size < kLeastMainSize * other_size; }
+  // Whether it is a floating fence that may hold a line with that baseline.
+  bool may_enclose(float other_baseline) const {
+    return is_floating && box.y0 + 0.3f * size < other_baseline && other_baseline < box.y1 + 0.05f * size;
+  }
   float middle() const { return (box.x0 + box.x1) / 2; }
 };
 
@@ -81,6 +86,7 @@ class Sheet {
   std::vector<Scope> scopes;  // one for each group
   std::vector<Box> bars;      // the level rules that may be part of a formula, and are not yet
   std::vector<Box> drawings;  // the other shapes
+  std::vector<Box> prose;     // the segments that have no items, since no formula can be in them
   Tree tree;
   float body_size;
   bool is_typeset = false;          // the page has operators or letters from fonts that only formulas use

@@ -7,12 +7,13 @@ namespace edgelayout::math {
 namespace {
 
 // All in em.
-constexpr float kMaxLimitGap = 0.5f, kMaxLimitWidth = 14, kMaxGapInLimit = 0.45f, kCentreTolerance = 0.13f;
+constexpr float kMaxLimitGap = 0.5f, kMaxLabelGap = 0.9f, kMaxLimitWidth = 14, kMaxGapInLimit = 0.45f,
+                kCentreTolerance = 0.13f;
 // An operator of this height is displayed, and keeps other lines away.
 constexpr float kLeastDisplayHeight = 1.25f;
 // The lines of a limit are this far apart at most, in their own size.
 constexpr float kMaxLimitLeading = 1.5f;
-constexpr float kLeastColumnGap = 0.6f, kMaxGapInCases = 4;
+constexpr float kLeastColumnGap = 0.6f, kLeastPlainColumnGap = 0.44f, kMaxGapInCases = 4;
 // Between the baselines of a displayed binomial, and of a smaller one. The lines of a matrix are closer.
 constexpr float kBinomialLeading = 1.363f, kLeastSmallBinomialLeading = 0.72f, kBinomialClearance = 0.28f;
 
@@ -36,7 +37,7 @@ bool is_script(Sheet& sheet, const Item& item, float em) {
 }
 
 // One line of a limit: small items beyond the edge of `base`, which are centred on it. `side` is 1 for below, or -1.
-ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int side, bool is_integral) {
+ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int side, bool is_integral, float max_gap) {
   const float tolerance = is_integral ? 3 * kCentreTolerance : kCentreTolerance;
   const float edge = side > 0 ? base.y1 : base.y0;
   const auto is_beyond = [&](const Item& item) {
@@ -44,7 +45,7 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
     const float y = !is_integral ? item.box.center().y : side > 0 ? item.box.y0 : item.box.y1;
     return item.is_smaller_than(em) && side * (y - edge) > 0.05f * em && item.atom != Atom::kAccent;
   };
-  const float far = edge + side * kMaxLimitGap * em;
+  const float far = edge + side * max_gap * em;
   const Item* seed = nullptr;
   for (const ItemId id :
        sheet.find({centre - 0.3f * em, std::min(edge, far), centre + 0.3f * em, std::max(edge, far)})) {
@@ -93,7 +94,8 @@ NodeId limit(Sheet& sheet, const Item& base, int side, ItemIds& parts) {
   std::vector<NodeId> lines;
   Box box = base.box;
   for (float baseline = 0;;) {
-    const ItemIds line = limit_line(sheet, box, centre, base.size, side, is_integral);
+    const ItemIds line = limit_line(sheet, box, centre, base.size, side, is_integral,
+                                    lines.empty() && is_brace(sheet, base) ? kMaxLabelGap : kMaxLimitGap);
     if (line.empty()) break;
     const Row row = read_row(sheet, line);
     if (!lines.empty() && std::abs(row.baseline - baseline) > kMaxLimitLeading * row.size) break;
@@ -175,10 +177,14 @@ std::vector<ItemIds> split_lines(Sheet& sheet, const ItemIds& items) {
 // Columns begin after each strip that all lines leave empty.
 NodeId table(Sheet& sheet, Kind kind, const std::vector<ItemIds>& lines, const ItemIds& items, float em) {
   std::vector<float> borders;
+  bool follows_operator = false;
   float end = sheet[items[0]].box.x1;
   const float least_gap = sheet.largest_size(items) < kLeastMainSize * em ? 0.22f : kLeastColumnGap;
   for (const ItemId id : items) {
-    if (sheet[id].box.x0 - end > least_gap * em && (kind != Kind::kCases || borders.empty()))
+    const bool is_in_sum = is_operator(sheet[id].atom) || follows_operator;
+    follows_operator = is_operator(sheet[id].atom) || sheet[id].atom == Atom::kPunctuation;
+    if (sheet[id].box.x0 - end > std::min(least_gap, is_in_sum ? kInfinity : kLeastPlainColumnGap) * em &&
+        (kind != Kind::kCases || borders.empty()))
       borders.push_back(sheet[id].box.x0);
     end = std::max(end, sheet[id].box.x1);
   }
@@ -243,8 +249,11 @@ void join_fenced(Sheet& sheet, ItemId id, float end) {
   };
   ItemIds items = sheet.find({open.box.x1, open.box.y0, end, open.box.y1});
   std::erase_if(items, [&](ItemId other) {
-    return other == id || sheet[other].middle() < open.box.x1 ||
-           !(open.box.y0 < sheet[other].box.center().y && sheet[other].box.center().y < open.box.y1);
+    // A fence can be a little too short for the outermost scripts.
+    const Item& item = sheet[other];
+    const float y = item.box.center().y,
+                slack = item.is_smaller_than(em) && open.box.height() > 2 * em ? 0.15f * em : 0;
+    return other == id || item.middle() < open.box.x1 || y <= open.box.y0 - slack || y >= open.box.y1 + slack;
   });
   sheet.sort_across(items);
   int depth = 0;

@@ -11,12 +11,14 @@ namespace {
 constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap = 0.42f;
 // How far a fraction's parts may be off its middle, and how much longer than both of them its bar may be.
 constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
-constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f;
+constexpr float kLeastWordedWidth = 4, kMaxGapInPart = 0.65f;
+constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f, kRootSlack = 0.2f;
 
 // An accent, a wide brace, an arrow that may be an accent, or a bar.
 struct Mark {
   Box box;
-  ItemId item;  // kNone for a bar
+  ItemId item;     // kNone for a bar
+  float rank = 0;  // marks are joined in this order
 };
 
 class Builder {
@@ -35,10 +37,13 @@ class Builder {
     for (const Box& bar : std::exchange(sheet_.bars, {})) marks.push_back({bar, kNone});
     // Of two accents on one letter, the lower comes first. What lies within a mark is no wider than it.
     sort_by(accents, [](const Mark& mark) { return -mark.box.y0; });
-    sort_by(marks, [](const Mark& mark) { return std::pair(std::round(4 * mark.box.width()), mark.box.y0); });
+    for (Mark& mark : marks) mark.rank = std::round(4 * (mark.box.width() + width_allowance(mark)));
+    sort_by(marks, [](const Mark& mark) { return std::pair(mark.rank, mark.box.y0); });
     put_inner_first(marks);
     std::erase_if(accents, [&](const Mark& accent) { return join_accent(accent.item); });
-    for (const Mark& mark : marks) {
+    for (pending_ = marks; !pending_.empty();) {
+      const Mark mark = pending_.front();
+      pending_ = pending_.subspan(1);
       if (mark.item != kNone && !sheet_[mark.item].is_free()) continue;
       join_stacks_within(mark.box.grown(0.1f * sheet_.body_size, kMaxPartHeight / 2 * sheet_.body_size));
       if (mark.item != kNone) {
@@ -54,12 +59,22 @@ class Builder {
   }
 
  private:
+  // A root's bar can be just as long as a fraction's under it, and a hat longer than that of a fraction around it.
+  float width_allowance(const Mark& mark) {
+    constexpr float kAllowanceEm = 0.3f;
+    if (mark.item == kNone) return radical_of(mark.box) == kNone ? 0 : kAllowanceEm * sheet_.body_size;
+    const Item& item = sheet_[mark.item];
+    return is_one_of(item.code, U"⏞⏟")  ? kAllowanceEm * item.size
+           : item.atom == Atom::kAccent ? -kAllowanceEm * item.size
+                                        : 0;
+  }
+
   // Of two marks of one width with nothing between them, the lower is within the upper.
   void put_inner_first(std::vector<Mark>& marks) {
     const float em = sheet_.body_size;
     for (auto mark = marks.begin(); mark != marks.end(); ++mark)
       for (auto other = mark + 1; other != marks.end() && std::abs(other->box.y0 - mark->box.y0) < kMaxMarkStep * em &&
-                                  other->box.width() < mark->box.width() + 0.05f * em;
+                                  other->rank <= mark->rank + 2;
            ++other) {
         sheet_.spend(1);
         if (other->box.y0 > mark->box.y0 && std::abs(other->box.x0 - mark->box.x0) < 0.1f * em)
@@ -132,6 +147,19 @@ class Builder {
     return true;
   }
 
+  // How far it is to the next bar that spans the mark. What lies beyond that is no part of it.
+  float room_beside(const Box& mark, int side) {
+    sheet_.spend(pending_.size() / 8);
+    const float slack = 0.05f * sheet_.body_size;
+    float room = kInfinity;
+    for (const auto& [box, item, rank] : pending_)
+      if (const float distance = side * (box.center().y - mark.center().y);
+          item == kNone && distance > slack && box.x0 < mark.x0 + slack && box.x1 > mark.x1 - slack &&
+          box.width() > mark.width() + slack)
+        room = std::min(room, distance);
+    return room;
+  }
+
   // What stands within the mark's width and next to it: the nearest item, and all that is level with that.
   // `side` is 1 for below, or -1.
   ItemIds gather(const Box& mark, int side, float max_gap, float slack = 0) {
@@ -147,12 +175,21 @@ class Builder {
         return item.middle() < mark.x0 - slack || item.middle() > mark.x1 + slack || gap(id) < -0.22f * item.size ||
                side * (item.box.center().y - edge) < 0;
       });
+      if (!near.empty()) {
+        const float room = room_beside(mark, side);
+        std::erase_if(near, [&](ItemId id) { return side * (sheet_[id].box.center().y - edge) > room; });
+      }
       sort_by(near, gap);
       found.clear(), far = 0;
       float size = 0;
       for (const ItemId id : near) {
         // An exponent that has an index under it is lifted clear of a small letter.
-        const float reach_on = sheet_[id].is_smaller_than(size) ? 0.13f : -0.02f;
+        const auto is_its_script = [&](ItemId other) {
+          return sheet_[other].is_smaller_than(sheet_[id].size) &&
+                 std::abs(sheet_[other].box.x0 - sheet_[id].box.x1) < 0.1f * em;
+        };
+        const bool is_lifted = sheet_[id].is_smaller_than(size) || std::ranges::any_of(found, is_its_script);
+        const float reach_on = is_lifted ? 0.13f : -0.02f;
         if (found.empty() ? gap(id) > max_gap * std::max(sheet_[id].size, 0.7f * em) : gap(id) > far + reach_on * em)
           continue;
         size = std::max(size, sheet_[id].size);
@@ -172,7 +209,16 @@ class Builder {
                            is_arrow   ? 0.2f
                            : is_brace ? 0.6f
                                       : kMaxAccentGap,
-                           is_arrow || is_brace ? 0 : 0.05f * mark.size);
+                           is_arrow ? 0 : (is_brace ? 0.1f : 0.05f) * mark.size);
+    // An accent over a slanted letter reaches over the sign after it.
+    sheet_.sort_across(parts);
+    const auto count = [&](Atom atom) {
+      return std::ranges::count(parts, atom, [&](ItemId at) { return sheet_[at].atom; });
+    };
+    if (!is_brace && parts.size() == 2 &&
+        (count(Atom::kOpen) != count(Atom::kClose) || count(Atom::kPunctuation) || count(Atom::kBinary)) &&
+        sheet_[parts[0]].atom <= Atom::kWord)
+      parts.pop_back();
     if (parts.empty()) return;
     const Box content = sheet_.box_of(parts);
     if (is_arrow && (sheet_.largest_size(parts) < kLeastMainSize * mark.size ||
@@ -190,20 +236,25 @@ class Builder {
     if (!is_arrow) sheet_[whole].box.x0 = content.x0, sheet_[whole].box.x1 = content.x1;
   }
 
+  ItemId radical_of(const Box& bar) {
+    const float slack = kRootSlack * sheet_.body_size;
+    for (const ItemId id : sheet_.find(Box::around({bar.x0, bar.y0}).grown(slack, slack)))
+      if (const Item& sign = sheet_[id]; sign.atom == Atom::kRadical && std::abs(sign.box.y0 - bar.y0) <= slack &&
+                                         std::abs(sign.box.x1 - bar.x0) <= slack)
+        return id;
+    return kNone;
+  }
+
   bool join_root(const Box& bar) {
-    const float slack = 0.2f * sheet_.body_size;
-    ItemIds radicals = sheet_.find(Box::around({bar.x0, bar.y0}).grown(slack, slack));
-    std::erase_if(radicals, [&](ItemId id) {
-      return sheet_[id].atom != Atom::kRadical || std::abs(sheet_[id].box.y0 - bar.y0) > slack ||
-             std::abs(sheet_[id].box.x1 - bar.x0) > slack;
-    });
-    if (radicals.empty()) return false;
-    const Item sign = sheet_[radicals[0]];
+    const float slack = kRootSlack * sheet_.body_size;
+    const ItemId radical = radical_of(bar);
+    if (radical == kNone) return false;
+    const Item sign = sheet_[radical];
     const Box inside{bar.x0, bar.y1, bar.x1, sign.box.y1},
         crook{sign.box.x0, sign.box.y0 - slack, sign.box.x0 + 0.62f * sign.box.width(),
               sign.box.y0 + 0.55f * sign.box.height()};
     ItemIds parts = sheet_.find(inside), index = sheet_.find(crook);
-    std::erase_if(parts, [&](ItemId id) { return id == radicals[0] || !inside.contains(sheet_[id].box.center()); });
+    std::erase_if(parts, [&](ItemId id) { return id == radical || !inside.contains(sheet_[id].box.center()); });
     if (parts.empty()) return false;
     const Row radicand = read_row(sheet_, parts);
     std::erase_if(index, [&](ItemId id) {
@@ -218,7 +269,7 @@ class Builder {
         if (sheet_[id].size <= sheet_[index[0]].size && sheet_[id].box.x0 < box.x0) index.push_back(id);
     }
     const NodeId degree = read_row(sheet_, index).node;
-    parts.push_back(radicals[0]), parts.insert(parts.end(), index.begin(), index.end());
+    parts.push_back(radical), parts.insert(parts.end(), index.begin(), index.end());
     sheet_[join({.kind = Kind::kRoot, .box = sign.box | bar}, {radicand.node, degree}, radicand.baseline,
                 std::max(radicand.size, std::min(sign.size, radicand.size / 0.65f) * sheet_[parts[0]].is_sized), parts)]
         .is_math = true;
@@ -259,6 +310,28 @@ class Builder {
     return std::ranges::adjacent_find(row, is_apart) != row.end();
   }
 
+  // A numerator or a denominator of words can have several lines, each centred, with nothing beside them.
+  NodeId with_further_lines(const Row& first, const Box& bar, Box box, int side, ItemIds& parts) {
+    const float em = first.size;
+    std::vector<NodeId> lines{first.node};
+    while (bar.width() > kLeastWordedWidth * em) {
+      const float edge = side > 0 ? box.y1 : box.y0;
+      const ItemIds line = gather({bar.x0, edge, bar.x1, edge}, side, kMaxGapInPart, em);
+      box = sheet_.box_of(line);
+      const auto is_math = [&](ItemId id) { return sheet_[id].is_math && !sheet_[id].is_smaller_than(em); };
+      if (2 * std::ranges::count_if(line, is_math) <= std::ssize(line) ||
+          box.width() > bar.width() + kMaxOffCentre * em ||
+          std::abs(box.center().x - bar.center().x) > kMaxOffCentre * em ||
+          std::ranges::any_of(line, [&](ItemId id) { return is_operator(sheet_[id].atom); }))
+        break;
+      lines.insert(side > 0 ? lines.end() : lines.begin(), read_row(sheet_, line).node);
+      parts.insert(parts.end(), line.begin(), line.end());
+    }
+    if (lines.size() == 1) return first.node;
+    for (NodeId& line : lines) line = tree_.add({Kind::kRow}, {line});
+    return tree_.add({Kind::kMatrix}, lines);
+  }
+
   bool join_fraction(const Box& bar, ItemIds above, const ItemIds& below) {
     const Box upper = sheet_.box_of(above), lower = sheet_.box_of(below);
     const float size = std::max(sheet_.largest_size(above), sheet_.largest_size(below));
@@ -269,9 +342,9 @@ class Builder {
     if (!is_centred(upper) || !is_centred(lower) ||
         bar.width() - std::max(upper.width(), lower.width()) > kMaxOverhang * size)
       return false;
-    if (sheet_.scope(sheet_[below[0]]).kind == LabelKind::kFigure && (has_cells(above) || has_cells(below)))
+    if (sheet_.scope(sheet_[below[0]]).kind != LabelKind::kFormula && (has_cells(above) || has_cells(below)))
       return false;
-    const Row numerator = read_row(sheet_, above), denominator = read_row(sheet_, below);
+    Row numerator = read_row(sheet_, above), denominator = read_row(sheet_, below);
     float outer = size_on_axis(bar, size);
     const bool denominator_is_small = denominator.size < kLeastMainSize * sheet_.scope(sheet_[below[0]]).size;
     // Under an overline, as in a matrix, a letter stands closer than a denominator of its size does.
@@ -290,6 +363,8 @@ class Builder {
     const float text = std::max(size, sheet_.scope(sheet_[below[0]]).size);
     if (!outer) outer = size > kSmallestOrderSize * text ? text : 0.7f * text;
     above.insert(above.end(), below.begin(), below.end());
+    numerator.node = with_further_lines(numerator, bar, upper, -1, above);
+    denominator.node = with_further_lines(denominator, bar, lower, 1, above);
     join({.kind = Kind::kFraction, .box = bar}, {numerator.node, denominator.node}, bar.center().y + kAxisEm * outer,
          outer, above);
     return true;
@@ -324,7 +399,8 @@ class Builder {
 
   Sheet& sheet_;
   Tree& tree_;
-  ItemIds stacks_;  // the items that may begin one
+  std::span<const Mark> pending_;  // the marks that are still to be joined
+  ItemIds stacks_;                 // the items that may begin one
 };
 
 }  // namespace

@@ -33,7 +33,7 @@ enum class Kind : uint8_t {
   kStack,    // the lines of a limit
 };
 
-constexpr char32_t kOverline = 0x305, kUnderline = 0x332, kStroke = 0x338, kVector = 0x20D7;
+constexpr char32_t kMacron = 0x304, kOverline = 0x305, kUnderline = 0x332, kStroke = 0x338, kVector = 0x20D7;
 
 struct Node {
   Kind kind;

@@ -88,7 +88,7 @@ std::vector<UnmappedFont> find_unmapped_fonts(const std::vector<Object>& objects
 void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& content) {
   constexpr uint32_t kHyphenMark = 2;
   std::vector<Glyph>& glyphs = content.glyphs;
-  glyphs.clear(), content.inks.clear();
+  glyphs.clear(), content.inks.clear(), content.has_inks = true;
   if (content.spans.empty()) return;
   const ActualTexts actual_texts(page, objects, content);
   const Owned owner(FPDFText_LoadPage(page.handle.get()), FPDFText_ClosePage);

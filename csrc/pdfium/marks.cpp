@@ -102,7 +102,7 @@ void ActualTexts::apply(Content& content) const {
   if (entries_.empty()) return;
   struct Cluster {
     const Glyph *widest = nullptr, *first = nullptr;
-    Box box = Box::none();
+    Box box = Box::none(), ink = Box::none();
     int glyphs = 0;
     bool is_mapped = true;
     std::u32string text;
@@ -125,6 +125,14 @@ void ActualTexts::apply(Content& content) const {
     if (cluster.is_mapped && cluster.text.find_first_not_of(U" \t\r\n") == cluster.text.npos) cluster.text.clear();
   }
 
+  // The pieces of a tall fence or a wide brace are given one character, which has the ink of them all.
+  std::erase_if(content.inks, [&](const GlyphInk& ink) {
+    const int entry = entry_of_span_[ink.span];
+    if (entry < 0 || clusters[entry].text.empty()) return false;
+    clusters[entry].ink |= ink.box;
+    return true;
+  });
+
   std::vector<Glyph> glyphs;
   for (const Glyph& glyph : content.glyphs) {
     const Cluster* cluster = entry_of_span_[glyph.span] < 0 ? nullptr : &clusters[entry_of_span_[glyph.span]];
@@ -134,6 +142,7 @@ void ActualTexts::apply(Content& content) const {
       Glyph whole{0, cluster->box, cluster->widest->origin, cluster->widest->span,
                   glyph.flags & (kAfterSpace | kAfterGap | kRaisedForm | kLoweredForm)};
       if (content.span(whole).angle == 0) whole.origin.x = whole.box.x0;
+      if (cluster->ink.valid()) content.inks.push_back({whole.span, whole.origin, cluster->ink});
       for (const char32_t code : cluster->text) whole.code = code, glyphs.push_back(whole), whole.flags = kSameCluster;
     }
   }

@@ -189,9 +189,9 @@ class Document:
     ) -> str:
         """GitHub-flavoured Markdown.
 
-        Given a folder for `images`, pictures and formulas are written there and linked, relative to `base`. They are
-        drawn from `pdf`, which is needed only if the file was not analysed from a path or has a password.
-        `running_lines` keeps all that is in `left_out`. `latex=False` writes formulas as plain symbols.
+        Given a folder for `images`, pictures and the formulas that could not be read are written there and linked,
+        relative to `base`. They are drawn from `pdf`, which is needed only if the file was not analysed from a path or
+        has a password. `running_lines` keeps all that is in `left_out`. `latex=False` treats all formulas as unread.
         """
         from edgelayout.formats.images import image_writer
         from edgelayout.formats.markdown import to_markdown
