@@ -210,6 +210,10 @@ def pairs(seed: int, count: int) -> list[tuple[Source, Source]]:
     return [(generator.relation(1), generator.display()) for _ in range(count)]
 
 
+# A column of two in parentheses prints as a binomial does.
+_COLUMN = re.compile(r"\\begin\{pmatrix\}((?:(?!\\\\)[^&])*)\\\\((?:(?!\\\\)[^&])*)\\end\{pmatrix\}")
+
+
 def comparable(latex: str) -> str:
     """Without spaces and the sizes of fences, and with one spelling for what some fonts do not tell apart."""
     latex = (
@@ -218,4 +222,5 @@ def comparable(latex: str) -> str:
         .replace("varepsilon", "epsilon")
         .replace(r"\overline", r"\bar")
     )
-    return re.sub(r"\\(?:left|right|q?quad)(?![a-z])|(?<!\\)\\;|\s", "", latex)
+    latex = re.sub(r"\\(?:left|right|q?quad)(?![a-z])|(?<!\\)\\;|\s", "", latex)
+    return _COLUMN.sub(r"\\binom{\1}{\2}", latex)

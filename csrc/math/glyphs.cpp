@@ -112,6 +112,19 @@ const GlyphInk* GlyphReader::ink_of(const Placed& glyph) const {
   return ink.origin.x < glyph.origin.x + slack && is_sound ? &ink : nullptr;
 }
 
+// Of the pieces of a tall fence, a file may give only the first a character. The others are drawn right after it.
+Box GlyphReader::with_pieces(const GlyphInk& ink) const {
+  constexpr ptrdiff_t kMaxPieces = 100;
+  const float slack = 0.02f * content_.spans[ink.span].size;
+  Box whole = ink.box;
+  const GlyphInk* end = &ink + std::min(kMaxPieces, content_.inks.data() + content_.inks.size() - &ink);
+  for (const GlyphInk& piece : std::span(&ink + 1, end)) {
+    if (std::abs(piece.origin.x - ink.origin.x) > slack || !(piece.box.grown(0, slack) & whole).valid()) break;
+    whole |= piece.box;
+  }
+  return whole;
+}
+
 // 0 unless the first glyph is a letter of a text. A Greek letter among others is a symbol, but Greek words are words.
 size_t GlyphReader::word_length(std::span<const Placed> glyphs) const {
   const Span& span = content_.span(glyphs[0]);
@@ -189,7 +202,9 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
   if (is_latin(item.code)) item.box.x0 = std::max(item.box.x0, glyph.origin.x);
 
   const GlyphInk* measured = needs_ink(glyph.code, flags) || item.is_math ? ink_of(glyph) : nullptr;
-  const std::optional<Box> ink = measured ? std::optional(measured->box) : std::nullopt;
+  const bool may_be_built = face == Face::kOpenType && (is_fence(item.atom) || item.atom == Atom::kRadical);
+  std::optional<Box> ink;
+  if (measured) ink = may_be_built ? with_pieces(*measured) : measured->box;
   item.has_ink = ink.has_value();
   // A fence's extender may have no name, but it is a thin upright stroke, or two.
   if (item.code == kReplacement && ink && ink->height() < 0.35f * glyph.size && ink->width() < 1.1f * ink->height())

@@ -14,6 +14,7 @@ class GlyphReader {
 
  private:
   const GlyphInk* ink_of(const Placed& glyph) const;
+  Box with_pieces(const GlyphInk& ink) const;
   size_t word_length(std::span<const Placed> glyphs) const;
   Item word(std::span<const Placed> glyphs) const;
   Item symbol(std::span<const Placed> glyphs) const;

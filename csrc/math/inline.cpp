@@ -380,11 +380,11 @@ class Finder {
     }
     // Words that were typed into an equation editor are still words.
     const auto is_bare_letter = [](const Token& token) { return is_latin(token.base->code) && !token.has_scripts; };
-    const auto is_worded = [&](const Token& token) {
-      return is_bare_letter(token) || is_one_of(token.base->code, U".,′");
+    const auto is_worded = [](const Token& token) {
+      return is_latin(token.base->code) || is_one_of(token.base->code, U".′");
     };
-    if (std::ranges::count_if(tokens, is_bare_letter) > kMaxLetters && std::ranges::all_of(tokens, is_worded) &&
-        std::ranges::count(tokens, ',', [](const Token& token) { return token.base->code; }) < kMaxLetters / 2)
+    const auto letters = std::ranges::count_if(tokens, is_bare_letter);
+    if (letters > kMaxLetters && letters + 2 >= std::ssize(tokens) && std::ranges::all_of(tokens, is_worded))
       return false;
     if (variables) return true;
     if (scope_.kind == LabelKind::kFigure) return false;

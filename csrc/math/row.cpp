@@ -32,7 +32,8 @@ class RowReader {
     sheet_.spend(items_.size());
     sheet_.sort_across(items_);
     find_baseline();
-    if (depth_ > kMaxScriptDepth || !find_units()) return {Tree::kUnexplained, baseline_, em_};
+    if (depth_ > kMaxScriptDepth || (depth_ && is_only_brackets()) || !find_units())
+      return {Tree::kUnexplained, baseline_, em_};
     nodes_.reserve(units_.size() + 2);
     for (size_t at = 0; at < units_.size();) at = add(at);
     return {tree_.add({Kind::kRow}, nodes_), baseline_, em_};
@@ -41,6 +42,11 @@ class RowReader {
  private:
   bool is_smallest(float size) const {
     return depth_ >= 2 || size < kSmallestOrderSize * sheet_.scope(sheet_[items_[0]]).size;
+  }
+
+  // Such a script is a bracket of its line that was set off the baseline.
+  bool is_only_brackets() const {
+    return std::ranges::all_of(items_, [&](ItemId id) { return is_one_of(sheet_[id].code, U"(){},"); });
   }
 
   // That of the first glyph of the main size. The baseline of a fence or a fraction is only estimated.
@@ -99,9 +105,9 @@ class RowReader {
   bool stands_off(const Item& base, const Item& script) const {
     const bool leans =
         base.atom == Atom::kLetter || base.atom == Atom::kLarge || base.atom == Atom::kWord || !base.code;
-    // A fraction and a tall fence have a little room on both sides.
-    const float room =
-        (leans ? 2 * kMaxItalicCorrection : kLeastBinaryGap) + (script.code && !base.is_sized ? 0 : kFractionMargin);
+    // A fraction and a fence have a little room on both sides.
+    const float room = (leans ? 2 * kMaxItalicCorrection : kLeastBinaryGap) +
+                       (script.code && !is_fence(base.atom) ? 0 : kFractionMargin);
     return base.atom == Atom::kOpen || script.box.x0 - base.box.x1 > room * em_;
   }
 

@@ -13,6 +13,8 @@ constexpr float kMaxLimitGap = 0.5f, kMaxLabelGap = 0.9f, kMaxLimitWidth = 14, k
 constexpr float kLeastDisplayHeight = 1.25f;
 // The lines of a limit are this far apart at most, in their own size.
 constexpr float kMaxLimitLeading = 1.5f;
+constexpr float kLeastLeading = 0.5f;
+constexpr size_t kRecentScripts = 4;
 constexpr float kLeastColumnGap = 0.6f, kLeastPlainColumnGap = 0.44f, kMaxGapInCases = 4;
 // Between the baselines of a displayed binomial, and of a smaller one. The lines of a matrix are closer.
 constexpr float kBinomialLeading = 1.363f, kLeastSmallBinomialLeading = 0.72f, kBinomialClearance = 0.28f;
@@ -149,7 +151,7 @@ std::vector<ItemIds> split_lines(Sheet& sheet, const ItemIds& items) {
   const float em = sheet.largest_size(items);
   std::vector<float> baselines;
   for (const ItemId id : items) {
-    const auto is_near = [&](float baseline) { return std::abs(baseline - sheet[id].baseline) < 0.3f * em; };
+    const auto is_near = [&](float baseline) { return std::abs(baseline - sheet[id].baseline) < kLeastLeading * em; };
     if (!sheet[id].is_smaller_than(em) && std::ranges::none_of(baselines, is_near))
       baselines.push_back(sheet[id].baseline);
   }
@@ -163,6 +165,11 @@ std::vector<ItemIds> split_lines(Sheet& sheet, const ItemIds& items) {
       const float offset = std::abs(item.baseline - baselines[line] + (item.is_smaller_than(em) ? 0.1f * em : 0));
       if (!item.is_smaller_than(em)) return offset;
       if (lines[line].empty()) return offset + em;
+      const auto continues = [&](ItemId other) {
+        return sheet[other].baseline == item.baseline && item.box.x0 - sheet[other].box.x1 < 0.1f * em;
+      };
+      if (std::any_of(lines[line].end() - std::min(lines[line].size(), kRecentScripts), lines[line].end(), continues))
+        return 0.0f;
       const Item& last = sheet[lines[line].back()];
       return std::min(offset, std::max({last.box.y0 - item.baseline, item.baseline - last.box.y1, 0.0f}) + 0.3f * em) +
              std::clamp(item.box.x0 - last.box.x1, 0.0f, em);
@@ -211,7 +218,7 @@ bool is_binomial(Sheet& sheet, const std::vector<ItemIds>& lines, const Node& ta
   // Tall parts are moved apart until they are clear of each other.
   const float clearance = (sheet.box_of(lines[1]).y0 - sheet.box_of(lines[0]).y1) / em;
   return leading > kBinomialLeading - 0.025f &&
-         (leading < kBinomialLeading + 0.025f || std::abs(clearance - kBinomialClearance) < 0.09f);
+         (leading < kBinomialLeading + 0.025f || std::abs(clearance - kBinomialClearance) < 0.14f);
 }
 
 // What follows a brace that has no partner, up to a wide gap or an equation's number.

@@ -11,6 +11,8 @@ namespace {
 constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap = 0.42f;
 // How far a fraction's parts may be off its middle, and how much longer than both of them its bar may be.
 constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
+// From the middle of a bar to what it spans, TeX leaves 0.14.
+constexpr float kTexOverlineGap = 0.175f;
 constexpr float kLeastWordedWidth = 4, kMaxGapInPart = 0.65f;
 constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f, kRootSlack = 0.2f;
 
@@ -186,7 +188,7 @@ class Builder {
         // An exponent that has an index under it is lifted clear of a small letter.
         const auto is_its_script = [&](ItemId other) {
           return sheet_[other].is_smaller_than(sheet_[id].size) &&
-                 std::abs(sheet_[other].box.x0 - sheet_[id].box.x1) < 0.1f * em;
+                 std::abs(sheet_[other].box.x0 - sheet_[id].box.x1) < 0.17f * em;
         };
         const bool is_lifted = sheet_[id].is_smaller_than(size) || std::ranges::any_of(found, is_its_script);
         const float reach_on = is_lifted ? 0.13f : -0.02f;
@@ -350,7 +352,9 @@ class Builder {
     // Under an overline, as in a matrix, a letter stands closer than a denominator of its size does.
     const bool is_overline =
         !denominator_is_small && denominator.baseline - bar.y1 < kLeastDenominatorDrop * denominator.size;
-    if (!outer && is_overline && sheet_.is_typeset && lower.y0 - bar.y1 < kLeastWordGapEm * size) return false;
+    if (is_overline && sheet_.is_typeset &&
+        lower.y0 - (outer ? bar.center().y : bar.y1) < (outer ? kTexOverlineGap : kLeastWordGapEm) * size)
+      return false;
     if (!outer && numerator.size < kLeastMainSize * denominator.size) return false;
     const bool is_tight = lower.y0 - bar.y1 < 0.2f * size || bar.y0 - upper.y1 < 0.2f * size;
     if (!outer && is_tight && goes_on(bar, numerator) &&

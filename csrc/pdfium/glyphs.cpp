@@ -143,7 +143,7 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     Glyph glyph{code, box, origin, span, flags | pending};
     if (may_be_script_form(glyph, content))
       glyph.flags |= script_forms.classify(glyph, content.spans[span], ink_box(page, text, i));
-    if (math::needs_ink(code, content.spans[span].flags))
+    if (math::needs_ink(flags & kUnmapped ? kReplacement : code, content.spans[span].flags))
       content.inks.push_back({span, origin, ink_box(page, text, i)});
     glyphs.push_back(glyph);
     pending = 0;
