@@ -8,10 +8,11 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import edgelayout
+from bench.reading import timed
 from bench.record import record, run_name
 
 JAR = Path("/usr/share/java/epubcheck.jar")
@@ -20,15 +21,16 @@ CHECKER = Path(__file__).with_name("CheckEpubs.java")
 
 def count_passed(books: Sequence[Path], jar: Path) -> int:
     """epubcheck's messages go to standard error."""
-    command = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xss8m", "-cp", jar, CHECKER, *books]
+    command = [
+        "java",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-Xss8m",
+        "-cp",
+        *map(str, (jar, CHECKER, *books)),
+    ]
     verdicts = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     return sum(line.startswith("passed ") for line in verdicts)
-
-
-def _milliseconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start)
 
 
 def convert(path: Path, book: Path) -> dict[str, float]:
@@ -40,9 +42,9 @@ def convert(path: Path, book: Path) -> dict[str, float]:
         return {
             "pages": len(pdf),
             "analysis_ms": 1000 * (time.process_time() - start),
-            "markdown_ms": _milliseconds(document.to_markdown),
-            "html_ms": _milliseconds(document.to_html),
-            "epub_ms": _milliseconds(lambda: document.to_epub(book, pdf=pdf)),
+            "markdown_ms": timed(document.to_markdown)[0],
+            "html_ms": timed(document.to_html)[0],
+            "epub_ms": timed(lambda: document.to_epub(book, pdf=pdf))[0],
         }
 
 

@@ -229,7 +229,7 @@ class Reader(QMainWindow):
     def toggle_reading(self, is_on: bool) -> None:
         if not is_on:
             return self.voice.stop()
-        if self.text.highlighted is None or not (sentence := next(self.sentences, None)):
+        if self.text.highlight_start is None or not (sentence := next(self.sentences, None)):
             self.sentences = edgelayout.sentences(self.text.blocks_from(self.text.position_at(QPoint(20, 20))))
             return self.read_on()
         return self.show_sentence(sentence)

@@ -67,7 +67,7 @@ class TextPane(QTextBrowser):
         super().__init__()
         self.worker, self._pdf = Worker(), pdf
         self.shown: list[Shown] = []
-        self.highlighted: int | None = None  # the position at which the highlight begins
+        self.highlight_start: int | None = None  # a position in the pane
         self._stream: Iterator[Block] | None = None
         self._fetched: deque[Shown] = deque()
         self._on_shown: Callable[[Shown], bool] | None = None
@@ -86,7 +86,7 @@ class TextPane(QTextBrowser):
     def show_blocks(self, page: int, stream: Iterator[Block], is_wanted: Callable[[Shown], bool] | None) -> None:
         """Starts anew with the blocks from that page on, and scrolls to the first of the page's that is wanted."""
         self.shown, self._stream, self._on_shown, self._page, self._top = [], stream, is_wanted, page, None
-        self.highlighted = None
+        self.highlight_start = None
         self._fetched.clear()
         self.setExtraSelections([])
         self.document().clear()
@@ -123,9 +123,9 @@ class TextPane(QTextBrowser):
             selection.format.setBackground(HIGHLIGHT)
             selection.format.setForeground(Qt.GlobalColor.black)
         self.setExtraSelections(selections)
-        self._top, self.highlighted = None, ranges[0][0] if ranges else shown.start
-        if not 0 <= self.cursorRect(self._cursor(self.highlighted)).top() < 0.75 * self.viewport().height():
-            self.scroll_to(self.highlighted, HIGHLIGHT_SHARE)
+        self._top, self.highlight_start = None, ranges[0][0] if ranges else shown.start
+        if not 0 <= self.cursorRect(self._cursor(self.highlight_start)).top() < 0.75 * self.viewport().height():
+            self.scroll_to(self.highlight_start, HIGHLIGHT_SHARE)
 
     def scroll_to(self, position: int, share: float = 0.01) -> None:
         """Until that position is at that share of the pane's height."""
@@ -180,10 +180,10 @@ class TextPane(QTextBrowser):
             if self._top or is_past or not (self._stream or self._fetched):
                 self._on_shown = None
         if self._top:
-            if self.highlighted is None:
+            if self.highlight_start is None:
                 self.scroll_to(self._top.start)
             else:
-                self.scroll_to(self.highlighted, HIGHLIGHT_SHARE)
+                self.scroll_to(self.highlight_start, HIGHLIGHT_SHARE)
             if self.verticalScrollBar().value() < self.verticalScrollBar().maximum():
                 self._top = None
 

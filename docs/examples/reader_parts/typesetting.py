@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
@@ -45,12 +46,10 @@ def _format(run: Run, points: float) -> QTextCharFormat:
     return style
 
 
-def write_runs(cursor: QTextCursor, runs: Sequence[Run], points: float = BODY_POINTS, **overall: object) -> None:
+def write_runs(cursor: QTextCursor, runs: Sequence[Run], points: float = BODY_POINTS, **overall: Any) -> None:
     for run in runs:
-        # A line feed would begin another paragraph.
-        cursor.insertText(
-            run.text.replace("\n", "\u2028"), _format(run._replace(text="", formula=None, **overall), points)
-        )  # type: ignore[arg-type]
+        style = _format(run._replace(text="", formula=None, **overall), points)
+        cursor.insertText(run.text.replace("\n", "\u2028"), style)  # a line feed would begin another paragraph
 
 
 def write_rows(cursor: QTextCursor, cells: Sequence[Cell], rows: range) -> QTextTable:

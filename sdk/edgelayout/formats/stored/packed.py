@@ -88,7 +88,8 @@ def _frame(part: str, records: list[Any]) -> bytes:
 def write_packed(result: Result) -> Iterator[bytes]:
     """The file, piece by piece."""
     yield SIGNATURE + _NUMBER.pack(VERSION)
-    parts = result._asdict() | {"metadata": [result.metadata], "paper": [result.paper] if result.paper else []}
+    parts: dict[str, Any] = result._asdict()
+    parts |= {"metadata": [result.metadata], "paper": [result.paper] if result.paper else []}
     for part in _PARTS:
         yield from (_frame(part, batch) for batch in _batches(parts[part] or ()))
     yield _NUMBER.pack(0)
