@@ -5,6 +5,9 @@
 namespace edgelayout::math {
 namespace {
 
+// An exponent is seldom longer than this.
+constexpr float kScriptLengthEm = 9;
+
 // The parts become one symbol, on the baseline of the first.
 ItemId join_as(Sheet& sheet, char32_t code, const ItemIds& parts, bool is_sized = false) {
   const Item& first = sheet[parts[0]];
@@ -71,6 +74,10 @@ void join_brace(Sheet& sheet, ItemId start) {
   const Item first = sheet[start];
   const bool is_under = first.code == U'╰';
   const float y = first.glyphs[0].baseline, slack = 0.3f * first.size;
+  // The second half of a brace and the first of the next look like one that is turned over.
+  const auto is_tip_before = [&](ItemId id) { return id != start && is_one_of(sheet[id].code, U"╮╯"); };
+  if (std::ranges::any_of(sheet.find({first.box.x0 - slack / 3, y - slack, first.box.x0, y + slack}), is_tip_before))
+    return;
   ItemIds parts = sheet.find({first.box.x0, y - slack, kInfinity, y + slack});
   std::erase_if(parts, [&](ItemId id) {
     return sheet[id].atom != Atom::kPiece || sheet[id].box.x0 < first.box.x0 || !is_one_of(sheet[id].code, U"╭╮╰╯─");
@@ -117,7 +124,8 @@ void join_stroke(Sheet& sheet, ItemId stroke) {
   const bool is_slash = slash.code == '/';
   const Point point{slash.middle(), slash.baseline - kAxisEm * slash.size};
   const auto is_struck = [&](const Item& item) {
-    return item.code && (!is_slash || item.atom == Atom::kRelation) && item.atom != Atom::kAccent;
+    const bool is_slashed = item.is_variable && std::abs(item.middle() - slash.middle()) < 0.2f * slash.size;
+    return item.code && (!is_slash || item.atom == Atom::kRelation || is_slashed) && item.atom != Atom::kAccent;
   };
   ItemId base = partner(sheet, stroke, point, is_struck);
   // A narrow bar lies left of the stroke's middle.
@@ -126,9 +134,14 @@ void join_stroke(Sheet& sheet, ItemId stroke) {
   if (base == kNone) return;
   if (const char32_t code = negated(sheet[base].code)) return void(join_as(sheet, code, {base, stroke}));
   Item item = sheet[base];
-  if (item.atom != Atom::kRelation) return void(sheet.join_unexplained({base, stroke}));
-  item.node = sheet.tree.add({.kind = Kind::kAccent, .atom = Atom::kRelation, .code = kStroke},
-                             {sheet.tree.add({.kind = Kind::kSymbol, .code = item.code, .box = item.box})});
+  if (item.atom != Atom::kRelation && item.atom != Atom::kLetter) return void(sheet.join_unexplained({base, stroke}));
+  if (item.atom == Atom::kLetter) item.atom = Atom::kOrdinary;
+  item.node =
+      sheet.tree.add({.kind = Kind::kAccent, .atom = item.atom, .code = kStroke},
+                     {sheet.tree.add({.kind = Kind::kSymbol,
+                                      .alphabet = item.atom == Atom::kRelation ? Alphabet::kItalic : item.alphabet,
+                                      .code = item.code,
+                                      .box = item.box})});
   item.code = 0;
   sheet.join(item, {base, stroke});
 }
@@ -228,6 +241,32 @@ void join_level_pieces(Sheet& sheet, ItemId start) {
   if (parts.size() > 1) sheet[join_as(sheet, first.code, parts, true)].is_wide = true;
 }
 
+// TeX takes tall fences and large operators in an exponent from a font of the text's size. What stands on their axis
+// shows the size of their row.
+void size_by_neighbours(Sheet& sheet, ItemId id) {
+  const Item sign = sheet[id];
+  const float axis = sign.box.center().y, reach = 0.3f * sign.size;
+  float size = 0;
+  for (const ItemId other : sheet.find({sign.box.x0 - reach, axis - reach, sign.box.x1 + reach, axis + reach}))
+    if (const Item& item = sheet[other];
+        !item.is_sized && std::abs(item.baseline - kAxisEm * item.size - axis) < 0.04f * sign.size)
+      size = std::max(size, item.size);
+  if (!size || size > kLeastMainSize * sign.size) return;
+  // If a line of the full size has that axis too, the small neighbour is a cell of a small matrix.
+  const auto is_base = [&](ItemId other) {
+    const Item& item = sheet[other];
+    return !item.is_sized && !item.is_smaller_than(sign.size) &&
+           std::abs(item.baseline - kAxisEm * item.size - axis) < 0.1f * sign.size;
+  };
+  if (std::ranges::any_of(sheet.find({sign.box.x0 - kScriptLengthEm * sign.size, axis,
+                                      sign.box.x1 + kScriptLengthEm * sign.size, axis}),
+                          is_base))
+    return;
+  for (const ItemId other : sheet.find(sign.box.grown(kScriptLengthEm * sign.size, 0)))
+    if (Item& item = sheet[other]; item.is_sized && item.code && item.box.y0 == sign.box.y0 && item.size == sign.size)
+      item.size = size, item.baseline = axis + kAxisEm * size;
+}
+
 }  // namespace
 
 void join_compounds(Sheet& sheet) {
@@ -279,6 +318,10 @@ void join_compounds(Sheet& sheet) {
     if (sheet[id].is_free()) join_bar_pieces(sheet, id);
   for (const ItemId id : strokes)
     if (sheet[id].is_free()) join_stroke(sheet, id);
+  for (ItemId id = 0; id < std::ssize(sheet.items); ++id)
+    if (const Item& item = sheet[id];
+        item.is_sized && item.is_free() && (is_fence(item.atom) || item.atom == Atom::kLarge))
+      size_by_neighbours(sheet, id);
 }
 
 }  // namespace edgelayout::math

@@ -80,7 +80,10 @@ bool spells_words(Face face) { return is_text(face) || face == Face::kOpenType |
 
 size_t number_length(std::span<const Placed> glyphs) {
   size_t count = 1;
-  const auto is_next = [&](size_t i) { return i < glyphs.size() && continues(glyphs[i - 1], glyphs[i]); };
+  const auto is_next = [&](size_t i) {
+    return i < glyphs.size() && continues(glyphs[i - 1], glyphs[i]) &&
+           !((text_style(glyphs[i - 1]) ^ text_style(glyphs[i])) & kBoldText);
+  };
   while (is_next(count) && (is_digit(glyphs[count].code) ||
                             (glyphs[count].code == '.' && is_next(count + 1) && is_digit(glyphs[count + 1].code))))
     ++count;

@@ -54,7 +54,8 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
   for (size_t i = 0; i < segments.size(); ++i)
     for (const Placed& glyph : segments[i].glyphs) {
       const uint32_t own = content.span(glyph).flags;
-      flags[i] |= own;
+      // TeX takes its Greek capitals from the font of its text.
+      flags[i] |= is_capital_greek(glyph.code) ? static_cast<uint32_t>(Face::kPi) << kFaceShift : own;
       if (own >> kFaceShift) census.add(glyph, face_of(own));
     }
   has_text_variables = !census.latin_variables;

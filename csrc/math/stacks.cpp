@@ -9,6 +9,8 @@ namespace {
 // All in em.
 constexpr float kMaxLimitGap = 0.5f, kMaxLabelGap = 0.9f, kMaxLimitWidth = 14, kMaxGapInLimit = 0.45f,
                 kCentreTolerance = 0.13f;
+// Limits that nearly touch are told apart only if they are centred this well.
+constexpr float kExactTolerance = 0.04f;
 // An operator of this height is displayed, and keeps other lines away.
 constexpr float kLeastDisplayHeight = 1.25f;
 // The lines of a limit are this far apart at most, in their own size.
@@ -58,12 +60,12 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
   }
   if (!seed) return {};
   const float reach = kMaxLimitWidth / 2 * em;
-  ItemIds line = sheet.find(Box{centre - reach, seed->box.y0, centre + reach, seed->box.y1}.grown(0, 0.1f * em));
+  ItemIds line = sheet.find(Box{centre - reach, seed->box.y0, centre + reach, seed->box.y1}.grown(0, 0.2f * em));
   const float baseline = seed->baseline, size = seed->size;
   std::erase_if(line, [&](ItemId id) {
     const Item& item = sheet[id];
     const bool is_same_order = !item.is_smaller_than(size) && size > kSmallestOrderSize * em;
-    return !is_beyond(item) || std::abs(item.baseline - baseline) > (is_same_order ? 0.12f : 0.4f) * em;
+    return !is_beyond(item) || std::abs(item.baseline - baseline) > (is_same_order ? 0.12f : 0.45f) * em;
   });
   sheet.sort_across(line);
   // The widest stretch that is centred. The limits of neighbours can be only a thin space away.
@@ -73,14 +75,19 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
   const size_t middle = first;
   while (first && sheet[line[first]].box.x0 - sheet[line[first - 1]].box.x1 < kMaxGapInLimit * em) --first;
   for (; first <= middle; ++first) {
-    if (first && sheet[line[first]].box.x0 - sheet[line[first - 1]].box.x1 < 0.1f * em) continue;
+    const float gap_before = first ? sheet[line[first]].box.x0 - sheet[line[first - 1]].box.x1 : kInfinity;
     float end = sheet[line[first]].box.x1;
     for (size_t last = first; last < line.size(); ++last) {
       end = std::max(end, sheet[line[last]].box.x1);
       const float gap = last + 1 < line.size() ? sheet[line[last + 1]].box.x0 - end : kInfinity;
-      if (last >= middle && gap > 0.1f * em &&
-          std::abs((sheet[line[first]].box.x0 + end) / 2 - centre) < tolerance * em) {
-        if (base.height() < kLeastDisplayHeight * em && is_script(sheet, sheet[line[first]], em)) return {};
+      const float clearance = std::min(gap_before, gap) / em,
+                  offset = std::abs((sheet[line[first]].box.x0 + end) / 2 - centre) / em;
+      const bool is_exact = clearance > 0.02f && offset < kExactTolerance &&
+                            std::max(gap_before, gap) > kMaxGapInLimit * em &&
+                            sheet.scope(*seed).kind == LabelKind::kFormula;
+      if (last >= middle && (clearance > 0.1f ? offset < tolerance : is_exact)) {
+        if ((is_integral || base.height() < kLeastDisplayHeight * em) && is_script(sheet, sheet[line[first]], em))
+          return {};
         return {line.begin() + first, line.begin() + last + 1};
       }
       if (gap > kMaxGapInLimit * em) break;

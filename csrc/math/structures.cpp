@@ -12,7 +12,7 @@ constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap 
 // How far a fraction's parts may be off its middle, and how much longer than both of them its bar may be.
 constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
 // From the middle of a bar to what it spans, TeX leaves 0.14.
-constexpr float kTexOverlineGap = 0.175f;
+constexpr float kTexOverlineGap = 0.155f;
 constexpr float kLeastWordedWidth = 4, kMaxGapInPart = 0.65f;
 constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f, kRootSlack = 0.2f;
 
@@ -190,7 +190,9 @@ class Builder {
           return sheet_[other].is_smaller_than(sheet_[id].size) &&
                  std::abs(sheet_[other].box.x0 - sheet_[id].box.x1) < 0.17f * em;
         };
-        const bool is_lifted = sheet_[id].is_smaller_than(size) || std::ranges::any_of(found, is_its_script);
+        const bool is_smallest = sheet_[id].size < kSmallestOrderSize * em && size < kSmallestOrderSize * em;
+        const bool is_lifted =
+            is_smallest || sheet_[id].is_smaller_than(size) || std::ranges::any_of(found, is_its_script);
         const float reach_on = is_lifted ? 0.13f : -0.02f;
         if (found.empty() ? gap(id) > max_gap * std::max(sheet_[id].size, 0.7f * em) : gap(id) > far + reach_on * em)
           continue;
@@ -279,13 +281,14 @@ class Builder {
   }
 
   // The size of what stands beside the bar with its axis on it; 0 if nothing does.
-  float size_on_axis(const Box& bar, float least) {
+  float size_on_axis(const Box& bar, float least, bool counts_fences = true) {
     const float y = bar.center().y, reach = 0.7f * sheet_.body_size;
     float size = 0, nearest = kInfinity;
     for (const ItemId id : sheet_.find({bar.x0 - reach, y, bar.x1 + reach, y})) {
       const Item& item = sheet_[id];
       const float gap = std::max(bar.x0 - item.box.x1, item.box.x0 - bar.x1);
       if (gap > -0.1f * item.size && gap < nearest && !item.is_smaller_than(least) &&
+          (counts_fences || !is_fence(item.atom)) &&
           std::abs(item.baseline - kAxisEm * item.size - y) < 0.07f * item.size)
         size = item.size, nearest = gap;
     }
@@ -352,9 +355,9 @@ class Builder {
     // Under an overline, as in a matrix, a letter stands closer than a denominator of its size does.
     const bool is_overline =
         !denominator_is_small && denominator.baseline - bar.y1 < kLeastDenominatorDrop * denominator.size;
-    if (is_overline && sheet_.is_typeset &&
-        lower.y0 - (outer ? bar.center().y : bar.y1) < (outer ? kTexOverlineGap : kLeastWordGapEm) * size)
-      return false;
+    const bool is_close = outer ? lower.y0 - bar.center().y < kTexOverlineGap * size && !size_on_axis(bar, size, false)
+                                : lower.y0 - bar.y1 < kLeastWordGapEm * size;
+    if (is_overline && is_close && sheet_.is_typeset) return false;
     if (!outer && numerator.size < kLeastMainSize * denominator.size) return false;
     const bool is_tight = lower.y0 - bar.y1 < 0.2f * size || bar.y0 - upper.y1 < 0.2f * size;
     if (!outer && is_tight && goes_on(bar, numerator) &&
@@ -380,7 +383,9 @@ class Builder {
     const Box box = sheet_.box_of(parts);
     const float em = sheet_.largest_size(parts), gap = code == kOverline ? box.y0 - bar.y1 : bar.y0 - box.y1;
     const auto is_math = [&](ItemId id) {
-      return sheet_[id].is_variable || (sheet_[id].atom == Atom::kWord && sheet_[id].glyphs.size() == 1);
+      const Item& item = sheet_[id];
+      return item.is_variable ||
+             (item.atom == Atom::kWord && (item.glyphs.size() == 1 || is_function_name(sheet_.spelling(item))));
     };
     const auto is_long_word = [&](ItemId id) { return sheet_[id].atom == Atom::kWord && sheet_[id].glyphs.size() > 4; };
     if (gap > kMaxOverlineGap * em || std::abs(box.width() - bar.width()) > 0.4f * em ||
