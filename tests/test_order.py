@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pdfs import PROSE, fill, first_page, image, one_page, paragraph, text, width_of
+from pdfs import PROSE, fill, first_page, image, lines, one_page, paragraph, text, width_of
 
 from edgelayout import Label, _core
 from edgelayout.models.glam import Glam
@@ -70,6 +70,13 @@ def test_blocks_are_read_as_the_page_is_laid_out(name):
     numbers = [int(word.text[5:]) for word in words if word.text.startswith("Block")]
     assert numbers == list(range(len(numbers)))
     assert len(numbers) >= 4
+
+
+def test_a_note_close_under_a_paragraph_is_no_part_of_it():
+    body = lines(72, 100, ["The trees stand in rows on the slope, and the wind comes from the west"] * 44)
+    note = text(72, 700, "1", 6) + text(77, 703, "The wind comes from the east in the spring of some years", 9.5)
+    *_, last = first_page(one_page("".join(body) + note)).regions
+    assert last.text == "1 The wind comes from the east in the spring of some years"
 
 
 def test_columns_with_a_narrow_gutter_are_not_read_across():

@@ -95,6 +95,13 @@ def test_a_font_with_a_standard_name_has_its_own_height_only_if_it_is_embedded(i
     assert word.bbox.height == pytest.approx(10 * height_em, abs=0.05)
 
 
+def test_a_letter_in_a_circle_is_the_copyright_sign(backend):
+    maker = Maker()
+    circle = text(100, 300, maker.unicode_font("◯", advance=1000)("◯"), font="U")
+    content = text(72, 300, "Text") + circle + text(103, 300, "c") + text(115, 300, "1990")
+    assert words_of(maker.page(content).save(), backend=backend) == ["Text", "©", "1990"]
+
+
 def test_a_backtick_between_letters_is_no_accent(backend):
     assert words_of(one_page(text(72, 100, "run `ls` now", font="M")), backend=backend) == ["run", "`ls`", "now"]
 

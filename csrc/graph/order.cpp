@@ -348,6 +348,17 @@ std::vector<int> reading_order(std::vector<Area> areas, const std::vector<Box>& 
     if (is_under_body) body.push_back(i);
     return is_under_body;
   });
+  // So is what it took for a footer, if a paragraph follows under it.
+  std::erase_if(footers, [&](int i) {
+    const Box& box = areas[i].box;
+    const bool is_over_body = box.width() > box.height() && std::ranges::any_of(body, [&](int other) {
+                                const Box& below = areas[other].box;
+                                return areas[other].kind == LabelKind::kText && below.y0 > box.y1 &&
+                                       below.x0 < box.x1 && below.x1 > box.x0 && below.height() > 2 * body_size;
+                              });
+    if (is_over_body) body.push_back(i);
+    return is_over_body;
+  });
   Reader reader(areas, first_panel, body_size);
   for (const Group& group : {headers, body, footers}) reader.read(group, 0);
   for (const int i : std::exchange(reader.order, {}))

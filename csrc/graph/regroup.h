@@ -19,13 +19,15 @@ void pair_entries(Grouping& page);
 
 // Each marker of a series begins an item, also where several stand on one line. (regroup_items.cpp)
 void part_items(Grouping& page);
+// A footnote that stands close under a paragraph is no part of it.
+void part_notes(Grouping& page);
 
 // A model with classes of its own keeps its groups.
 inline void regroup(Grouping& page) {
   if (page.text == Grouping::kNoLabel || page.table == Grouping::kNoLabel || page.list_item == Grouping::kNoLabel)
     return;
   for (const auto correct :
-       {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists, part_items})
+       {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists, part_items, part_notes})
     correct(page);
   page.drop_emptied();
 }

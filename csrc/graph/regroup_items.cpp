@@ -7,6 +7,8 @@ namespace {
 
 // Each answer is compared with the rest of its group. A page of them has fewer.
 constexpr size_t kMaxSegments = 400;
+// Of the size of the text above it.
+constexpr float kMostNoteSize = 0.92f;
 
 const Segment& first_of(const Grouping& page, const Row& row) { return page.segments[row.nodes[0]]; }
 const Segment& last_of(const Grouping& page, const Row& row) { return page.segments[row.nodes.back()]; }
@@ -102,6 +104,23 @@ void gather_answers(Grouping& page, const std::vector<Row>& rows) {
 }
 
 }  // namespace
+
+void part_notes(Grouping& page) {
+  for (size_t at = 0, count = page.groups.size(); at < count; ++at) {
+    const Group& group = page.groups[at];
+    if (group.label != page.text || group.nodes.size() < 2 || group.nodes.size() > kMaxSegments) continue;
+    const Nodes nodes = page.plain_text(group);
+    float body = 0;
+    for (const int i : nodes) body = std::max(body, page.segments[i].size);
+    const auto is_small = [&](int i) { return page.segments[i].size < kMostNoteSize * body; };
+    if (std::ranges::none_of(nodes, is_small)) continue;
+    const std::vector<Row> rows = page.rows(nodes);
+    size_t first = rows.size();
+    while (first && std::ranges::all_of(rows[first - 1].nodes, is_small)) --first;
+    if (first > 1 && first < rows.size() && category(first_of(page, rows[first]).glyphs[0].code) == Category::kDigit)
+      part_at(page, rows, {first}, page.text);
+  }
+}
 
 void part_items(Grouping& page) {
   for (size_t at = 0, count = page.groups.size(); at < count; ++at) {

@@ -10,6 +10,8 @@
 namespace edgelayout::pdfium {
 namespace {
 
+// How far the top of a slanted letter lies to the right of its foot, for each unit of its height.
+constexpr float kLeastLean = 0.14f, kMostLean = 0.45f;
 enum RenderMode { kStroke = 1, kFillStroke, kNoInk, kStrokeClip = 5, kClipOnly = 7 };
 enum SegmentType { kLineTo, kBezierTo, kMoveTo };
 
@@ -179,6 +181,9 @@ class Walk {
               clip};
     if (scope.is_artifact || is_artifact(object)) span.flags |= kArtifact;
     if (mode == kFillStroke) span.flags |= kBold;
+    // A font that has no italics is slanted by the matrix instead, by 10 to 20 degrees.
+    const float lean = std::abs((m.a * m.c + m.b * m.d) / (m.a * m.d - m.b * m.c));
+    if (lean > kLeastLean && lean < kMostLean) span.flags |= kItalic;
     if (mode == kNoInk || alpha(span.color) < kLeastAlpha) span.flags |= kInvisible;
     if (mode == kClipOnly) span.flags |= kInvisible | kStencil;
     // Text is often drawn once for each of several clips. Only the first copy will be read, so it gets them all.

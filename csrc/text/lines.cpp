@@ -25,6 +25,8 @@ constexpr size_t kMaxOpenLines = 32;
 // A line that grows past a few words is most likely prose, and is given room for that at once.
 constexpr size_t kLeastProseGlyphs = 16, kUsualLineGlyphs = 96;
 
+constexpr uint32_t kLargeCircle = U'◯';
+
 using Piece = std::span<const Placed>;
 
 bool is_accent(const Placed& glyph) { return !(glyph.flags & kSameCluster) && edgelayout::is_accent(glyph.code); }
@@ -177,6 +179,18 @@ void attach_accents(std::vector<Placed>& glyphs) {
   glyphs = std::move(sorted);
 }
 
+// TeX prints © and ® as a letter within a circle.
+void close_circles(std::vector<Placed>& glyphs) {
+  for (size_t i = 0; i + 1 < glyphs.size(); ++i) {
+    Placed& circle = glyphs[i];
+    const Placed& letter = glyphs[i + 1];
+    if (circle.code != kLargeCircle || (letter.code != 'c' && letter.code != 'R') || letter.end > circle.end) continue;
+    circle.code = letter.code == 'c' ? U'©' : U'®';
+    circle.flags = (circle.flags | letter.flags) & (kAfterSpace | kAfterGap);
+    glyphs.erase(glyphs.begin() + i + 1);
+  }
+}
+
 }  // namespace
 
 std::vector<GlyphChain> find_lines(const Content& content, float body_size) {
@@ -185,7 +199,7 @@ std::vector<GlyphChain> find_lines(const Content& content, float body_size) {
   std::vector<Placed>* placed = nullptr;
   Matrix level;
   int angle = -1;
-  bool has_accents = false;
+  bool has_accents = false, has_circles = false;
   for (const Glyph& glyph : content.glyphs) {
     const Span& span = content.span(glyph);
     if (span.angle != angle) angle = span.angle, level = Matrix::levelling(angle), placed = &by_angle[angle];
@@ -194,7 +208,7 @@ std::vector<GlyphChain> find_lines(const Content& content, float body_size) {
                       : angle % 90 == 0 ? level(glyph.box).x1
                                         : 2 * level(glyph.box.center()).x - origin.x;
     placed->push_back({glyph, origin.x, std::max(end, origin.x), origin.y, span.size});
-    has_accents |= edgelayout::is_accent(glyph.code);
+    has_accents |= edgelayout::is_accent(glyph.code), has_circles |= glyph.code == kLargeCircle;
   }
 
   std::vector<GlyphChain> lines;
@@ -208,6 +222,8 @@ std::vector<GlyphChain> find_lines(const Content& content, float body_size) {
   }
   if (has_accents)
     for (GlyphChain& line : lines) attach_accents(line.glyphs);
+  if (has_circles)
+    for (GlyphChain& line : lines) close_circles(line.glyphs);
   return lines;
 }
 
