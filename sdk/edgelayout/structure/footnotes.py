@@ -58,7 +58,7 @@ class Notes:
         """Returns the regions that went into notes."""
         self._pages[page.index], self._larger = page, {}
         taken: set[RegionId] = set()
-        for above, region in pairwise([None, *page.regions]):
+        for above, region in zip([None, *page.regions], page.regions, strict=False):
             if region.id in headings:
                 self._are_endnotes = bool(_ENDNOTES.fullmatch(region.text))
                 self._are_references = name_of(region.text) in ("references", "bibliography")

@@ -88,8 +88,8 @@ def to_found(page: TaggedPage, parts: Sequence[Part], roles: Sequence[str]) -> t
     if not words:
         return found._replace(regions=regions), roles
     old_lines = found.words.line[[words[start] for start in line_starts]]
-    line_columns = LineColumns(*(np.concatenate([column, column[old_lines]]) for column in found.lines))
+    line_columns = LineColumns._make(np.concatenate([column, column[old_lines]]) for column in found.lines)
     line_columns.first_word[line_count:] = np.add(line_starts, word_count)
-    word_columns = WordColumns(*(np.concatenate([column, column[words]]) for column in found.words))
+    word_columns = WordColumns._make(np.concatenate([column, column[words]]) for column in found.words)
     all_roles = [*roles, *(roles[word] for word in words)] if roles else ()
     return found._replace(regions=regions, lines=line_columns, words=word_columns), all_roles
