@@ -43,7 +43,7 @@ def measure(folder: Path, **options: Any) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a page set, as docs/training.md describes it")
+    parser.add_argument("folder", type=Path, help="a page set, as docs/training/own-pages.md describes it")
     parser.add_argument("--model", default="glam")
     parser.add_argument("--backend", default="pdfium")
     options = parser.parse_args()

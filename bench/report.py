@@ -35,7 +35,7 @@ def table(rows: Callable[[], Rows]) -> Callable[[], Rows]:
 
 def run(command: str, name: str) -> dict[str, Any]:
     if name not in recorded(command):
-        raise SystemExit(f"bench/results/{command}.json has no run {name!r}. docs/benchmarks.md has the commands.")
+        raise SystemExit(f"bench/results/{command}.json has no run {name!r}. See docs/internals/benchmarks.md.")
     return recorded(command)[name]
 
 
@@ -284,7 +284,7 @@ def _markdown(rows: Rows) -> str:
 
 def documents() -> dict[Path, str]:
     """What each file with measured figures should hold."""
-    texts = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+    texts = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*/*.md"))}
     return {ROOT / "docs/chart.svg": draw([*map(_point, MODELS + PEERS)])} | {
         path: MARKED.sub(lambda match: f"{match[1]}{_markdown(TABLES[match[2]]())}{match[3]}", text)
         for path, text in texts.items()

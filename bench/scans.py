@@ -80,7 +80,7 @@ def summary(trials: list[Trial]) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a page set, as docs/training.md describes it")
+    parser.add_argument("folder", type=Path, help="a page set, as docs/training/own-pages.md describes it")
     parser.add_argument("--every", type=int, default=1, help="take every nth page")
     parser.add_argument("--dpi", type=int, default=150)
     parser.add_argument("--angles", type=float, nargs="+", default=[0], help="degrees clockwise, taken in rotation")

@@ -85,7 +85,7 @@ def pairs(folder: Path, model: str) -> Iterator[tuple[Node, Node | None]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a page set, as docs/training.md describes it")
+    parser.add_argument("folder", type=Path, help="a page set, as docs/training/own-pages.md describes it")
     parser.add_argument("--model", default="glam")
     options = parser.parse_args()
     tables = list(pairs(options.folder, options.model))

@@ -15,7 +15,7 @@ from wheels.confined import run_confined
 
 ROOT = Path(__file__).parents[1]
 SMOKE_TEST, SAMPLE, SCAN = "smoke_test.py", "sample.pdf", "blank_and_scanned_pages.pdf"
-# A spec as docs/embedding.md has it.
+# A spec as docs/guide/shipping.md has it.
 SPEC = """
 analysis = Analysis(["smoke_test.py"], hooksconfig={"edgelayout": {"models": %r}})
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="app")
@@ -83,7 +83,7 @@ def try_sdist(site: Site, built: Built) -> None:
 
 
 def try_git(site: Site, built: Built) -> None:
-    """The last commit, leaving out the larger models as docs/embedding.md says."""
+    """The last commit, leaving out the larger models as docs/guide/shipping.md says."""
     excluded = "-Cwheel.exclude=edgelayout/weights/*/*" + "".join(
         f";!edgelayout/weights/{name}/*" for name in ("glam", "tables", "structure", "running")
     )

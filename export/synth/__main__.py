@@ -1,4 +1,4 @@
-"""Write a set of labelled pages. See docs/generator.md."""
+"""Write a set of labelled pages. See docs/training/generator.md."""
 
 from collections import Counter
 from pathlib import Path

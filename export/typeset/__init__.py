@@ -1,1 +1,1 @@
-"""Real Office files and books, typeset as labelled PDFs to train on. See docs/data-sources.md."""
+"""Real Office files and books, typeset as labelled PDFs to train on. See docs/training/data.md."""

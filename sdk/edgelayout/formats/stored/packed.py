@@ -1,4 +1,4 @@
-"""The packed form of a result, which has its blocks too and opens quickly. docs/stored.md describes the layout.
+"""The packed form of a result, which has its blocks too and opens quickly. See docs/reference/formats.md.
 
 It is read in frames of a few milliseconds each, so that other threads keep running. It holds data only.
 """
