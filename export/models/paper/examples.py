@@ -82,7 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--model", default="h-vila", help="the tagger")
     options = parser.parse_args(arguments)
-    examples = []
+    examples: list[Example] = []
     for pdf, labelled in documents(options.words, options.regions):
         document = edgelayout.analyze(pdf, pages=[page["page"] for page in labelled], model=options.model, ocr=False)
         examples += filter(None, [make_example(document, labelled)])

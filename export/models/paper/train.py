@@ -33,14 +33,14 @@ HIDDEN_WORD_SHARE = 0.3  # papers in other languages have no known words
 
 def _window(example: Example, rng: np.random.Generator) -> Example:
     count, references = len(example.targets.part), np.flatnonzero(example.targets.part == PARTS.index(Role.REFERENCE))
-    start, draw = rng.integers(count), rng.random()
+    start, draw = int(rng.integers(count)), rng.random()
     if draw < FRONT_SHARE or count <= WINDOW_LINES:
         start = 0
     elif len(references) and draw < 1 - END_SHARE / 2:
         anchor = references[-1] if draw < FRONT_SHARE + END_SHARE else rng.choice(references)
-        start = max(anchor - rng.integers(WINDOW_LINES), 0)
+        start = max(int(anchor - rng.integers(WINDOW_LINES)), 0)
     rows = slice(start, start + WINDOW_LINES)
-    return Example(Features(*(c[rows] for c in example.features)), Targets(*(c[rows] for c in example.targets)))
+    return Example(Features._make(c[rows] for c in example.features), Targets._make(c[rows] for c in example.targets))
 
 
 def _disturbed(features: Features, rng: np.random.Generator) -> Features:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from edgelayout.results import HEADINGS, Paper, Role
@@ -61,16 +61,18 @@ def _byline(lines: Sequence[TaggedLine], title: Sequence[TaggedLine], prediction
     return [line for line in under[:1] if line.text.istitle() and line in names]
 
 
+def _opens_other_part(line: TaggedLine) -> bool:
+    return ":" in line.text or labels.is_note(line.text) or labels.label_end(labels.ABSTRACT, line) > 0
+
+
 def _with_labelled_keywords(predictions: Predictions) -> Predictions:
     """A region that opens with their label holds keywords, however much it looks like prose."""
-    corrected, is_open = dict(predictions), False
-    for above, line in pairwise([None, *predictions]):
-        if not above or above.region is not line.region:
-            is_open = labels.label_end(labels.KEYWORDS, line) > 0 and len(line.region.text) <= MOST_KEYWORD_CHARACTERS
-        elif labels.is_note(line.text) or labels.label_end(labels.ABSTRACT, line) or ":" in line.text:
-            is_open = False
-        if is_open and predictions[line].part in (Role.ABSTRACT, Role.PARAGRAPH):
-            corrected[line] = predictions[line]._replace(part=Role.KEYWORDS)
+    corrected = dict(predictions)
+    for first, *rest in by_region(predictions):
+        if labels.label_end(labels.KEYWORDS, first) and len(first.region.text) <= MOST_KEYWORD_CHARACTERS:
+            for line in first, *takewhile(lambda line: not _opens_other_part(line), rest):
+                if predictions[line].part in (Role.ABSTRACT, Role.PARAGRAPH):
+                    corrected[line] = predictions[line]._replace(part=Role.KEYWORDS)
     return corrected
 
 

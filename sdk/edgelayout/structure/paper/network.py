@@ -30,11 +30,8 @@ def predict(lines: Sequence[TaggedLine]) -> Predictions:
         return {}
     parts, begins = load_helper(FOLDER)(features_of(lines)._asdict())
     # Lines of one region and size are mostly in one part, so they settle a line on which the network is in doubt.
-    starts = [
-        at
-        for at, (a, b) in enumerate(pairwise([None, *lines]))
-        if not a or (a.region.id, a.size) != (b.region.id, b.size)
-    ]
+    looks = [(line.region.id, line.size) for line in lines]
+    starts = [at for at, (above, own) in enumerate(pairwise([None, *looks])) if above != own]
     counts = np.diff([*starts, len(lines)])
     parts = (parts + np.repeat(np.add.reduceat(parts, starts) / counts[:, None], counts, axis=0)) / 2
     columns = map(PARTS.__getitem__, parts.argmax(1).tolist()), parts.max(1).tolist(), (begins > 0).tolist()
