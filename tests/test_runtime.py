@@ -17,8 +17,10 @@ from onnx import helper, numpy_helper
 from pdfs import CASES, SAMPLE
 
 import edgelayout
-from edgelayout.models import WEIGHTS
+from edgelayout import _core
+from edgelayout.models import WEIGHTS, load_model
 from edgelayout.runtime import LEAST_SHARED_BYTES, RUNTIMES, Engine
+from edgelayout.runtime.sizes import fixed_size
 
 pytestmark = pytest.mark.slow
 
@@ -58,6 +60,31 @@ def test_the_runtimes_find_the_same_regions():
         ours, theirs = (edgelayout.analyze(file, runtime=runtime).pages[0].regions for runtime in RUNTIMES)
         assert [(r.label, r.text) for r in ours] == [(r.label, r.text) for r in theirs]
         assert np.allclose([r.bbox for r in ours], [r.bbox for r in theirs], atol=1)
+
+
+def test_fixed_sizes_are_few_and_waste_little():
+    sizes = {count: fixed_size(count) for count in range(1, 2049)}
+    assert len(set(sizes.values())) == 28
+    assert all(count <= size < max(1.25 * count, count + 8) for count, size in sizes.items())
+
+
+@pytest.mark.parametrize("count", [1, 17, 256, 257, 700])
+def test_padding_does_not_change_what_glam_says(count):
+    rng, path = np.random.default_rng(count), WEIGHTS / "glam" / "model.onnx"
+    inputs = {
+        "nodes": rng.random((count, _core.NODE_FEATURES), np.float32),
+        "edges": rng.random((count, _core.SLOTS, _core.EDGE_FEATURES), np.float32),
+        "neighbours": rng.integers(count, size=(count, _core.SLOTS), dtype=np.int32),
+        "tokens": rng.integers(_core.VOCABULARY, size=(count, _core.TOKENS), dtype=np.int32),
+    }
+    engine = Engine("openvino")
+    for own, exact in zip(load_model("glam", engine).finder.network(inputs), engine.load(path)(inputs), strict=True):
+        assert own.shape == exact.shape and np.abs(own - exact).mean() < 2e-3
+
+
+def test_the_runtimes_give_the_same_roles():
+    ours, theirs = (edgelayout.analyze(SAMPLE, model="h-vila", runtime=runtime).pages[0].words for runtime in RUNTIMES)
+    assert [word.role for word in ours] == [word.role for word in theirs]
 
 
 @on_each_runtime

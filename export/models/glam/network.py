@@ -9,14 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from edgelayout import _core
+from edgelayout.models.glam_padding import MAX_KEYS
 from export.models.glam.visual import VisualFeatures
 
 TOKEN_WIDTH = 12
 EDGE_WIDTH = 24
 LINK_WIDTH = 32
 HEADS, HEAD_WIDTH = 2, 24
-# Attention looks at no more than this many nodes, evenly spread, which keeps it linear on very dense pages.
-MAX_KEYS = 256
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,10 @@ from edgelayout import _core
 from edgelayout.errors import ModelError
 from edgelayout.models.base import Finder, ParsedPage
 from edgelayout.models.found import FoundPage
+from edgelayout.models.glam_padding import padded, with_keys_as_inputs
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
 from edgelayout.runtime import Engine, Forward, Inputs, Outputs
+from edgelayout.runtime.sizes import at_fixed_sizes
 
 RESCORER_FILE = "rescorer.onnx"
 IMAGE_SIZE = 384, 288  # rows and columns
@@ -62,11 +64,14 @@ class Glam(Finder):
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest, engine: Engine) -> "Glam":
-        network = engine.load(folder / NETWORK_FILE)
+        network = engine.load(folder / NETWORK_FILE, with_keys_as_inputs if engine.wants_fixed_sizes else None)
         if list(network.output_shapes.get("classes", []))[1:] != [len(manifest.labels) + 1]:
             raise ModelError(f"The network in {folder} does not fit the labels in its manifest.")
         rescorer = engine.load(folder / RESCORER_FILE) if manifest.settings["rescorer"] else None
-        return cls(manifest.labels, network, rescorer, bool(manifest.settings["visual"]))
+        visual = bool(manifest.settings["visual"])
+        if engine.wants_fixed_sizes:
+            return cls(manifest.labels, padded(network), rescorer and at_fixed_sizes(rescorer), visual)
+        return cls(manifest.labels, network, rescorer, visual)
 
     def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
         images = (stretched(page.image) if self.visual and page.image is not None else None for page in pages)

@@ -24,7 +24,12 @@ LEAST_SHARED_BYTES = 2_000_000
 
 Inputs = Mapping[str, NDArray[Any]]
 Outputs = Sequence[NDArray[np.float32]]
+Rewrite = Callable[[bytes], bytes]  # of an ONNX graph, before it is loaded
 Forward = Callable[[Inputs], Outputs]  # a network, or PyTorch in its place
+
+
+def graph_bytes(graph: Path | bytes) -> bytes:
+    return graph if isinstance(graph, bytes) else graph.read_bytes()
 
 
 class Network(Protocol):
@@ -43,6 +48,11 @@ class Engine(NamedTuple):
     def on_cpu(self) -> "Engine":
         return self._replace(device="cpu")
 
+    @property
+    def wants_fixed_sizes(self) -> bool:
+        """Whether each new size of input costs time and memory. `runtime/sizes.py` has the remedy."""
+        return self.runtime == "openvino"
+
     def check(self) -> None:
         for kind, name, known in ("runtime", self.runtime, RUNTIMES), ("device", self.device, DEVICES):
             if name not in known:
@@ -52,17 +62,17 @@ class Engine(NamedTuple):
         if not isinstance(self.threads, int | np.integer) or self.threads < 1:
             raise ValueError(f"threads must be a whole number from 1, not {self.threads!r}.")
 
-    def load(self, path: Path) -> Network:
+    def load(self, path: Path, rewrite: Rewrite | None = None) -> Network:
         """`path` is an ONNX file in a model folder. Threads may share the network, and forked processes inherit it."""
         self.check()
-        return _Loaded(self, path)
+        return _Loaded(self, path, rewrite)
 
 
 class _Loaded:
     """A runtime's network, with errors of ours, and with threads of its own in each process."""
 
-    def __init__(self, engine: Engine, path: Path) -> None:
-        self._engine, self._path = engine, path
+    def __init__(self, engine: Engine, path: Path, rewrite: Rewrite | None) -> None:
+        self._engine, self._path, self._rewrite = engine, path, rewrite
         self._network = self._open()
         self._inherited = False
         self.output_shapes = self._network.output_shapes
@@ -88,17 +98,18 @@ class _Loaded:
         runtime, device, threads = self._engine
         try:
             threads = min(int(threads), os.cpu_count() or 1) if self._path.stat().st_size >= LEAST_SHARED_BYTES else 1
+            graph = self._rewrite(self._path.read_bytes()) if self._rewrite else self._path
             if runtime == "openvino":
                 from edgelayout.runtime import ov
 
-                return ov.Network(self._path, threads)
+                return ov.Network(graph, threads)
             if device == "cuda":
                 from edgelayout.runtime import cuda
 
-                return cuda.Network(self._path, threads)
+                return cuda.Network(graph, threads)
             from edgelayout.runtime import ort
 
-            return ort.Network(self._path, threads)
+            return ort.Network(graph, threads)
         except EdgeLayoutError:
             raise
         except Exception as error:

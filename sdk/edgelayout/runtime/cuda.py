@@ -10,7 +10,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from edgelayout.errors import ModelError
-from edgelayout.runtime import ort
+from edgelayout.runtime import graph_bytes, ort
 
 PROVIDER = "CUDAExecutionProvider"
 # cudnn_conv_algo_search is left at its default: without TF32, HEURISTIC prints errors before it finds a plan.
@@ -25,7 +25,7 @@ NOT_STARTED = (
 
 
 class Network(ort.Network):
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, graph: Path | bytes, threads: int) -> None:
         if PROVIDER not in onnxruntime.get_available_providers():
             raise ModelError(
                 "The device 'cuda' is not available: this ONNX Runtime has no CUDA support. Use device='cpu', or run "
@@ -36,7 +36,7 @@ class Network(ort.Network):
         from edgelayout.runtime.half import in_half_precision
 
         onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
-        graph = in_half_precision(onnx.load_from_string(path.read_bytes())).SerializeToString()
+        graph = in_half_precision(onnx.load_from_string(graph_bytes(graph))).SerializeToString()
         try:
             self._open(graph, threads, (PROVIDER, SETTINGS))
         except RuntimeError as error:  # from the provider, when it finds no GPU; faults in a graph have other types

@@ -8,6 +8,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from edgelayout.runtime import graph_bytes
+
 LOG_FATAL_ONLY = 4
 # Keeping a call's memory for the next saves a third of I-VILA's time. After inputs larger than an ordinary page's, it
 # is given back, or the host would hold the memory of its largest page for good.
@@ -17,8 +19,8 @@ GIVE_BACK.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
 
 class Network:
-    def __init__(self, path: Path, threads: int) -> None:
-        self._open(path.read_bytes(), threads, ("CPUExecutionProvider", {}))
+    def __init__(self, graph: Path | bytes, threads: int) -> None:
+        self._open(graph_bytes(graph), threads, ("CPUExecutionProvider", {}))
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
         options = GIVE_BACK if sum(array.nbytes for array in inputs.values()) > MOST_ORDINARY_BYTES else None

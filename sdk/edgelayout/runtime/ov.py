@@ -10,6 +10,8 @@ import numpy as np
 import openvino
 from numpy.typing import NDArray
 
+from edgelayout.runtime import graph_bytes
+
 # What the ONNX reader appends to an output's name. The tensor itself may have several names.
 RESULT_SUFFIX = "/sink_port_0"
 
@@ -20,19 +22,19 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release)
 
 
-def read_onnx(path: Path) -> openvino.Model:
+def read_onnx(graph: Path | bytes) -> openvino.Model:
     """OpenVINO would do the sums of ONNX Runtime's dynamic int8 in float, slower than with no int8 at all."""
     import onnx
 
     from edgelayout.runtime.graph import with_float_arithmetic
 
     return openvino.Core().read_model(
-        with_float_arithmetic(onnx.load_from_string(path.read_bytes())).SerializeToString()
+        with_float_arithmetic(onnx.load_from_string(graph_bytes(graph))).SerializeToString()
     )
 
 
 class Network:
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, graph: Path | bytes, threads: int) -> None:
         settings = {
             "INFERENCE_PRECISION_HINT": "f32",  # the default is bf16 or fp16 where the processor has them
             "INFERENCE_NUM_THREADS": threads,
@@ -40,8 +42,8 @@ class Network:
             "ENABLE_CPU_PINNING": False,  # it would tie the host's thread, and every worker process, to the first core
         }
         with _turn:
-            core, ir = openvino.Core(), path.with_suffix(".xml")
-            model = core.read_model(ir) if ir.is_file() else read_onnx(path)
+            core, ir = openvino.Core(), isinstance(graph, Path) and graph.with_suffix(".xml")
+            model = core.read_model(ir) if ir and ir.is_file() else read_onnx(graph)
             self._request = core.compile_model(model, "CPU", settings).create_infer_request()
         self.output_shapes: Mapping[str, Sequence[object]] = {
             result.friendly_name.removesuffix(RESULT_SUFFIX): [

@@ -12,6 +12,7 @@ from edgelayout.models.vgt import Vgt
 from edgelayout.models.vgt.detector import Detector
 from edgelayout.models.vgt.snap import Detections
 from edgelayout.runtime import Engine, Forward
+from edgelayout.runtime.sizes import at_fixed_sizes
 
 
 class Ensemble(Vgt):
@@ -23,7 +24,8 @@ class Ensemble(Vgt):
     def of(cls, folder: Path, manifest: Manifest, engine: Engine, glam: Glam, vgt: Vgt) -> "Ensemble":
         if not glam.labels == vgt.labels == manifest.labels:
             raise ModelError(f"The labels in the manifest of {folder} are not those of GLAM and VGT.")
-        return cls(glam, vgt.detector, engine.load(folder / NETWORK_FILE))
+        scorer = engine.load(folder / NETWORK_FILE)
+        return cls(glam, vgt.detector, at_fixed_sizes(scorer) if engine.wants_fixed_sizes else scorer)
 
     def candidates(self, layout: _core.Layout, nodes: Nodes, found: Detections) -> list[Candidate]:
         members, inputs = gather_evidence(self.glam, layout, nodes, found)

@@ -15,6 +15,7 @@ from edgelayout.models.vila.sequence import METHODS, Inputs, Scheme, encode, win
 from edgelayout.models.vila.words import GROUPS, PageWords, page_words
 from edgelayout.results import as_role
 from edgelayout.runtime import Engine, Forward
+from edgelayout.runtime.sizes import at_fixed_sizes
 
 # Pages, and windows, that go to a GPU at once. On a CPU one window fills the core, and a batch only adds padding.
 GPU_BATCH = 16
@@ -42,7 +43,8 @@ class Vila:
         network = engine.load(folder / NETWORK_FILE)
         if list(network.output_shapes.get("roles", []))[2:] != [len(manifest.labels)]:
             raise ModelError(f"The network in {folder} does not fit the labels in its manifest.")
-        return cls(manifest.labels, scheme, lexicon, network, 1 if engine.device == "cpu" else GPU_BATCH)
+        forward = at_fixed_sizes(network, axis=1, most=scheme.window) if engine.wants_fixed_sizes else network
+        return cls(manifest.labels, scheme, lexicon, forward, 1 if engine.device == "cpu" else GPU_BATCH)
 
     def tag(self, pages: Sequence[ParsedPage], found: Sequence[FoundPage]) -> list[list[str]]:
         """For each page, one role a word."""
