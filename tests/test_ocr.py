@@ -4,13 +4,19 @@ import json
 import subprocess
 import sys
 import textwrap
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
+import rapidocr
 from pdfs import CASES, HEIGHT, PROSE, first_page, lines, one_page, paragraph, text, text_of, words_of
 from PIL import Image
 from scanning import drawn, saved, scanned_pdf, turned, unmappable
 
+from edgelayout import ModelError
+from edgelayout.runtime import Engine
 from edgelayout.scans import rapid
 from edgelayout.scans.detection import _cores
 
@@ -19,6 +25,7 @@ pytestmark = pytest.mark.slow
 NOTE = one_page(paragraph(20, 30, PROSE[:116], 45))
 WORDS = PROSE[:116].split()
 CORNER = (0, 0, 280, 110)
+TO_CYRILLIC = {ord("a") + n: ord("а") + n for n in range(26)}
 
 
 @pytest.mark.parametrize("angle", [0, 90, 180, 270, 4, 352, 183])
@@ -67,7 +74,7 @@ def test_a_script_that_cannot_be_read_is_marked_and_not_guessed():
         saved(drawn(CASES / "rtl_hebrew.pdf", (region.x0 - 9, region.y0 - 3, region.x1 + 9, region.y1 + 3)))
     )
     assert {word.text for word in page.words} == {"\ufffd"}
-    assert "another OCR engine" in page.notice
+    assert "another OCR engine" in page.notice and "--ocr tesseract:" in page.notice
 
 
 @pytest.mark.parametrize("font", "RSM")
@@ -133,3 +140,53 @@ def test_ocr_is_silent_and_starts_no_thread_and_no_socket(tmp_path):
 def test_threads_and_the_runtime_do_not_change_the_text():
     data = saved(drawn(NOTE, CORNER))
     assert words_of(data, threads=2) == words_of(data, runtime="openvino") == WORDS
+
+
+def test_print_that_is_too_poor_for_the_quick_network_is_read_as_well_as_without_it(monkeypatch):
+    small = drawn(one_page(paragraph(20, 30, PROSE, 90, size=7)), (0, 0, 330, 110), dpi=100).convert("L")
+    noisy = np.asarray(small) * 0.7 + 40 + np.random.default_rng(0).normal(0, 12, small.size[::-1])
+    data = saved(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), "JPEG", quality=35)
+    with_quick = Counter(words_of(data))
+    monkeypatch.setattr(rapid.load_rapid_ocr(Engine())._recogniser, "_quick", None)
+    printed = Counter(PROSE.split())
+    assert (with_quick & printed).total() >= (Counter(words_of(data)) & printed).total() - 1 > printed.total() / 2
+
+
+def test_without_onnx_the_recogniser_runs_as_it_is(monkeypatch):
+    monkeypatch.setitem(sys.modules, "edgelayout.scans.tuning", None)
+    monkeypatch.setattr(rapid, "load_rapid_ocr", rapid.load_rapid_ocr.__wrapped__)
+    assert words_of(saved(drawn(NOTE, CORNER))) == WORDS
+
+
+def test_lines_far_apart_keep_their_places_though_the_detector_is_not_shown_the_blank_between():
+    source = one_page(text(60, 80, "North slope") + text(430, 700, "Valley floor"))
+    page, original = first_page(saved(drawn(source))), first_page(source)
+    assert np.abs(np.array([w.bbox for w in page.words]) - [w.bbox for w in original.words]).max() < 2.5
+
+
+@pytest.fixture
+def other_recogniser(tmp_path):
+    """The built-in network without its alphabet, and a dictionary in which the small letters are Cyrillic."""
+    network = onnx.load(Path(rapidocr.__file__).with_name("models") / rapid.RECOGNISER_FILE)
+    [alphabet] = [entry.value for entry in network.metadata_props if entry.key == "character"]
+    network.ClearField("metadata_props")
+    onnx.save(network, tmp_path / "rec.onnx")
+    (tmp_path / "dict.txt").write_text(alphabet.translate(TO_CYRILLIC), encoding="utf-8")
+    return tmp_path
+
+
+def test_a_folder_gives_another_recogniser_and_its_alphabet(other_recogniser):
+    found = words_of(saved(drawn(NOTE, CORNER)), ocr=other_recogniser)
+    assert found == [word.translate(TO_CYRILLIC) for word in WORDS]
+
+
+def test_a_recogniser_of_a_right_to_left_script_gives_words_in_logical_order(other_recogniser):
+    dictionary = other_recogniser / "dict.txt"
+    dictionary.write_text(dictionary.read_text("utf-8").translate(str.maketrans("абвг", "אבגד")), encoding="utf-8")
+    assert words_of(saved(drawn(one_page(text(20, 30, "dab cad", 14)), CORNER)), ocr=other_recogniser) == ["דאג", "באד"]
+
+
+def test_a_recogniser_whose_dictionary_does_not_fit_is_an_error(other_recogniser):
+    (other_recogniser / "dict.txt").write_text("a\nb\n")
+    with pytest.raises(ModelError, match="dictionary"):
+        first_page(saved(drawn(NOTE, CORNER)), ocr=other_recogniser)

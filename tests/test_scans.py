@@ -188,9 +188,11 @@ def test_an_odd_box_from_an_engine_stays_on_the_page(box):
     assert all(whole.contains(*word.bbox[:2]) and whole.contains(*word.bbox[2:]) for word in page.words)
 
 
-def test_ocr_must_be_a_switch_or_an_engine():
-    with pytest.raises(TypeError, match="True, False or an OCR engine"):
-        edgelayout.open(LETTER, ocr="tesseract")
+def test_ocr_must_be_a_switch_an_engine_or_a_recognisers_folder(tmp_path):
+    with pytest.raises(TypeError, match="a folder or an OCR engine"):
+        edgelayout.open(LETTER, ocr=3)
+    with pytest.raises(edgelayout.ModelError, match="There is no OCR"):
+        edgelayout.open(LETTER, ocr=tmp_path)
 
 
 def test_a_model_with_classes_of_its_own_labels_the_scans_too(tmp_path):

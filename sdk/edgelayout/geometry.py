@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 # Near 45 degrees, rectangles of very different shapes have the same bounding box. The cosine of twice the angle.
@@ -29,6 +30,7 @@ class Box(NamedTuple):
         return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
 
 
+@lru_cache(64)  # a page has few angles, and thousands of boxes
 def direction(degrees: float) -> complex:
     """Exact for quarter turns."""
     quarters, rest = divmod(degrees, 90)

@@ -24,8 +24,7 @@ from edgelayout.structure.images import image_boxes, pictures_to_look_at, with_p
 from edgelayout.structure.regions import make_regions
 
 if TYPE_CHECKING:
-    from edgelayout.scans import Ocr
-    from edgelayout.scans.engines import ChosenOcr
+    from edgelayout.scans.engines import ChosenOcr, Wanted
 
 # A scan on which the model finds nothing, though it is not blank, is a photograph from edge to edge.
 PHOTOGRAPH_SCORE = 0.5
@@ -75,7 +74,7 @@ def draw_for_notebook(page: Page) -> str:
 
 class Pipeline:
     def __init__(
-        self, parser: Parser, origin: Origin | None, model: Model, engine: Engine, ocr: "Ocr | bool", tags: bool = True
+        self, parser: Parser, origin: Origin | None, model: Model, engine: Engine, ocr: "Wanted", tags: bool = True
     ) -> None:
         self._parser, self._origin, self._model, self._engine, self._wanted_ocr = parser, origin, model, engine, ocr
         self._uses_tags = tags

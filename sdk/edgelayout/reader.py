@@ -39,11 +39,13 @@ class Pdf(OpenFile):
         device: str = "cpu",
         threads: int = 1,
         backend: str = "pdfium",
-        ocr: "Ocr | bool" = True,
+        ocr: "Ocr | str | os.PathLike[str] | bool" = True,
         tags: bool = True,
     ) -> None:
-        if not (isinstance(ocr, bool) or callable(ocr)):
-            raise TypeError(f"ocr must be True, False or an OCR engine that can be called, not {ocr!r}.")
+        if not isinstance(ocr, bool):
+            from edgelayout.scans.engines import check_ocr
+
+            ocr = check_ocr(ocr)
         super().__init__(source, password, backend)
         engine = Engine(runtime, device, threads)
         self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr, tags)
@@ -134,7 +136,7 @@ def analyze(
     device: str = "cpu",
     threads: int = 1,
     backend: str = "pdfium",
-    ocr: "Ocr | bool" = True,
+    ocr: "Ocr | str | os.PathLike[str] | bool" = True,
     tags: bool = True,
     progress: Progress | None = None,
     on_page: Callable[[Page], object] | None = None,
@@ -145,8 +147,9 @@ def analyze(
     `pages` count from 0. After each page, `on_page(page)` and `progress(done, total)` are called.
     Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
     A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
-    A page without usable text gets OCR if the `ocr` extra is installed. `ocr` may be an engine of your own, or `False`.
     `threads` is the most cores to use. The result is the same, and the callbacks stay on the caller's thread.
+    A page without usable text gets OCR if the `ocr` extra is installed. For other scripts, `ocr` may be
+    "tesseract:LANGUAGES", a folder with a PP-OCR recogniser, or an engine of your own. `False` turns OCR off.
     `tags=False` reads a tagged PDF as if it had no tags.
     """
     with Pdf(

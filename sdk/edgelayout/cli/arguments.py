@@ -99,6 +99,9 @@ def _make_parser(drawing: bool) -> _Parser:
     add("-p", "--pages", type=page_ranges, help="such as 1-3,7 or 10-, counted from 1 (default: all)")
     add("--password", help="for an encrypted file")
     add("--model", help=f"{', '.join(NAMES)} or a folder (default: glam; for paper, {PAPER_MODEL})")
+    add(
+        "--ocr", default=True, metavar="ENGINE", help="for other scripts: tesseract:LANGUAGES, or a recogniser's folder"
+    )
     add("--no-ocr", dest="ocr", action="store_false", help="leave scanned pages unread")
     add("--runtime", choices=RUNTIMES, default="onnxruntime", help="default: onnxruntime")
     add("--device", default="cpu", help="cpu or cuda (default: cpu)")

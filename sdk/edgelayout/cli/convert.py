@@ -45,6 +45,10 @@ def describe(error: Exception) -> str:
 def check_model(options: Namespace) -> None:
     """Loads it, once for a process."""
     model = load_model(options.model, Engine(options.runtime, options.device, options.threads))
+    if isinstance(options.ocr, str):
+        from edgelayout.scans.engines import check_ocr
+
+        check_ocr(options.ocr)
     if options.format == "paper" and not model.tagger:
         raise ModelError(f"The format paper needs roles, which {options.model} does not give. Use h-vila or i-vila.")
 

@@ -89,6 +89,8 @@ def _length(line: Setting) -> int:
 
 def _glyphs(line: Setting) -> Iterator[tuple[str, tuple[float, float, float, float], tuple[float, float]]]:
     along, last = direction(line.angle), ""
+    # The box of a glyph is that of its left edge, drawn out along the line.
+    x0, y0, x1, y1 = strip_of(line, 0, 0).bbox
     for text, begin, end in line.words:
         # Some engines make a word of each ideograph, so between those only a wide gap counts.
         # On a right-to-left letter, a space would be taken to lie on its other side.
@@ -98,8 +100,10 @@ def _glyphs(line: Setting) -> Iterator[tuple[str, tuple[float, float, float, flo
         stops = [*accumulate(map(width_of, parts), initial=0)]
         stops = [begin + stop * (end - begin) / stops[-1] for stop in stops]
         for part, left, right in zip(parts, stops, stops[1:], strict=False):
-            origin = line.origin + left * along
-            yield part, strip_of(line, left, right).bbox, (origin.real, origin.imag)
+            start, stop = left * along, right * along
+            xs, ys = sorted((start.real, stop.real)), sorted((start.imag, stop.imag))
+            origin = line.origin + start
+            yield part, (x0 + xs[0], y0 + ys[0], x1 + xs[1], y1 + ys[1]), (origin.real, origin.imag)
 
 
 def _with_common_sizes(lines: Sequence[Setting]) -> list[Setting]:

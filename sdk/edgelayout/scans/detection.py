@@ -10,17 +10,20 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from edgelayout.geometry import Strip, direction, skew_of
-from edgelayout.runtime import Network
+from edgelayout.runtime import Forward, Inputs, Outputs
+from edgelayout.runtime.sizes import fixed_size
 from edgelayout.scans.pieces import weighted_median
 from edgelayout.scans.pixels import scaled
 
 # The network halves its input five times.
 STRIDE = 32
-# A sheet at about 100 dpi. Time grows with the area, and larger print is found no better at more.
-FIRST_PIXELS, MOST_PIXELS = 1.0e6, 5e6
+# A sheet at about 90 dpi. Time grows with the area, and larger print is found no better at more.
+FIRST_PIXELS, MOST_PIXELS = 0.8e6, 5e6
 MOST_ENLARGEMENT = 1.5
 # Lines that are thinner than this run together, so the search is repeated at a scale that gives them the second height.
 LEAST_LINE_PIXELS, GOOD_LINE_PIXELS = 9.5, 14
+# A row or a column that spans no more of the 255 levels than this is blank. So many are kept on each side of the ink.
+BLANK_CONTRAST, BLANK_RIM = 16, 20
 # These three are RapidOCR's settings for the network.
 CORE_CHANCE, LINE_CHANCE, UNCLIP_RATIO = 0.3, 0.5, 1.6
 LEAST_CORE_PIXELS = 2
@@ -33,7 +36,7 @@ Indices = NDArray[np.intp]
 Scanlines = tuple[Indices, Indices, Indices]  # of set pixels: the row, first column and end of each
 
 
-def as_input(image: Image.Image) -> dict[str, NDArray[np.float32]]:
+def as_input(image: Image.Image | NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
     """All of PaddleOCR's networks take planes of blue, green and red, from -1 to 1."""
     planes = np.asarray(image).transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C")
     planes *= 2 / 255
@@ -41,7 +44,17 @@ def as_input(image: Image.Image) -> dict[str, NDArray[np.float32]]:
     return {"x": planes}
 
 
-def find_strips(network: Network, image: Image.Image) -> list[Strip]:
+def detector_at_fixed_sizes(network: Forward) -> Forward:
+    """The image is filled up with white, to its right and below."""
+
+    def forward(inputs: Inputs) -> Outputs:
+        filling = [(0, fixed_size(side, least_step=4 * STRIDE) - side) for side in inputs["x"].shape[2:]]
+        return network({"x": np.pad(inputs["x"], [(0, 0), (0, 0), *filling], constant_values=1)})
+
+    return forward
+
+
+def find_strips(network: Forward, image: Image.Image) -> list[Strip]:
     """Their angles are within 45 degrees of level, so that an upright line is a short and high strip."""
     area = image.width * image.height
     scale = min(math.sqrt(FIRST_PIXELS / area), MOST_ENLARGEMENT)
@@ -54,11 +67,8 @@ def find_strips(network: Network, image: Image.Image) -> list[Strip]:
     return strips
 
 
-def _find_at(network: Network, image: Image.Image, scale: float) -> list[Strip]:
-    small = scaled(image, scale)
-    padded = Image.new("RGB", [math.ceil(side / STRIDE) * STRIDE for side in small.size], "white")
-    padded.paste(small)
-    cores = _cores(network(as_input(padded))[0][0, 0])
+def _find_at(network: Forward, image: Image.Image, scale: float) -> list[Strip]:
+    cores = _cores(_chances(network, scaled(image, scale)))
     axes = [_principal_axis(core) for core in cores]
     skew = _common_axis([_enclose(core, axis) for axis, core in zip(axes, cores, strict=True) if axis is not None])
     strips = []
@@ -72,6 +82,23 @@ def _find_at(network: Network, image: Image.Image, scale: float) -> list[Strip]:
             growth = UNCLIP_RATIO * length * height / (length + height)
             strips.append(Strip(centre / scale, (length + growth) / scale, (height + growth) / scale, angle))
     return strips
+
+
+def _chances(network: Forward, image: Image.Image) -> NDArray[np.float32]:
+    """Of each pixel, that it is in a core. The network is not shown margins and other blank bands."""
+    grey = np.asarray(image.convert("L"))
+    shown = np.ix_(_near_ink(np.ptp(grey, axis=1)), _near_ink(np.ptp(grey, axis=0)))
+    chances, pixels = np.zeros(grey.shape, np.float32), np.asarray(image).take(shown[0].ravel(), 0)
+    if (pixels := pixels.take(shown[1].ravel(), 1)).size:
+        rows, columns, _ = pixels.shape
+        padded = np.pad(pixels, [(0, -rows % STRIDE), (0, -columns % STRIDE), (0, 0)], constant_values=255)
+        chances[shown] = network(as_input(padded))[0][0, 0, :rows, :columns]
+    return chances
+
+
+def _near_ink(contrasts: NDArray[np.uint8]) -> Indices:
+    inked = np.convolve(contrasts > BLANK_CONTRAST, np.ones(2 * BLANK_RIM + 1))[BLANK_RIM:-BLANK_RIM]
+    return np.flatnonzero(inked)
 
 
 def _cores(chances: NDArray[np.float32]) -> list[Scanlines]:

@@ -30,7 +30,9 @@ MOST_ROWS, MOST_COLUMNS = 96, 8000
 INKED = 0.4  # of the line's full contrast
 # A bullet is a solid blot of this size in em, no further than the third figure before its line.
 LEAST_BULLET, MOST_BULLET, BULLET_REACH = 0.17, 0.6, 3.0
-_SHORT_LETTERS = frozenset("acegmnopqrsuvwxyz" + "агдежзиклмнопстухцчшщъыьэюя")
+_SHORT_LETTERS = frozenset(
+    "acegmnopqrsuvwxyz" + "агдежзиклмнопстухцчшщъыьэюя" + "αγεηικμνοπρσςτυφχψω" + "ءبةتثجحخدذرزسشصضعغفقمنهوىيپچژی"
+)
 
 Ink = NDArray[np.float32]  # from 0 for paper to 1
 

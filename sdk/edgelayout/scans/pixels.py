@@ -13,6 +13,9 @@ MOST_REDUCTION = 4
 
 def cut_out(image: Image.Image, strip: Strip, columns: int, rows: int, paper: Any = "white") -> Image.Image:
     """The strip, level. What lies outside the image has the colour `paper`."""
+    box = strip.bbox
+    if not strip.angle and 0 <= box.x0 < box.x1 <= image.width and 0 <= box.y0 < box.y1 <= image.height:
+        return image.resize((columns, rows), Image.Resampling.BILINEAR, box)  # several times as fast
     # Sampling skips pixels, so a strip that shrinks much is cut out larger and then reduced.
     factor = min(max(1, round(strip.height / rows)), MOST_REDUCTION)
     along = direction(strip.angle) * strip.length / columns / factor

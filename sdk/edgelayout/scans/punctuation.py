@@ -79,13 +79,15 @@ class _Blob(NamedTuple):
         return "‹" if bends.min() > 0.2 else "›" if bends.max() < -0.2 else ""
 
 
-def _blobs(grey: NDArray[np.int16], least_contrast: float) -> tuple[list[_Blob], float]:
-    """With the height of a capital in pixels."""
-    contrast = np.abs(grey - int(np.median(grey)))
-    faint = contrast > INK_CONTRASTS[0] * contrast.max()
+def _faint_ink(contrast: NDArray[np.int16]) -> NDArray[np.bool_]:
+    faint: NDArray[np.bool_] = contrast > INK_CONTRASTS[0] * contrast.max()
     # What reaches in from above or below is of another line.
     faint &= ~(np.logical_and.accumulate(faint) | np.logical_and.accumulate(faint[::-1])[::-1]) | faint[ROWS // 2]
-    ink = faint & (contrast > least_contrast * contrast.max())
+    return faint
+
+
+def _blobs(ink: NDArray[np.bool_], faint: NDArray[np.bool_]) -> tuple[list[_Blob], float]:
+    """With the height of a capital in pixels."""
     # Faint ink holds a letter together whose hairlines are thin. Half of an "o" would pass for a guillemet.
     edges = np.flatnonzero(np.diff(faint.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
     edges = edges[np.logical_or.reduceat(ink.any(axis=0), edges[:, 0])]
@@ -144,8 +146,10 @@ def add_punctuation(characters: dict[int, str], image: Image.Image, strip: Strip
     scale = ROWS / strip.height
     grey = np.asarray(cut_out(image, wider, round(wider.length * scale), ROWS).convert("L"), np.int16)
     as_read = dict(sorted(characters.items()))
-    for contrast in reversed(INK_CONTRASTS):  # so that the first has the last word
-        blobs, capital = _blobs(grey, contrast)
+    contrast = np.abs(grey - int(np.median(grey[:, ::3])))
+    faint = _faint_ink(contrast)
+    for least in reversed(INK_CONTRASTS):  # so that the first has the last word
+        blobs, capital = _blobs(faint & (contrast > least * contrast.max()), faint)
         marks = list(_marks(blobs))
         is_paired = {"‹", "›"} <= {mark.text for mark in marks}
         for mark in marks:

@@ -4,6 +4,9 @@ RapidOCR's code is not run. It downloads a model whose hash it does not expect, 
 import, and starts threads that spin.
 """
 
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,10 +15,11 @@ from PIL import Image
 from edgelayout.errors import ModelError
 from edgelayout.geometry import Strip
 from edgelayout.runtime import Engine
-from edgelayout.scans.detection import find_strips
+from edgelayout.scans.detection import detector_at_fixed_sizes, find_strips
 from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import levelled
-from edgelayout.scans.recognition import UNREAD, Recogniser, Transcript
+from edgelayout.scans.recognisers import load_built_in, load_other
+from edgelayout.scans.recognition import UNREAD, Transcript
 from edgelayout.scans.spelling import is_wide
 
 DETECTOR_FILE, RECOGNISER_FILE = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
@@ -46,23 +50,17 @@ def _mean_score(lines: list[Transcript]) -> float:
     return sum(scores) / max(len(scores), 1)
 
 
-def _alphabet(path: Path) -> list[str]:
-    """It is in the network's metadata, which only this runtime gives."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.graph_optimization_level = 1, onnxruntime.GraphOptimizationLevel(0)
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    characters: str = session.get_modelmeta().custom_metadata_map["character"]
-    return characters.splitlines()
-
-
 class RapidOcr:
-    def __init__(self, folder: Path, engine: Engine) -> None:
+    def __init__(self, folder: Path, engine: Engine, other: Path | None = None) -> None:
+        """`other` is a folder with a recogniser to use in place of the one in `folder`."""
         if not ((folder / DETECTOR_FILE).is_file() and (folder / RECOGNISER_FILE).is_file()):
             raise ModelError(f"{folder} lacks {DETECTOR_FILE} or {RECOGNISER_FILE}, which RapidOCR 3.10 has.")
-        self._detector = engine.load(folder / DETECTOR_FILE)
-        self._recogniser = Recogniser(engine.load(folder / RECOGNISER_FILE), _alphabet(folder / RECOGNISER_FILE))
+        detector = engine.load(folder / DETECTOR_FILE)
+        self._detector = detector_at_fixed_sizes(detector) if engine.wants_fixed_sizes else detector
+        # A line is too little work to share, so each thread takes whole lines. Calls of OpenVINO would take turns.
+        self._workers = min(engine.threads, os.cpu_count() or 1) if engine.runtime == "onnxruntime" else 1
+        each = engine._replace(threads=1) if self._workers > 1 else engine
+        self._recogniser = load_other(other, each) if other else load_built_in(folder / RECOGNISER_FILE, each)
 
     def __call__(self, image: Image.Image) -> list[Piece]:
         strips = find_strips(self._detector, image)
@@ -81,12 +79,17 @@ class RapidOcr:
     def _read(self, image: Image.Image, strips: list[Strip], sample: list[Transcript]) -> list[Piece]:
         # Where even the best lines are in doubt, trying each of them upside down would only double the time.
         along = (0, 180) if _mean_score(sample) > SURE_SCORE else (0,)
-        known, lines = {line.strip: line for line in sample if not _is_crosswise(line.strip)}, []
-        for strip in strips:
+        known = {line.strip: line for line in sample if not _is_crosswise(line.strip)}
+
+        def read(strip: Strip) -> Transcript:
             turns = (270, 90) if _is_surely_crosswise(strip) else (0, 270, 90) if _is_crosswise(strip) else along
-            line = known.get(strip) or self._best_turn(image, [strip], turns)[1][0]
-            if line.words and (line.score or line.strip.length > LEAST_UNREAD_ELONGATION * line.strip.height):
-                lines.append(line)
+            return known.get(strip) or self._best_turn(image, [strip], turns)[1][0]
+
+        lines = [
+            line
+            for line in self._for_each(read, strips)
+            if line.words and (line.score or line.strip.length > LEAST_UNREAD_ELONGATION * line.strip.height)
+        ]
         is_foreign = sum((line.score - FOREIGN_SCORE) / _stoutness(line.strip) for line in lines) < 0
         words: list[Piece] = []
         for line in lines:
@@ -96,6 +99,13 @@ class RapidOcr:
         if all(word.text in SIGNS for word in words):  # the edges of a picture
             return []
         return [word._replace(text=SIGNS.get(word.text, word.text)) for word in words]
+
+    def _for_each(self, read: Callable[[Strip], Transcript], strips: Sequence[Strip]) -> list[Transcript]:
+        """The threads end with the page, so none is idle between pages or lost in a fork."""
+        if self._workers == 1:
+            return [*map(read, strips)]
+        with ThreadPoolExecutor(self._workers) as pool:
+            return [*pool.map(read, strips)]
 
     def _best_turn(
         self, image: Image.Image, strips: list[Strip], turns: tuple[int, ...]
@@ -124,8 +134,8 @@ def _is_surely_crosswise(strip: Strip) -> bool:
 
 
 @lru_cache(4)
-def load_rapid_ocr(engine: Engine) -> RapidOcr:
+def load_rapid_ocr(engine: Engine, other: Path | None = None) -> RapidOcr:
     """Raises `ImportError` without the `ocr` extra. Lines of ever-changing width suit no accelerator."""
     import rapidocr
 
-    return RapidOcr(Path(rapidocr.__file__).with_name("models"), engine.on_cpu())
+    return RapidOcr(Path(rapidocr.__file__).with_name("models"), engine.on_cpu(), other)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from edgelayout.characters import RIGHT_TO_LEFT
 
@@ -20,6 +21,7 @@ def is_right_to_left(text: str) -> bool:
     return _BACKWARD.search(text) is not None
 
 
+@lru_cache(4096)  # it is asked for each character of a page
 def width_of(text: str) -> float:
     """In em, for an average text face."""
     return sum(

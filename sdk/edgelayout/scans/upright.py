@@ -37,7 +37,10 @@ LEAST_READ_SHARE = 0.25
 # Without this share of its lightest and of its darkest pixels, a blank sheet spans fewer of the 255 levels than this.
 BLANK_SHARE, BLANK_CONTRAST = 0.1, 30
 
-DOUBTFUL = "OCR could not read much of the text: the print is poor, or its script needs another OCR engine."
+DOUBTFUL = (
+    "OCR could not read much of the text: the print is poor, or its script needs another OCR engine, "
+    "such as ocr='tesseract:rus' or --ocr tesseract:rus with the page's language."
+)
 
 ReadImage = Callable[[Image.Image], list[Piece]]
 

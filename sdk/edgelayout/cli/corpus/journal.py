@@ -36,6 +36,7 @@ def _state(path: Path) -> tuple[int, int]:
 def _settings(options: Namespace) -> list[object]:
     """The shipped models go with the version; a model folder can be trained again."""
     model = [] if options.model in NAMES else sorted(Path(options.model).resolve().glob("*"))
+    model += sorted(Path(options.ocr).resolve().glob("*")) if isinstance(options.ocr, str) else []
     images = options.images and [str(path.resolve()) for path in (options.images, Path(options.output))]
     files = [(str(file), _state(file)) for file in model]
     return [_core.VERSION, images, files, *(getattr(options, name) for name in SETTINGS)]

@@ -1,0 +1,47 @@
+"""Loading a PP-OCR recogniser: the built-in one, or another from a folder."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from edgelayout.errors import ModelError
+from edgelayout.runtime import Engine
+from edgelayout.scans.recognition import Recogniser
+
+
+def load_built_in(path: Path, engine: Engine) -> Recogniser:
+    quick = None
+    with suppress(ModuleNotFoundError):  # an app may leave out onnx, and then has only the network as it is
+        from edgelayout.scans.tuning import tuned
+
+        quick = engine.load(path, tuned)
+    return Recogniser(engine.load(path), _own_alphabet(path), quick, fixed_sizes=engine.wants_fixed_sizes)
+
+
+def load_other(folder: Path, engine: Engine) -> Recogniser:
+    """It runs as it is. Its alphabet is in its metadata, or else in the folder's text file, a character to a line."""
+    path, lists = next(folder.glob("*.onnx")), sorted(folder.glob("*.txt"))
+    network = engine.load(path)
+    alphabets = [_own_alphabet(path), *(_lines(file.read_text("utf-8-sig", "replace")) for file in lists)]
+    shape = next(iter(network.output_shapes.values()))
+    # The network has two more classes, for no character and for the space.
+    fitting = [alphabet for alphabet in alphabets if alphabet and list(shape)[2:] == [len(alphabet) + 2]]
+    if not fitting:
+        raise ModelError(
+            f"{path} is no PP-OCR recogniser, or its alphabet is missing. Put its dictionary beside it, as a .txt file."
+        )
+    return Recogniser(network, fitting[0], fixed_sizes=engine.wants_fixed_sizes)
+
+
+def _lines(text: str) -> list[str]:
+    """`splitlines` would also part the text at some characters of an alphabet."""
+    return [line for line in text.replace("\r", "").split("\n") if line]
+
+
+def _own_alphabet(path: Path) -> list[str]:
+    """RapidOCR's networks have it in their metadata, which only this runtime gives."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.graph_optimization_level = 1, onnxruntime.GraphOptimizationLevel(0)
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return _lines(session.get_modelmeta().custom_metadata_map.get("character", ""))
