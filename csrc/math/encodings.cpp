@@ -204,8 +204,8 @@ size_t read_ligature(const std::vector<Glyph>& glyphs, size_t at, uint32_t& code
 
 // Word gives some glyphs two of Unicode's mathematical letters, of which the first may be that of another glyph.
 bool is_doubled(const std::vector<Glyph>& glyphs, size_t at) {
-  return at + 1 < glyphs.size() && glyphs[at + 1].flags & kSameCluster && glyphs[at + 1].code == glyphs[at].code &&
-         glyphs[at].code > 0xFFFF && split_letter(glyphs[at].code).code;
+  return glyphs[at].code > 0xFFFF && at + 1 < glyphs.size() && glyphs[at + 1].flags & kSameCluster &&
+         glyphs[at + 1].code == glyphs[at].code && split_letter(glyphs[at].code).code;
 }
 
 // The doubled letters that stand for glyphs of different widths, and so are wrong for some of them.

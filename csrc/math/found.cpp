@@ -11,8 +11,9 @@ bool stands_clear(Sheet& sheet, const FoundFormula& formula, const std::vector<b
     for (const ItemId id : part.items) box |= sheet[id].box;
     for (const ItemId id : sheet.find(box.grown(kReach * em, kReach * em))) {
       const Item& item = sheet[id];
+      sheet.spend(part.items.size() / 8);
       if (!is_stray[id] && !box.contains(item.box.center())) continue;
-
+      if (std::ranges::find(part.items, id) != part.items.end()) continue;
       sheet.spend(part.line->items.size() / 8);
       if (!std::ranges::count(part.line->items, id) && !std::ranges::count(formula.number, id)) return false;
     }

@@ -18,7 +18,7 @@ constexpr float kMaxKernEm = 0.12f;
 // A glyph's box takes in its ink, and that of an "f" reaches this far beyond its advance, in em.
 constexpr float kUprightOverhang = 0.05f, kItalicOverhang = 0.12f;
 
-constexpr uint32_t letter_set(std::string_view letters) {
+consteval uint32_t letter_set(std::string_view letters) {
   uint32_t set = 0;
   for (const char letter : letters) set |= 1u << (letter - 'a');
   return set;
@@ -132,7 +132,9 @@ Box GlyphReader::with_pieces(const GlyphInk& ink) const {
 size_t GlyphReader::word_length(std::span<const Placed> glyphs) const {
   const Span& span = content_.span(glyphs[0]);
   const auto is_plain_letter = [](char32_t code) {
-    return code < 0x2000 ? is_letter(code) && code != U'µ' && !is_accent(code) : is_cjk(code);
+    return code < 0x80     ? is_latin(code)
+           : code < 0x2000 ? is_letter(code) && code != U'µ' && !is_accent(code)
+                           : is_cjk(code);
   };
   if (!is_plain_letter(glyphs[0].code) || !spells_words(face_of(span.flags))) return 0;
   const auto is_greek = [](char32_t code) { return code >> 7 == 0x380 >> 7; };
@@ -141,7 +143,7 @@ size_t GlyphReader::word_length(std::span<const Placed> glyphs) const {
     const Placed& glyph = glyphs[count];
     if (glyph.span != glyphs[0].span && content_.span(glyph).font != span.font) break;
     if (glyph.code >= 0x300 && category(glyph.code) == Category::kMark) continue;
-    const bool joins_letters = is_one_of(glyph.code, U"-’") && count + 1 < glyphs.size() &&
+    const bool joins_letters = (glyph.code == '-' || glyph.code == U'’') && count + 1 < glyphs.size() &&
                                is_latin(glyphs[count + 1].code) && letters > 1 &&
                                content_.span(glyphs[count + 1]).font == span.font;
     if (!(is_plain_letter(glyph.code) || joins_letters) || is_greek(glyph.code) != is_greek(glyphs[0].code)) break;
@@ -239,6 +241,8 @@ Item GlyphReader::symbol(std::span<const Placed> glyphs) const {
 }
 
 void GlyphReader::read(const Segment& segment, std::vector<Item>& items) const {
+  constexpr int kWordsAtEnds = 2;
+  int words = 0;  // of prose, in a row
   for (std::span<const Placed> rest = segment.glyphs; !rest.empty();) {
     const size_t length = is_digit(rest[0].code) ? number_length(rest) : word_length(rest);
     Item& item = items.emplace_back(length ? word(rest.first(length))
@@ -248,6 +252,18 @@ void GlyphReader::read(const Segment& segment, std::vector<Item>& items) const {
                     rest[0].flags & (kRaisedForm | kLoweredForm);
     item.follows_space = rest[0].flags & kAfterSpace;
     rest = rest.subspan(item.glyphs.size());
+    const bool is_plain = item.atom == Atom::kWord && !item.is_math && !item.is_prose &&
+                          item.alphabet <= Alphabet::kUpright &&
+                          (item.glyphs.size() > 2 || item.alphabet == Alphabet::kUpright);
+    const bool goes_on = is_plain && words && item.baseline == items.end()[-2].baseline &&
+                         item.size == items.end()[-2].size && item.glyphs[0].flags & kWordStart;
+    words = goes_on ? words + 1 : is_plain;
+    // Only the words at the ends of a stretch of prose can bear on a formula. Those between them become one item.
+    if (words > 2 * kWordsAtEnds + 1) {
+      const auto inner = items.end() - kWordsAtEnds - 2;
+      inner->glyphs = {inner->glyphs.data(), inner->glyphs.size() + inner[1].glyphs.size()}, inner->box |= inner[1].box;
+      items.erase(inner + 1);
+    }
   }
 }
 

@@ -40,8 +40,9 @@ struct Token {
 };
 
 bool is_function(const Sheet& sheet, const Item& word) {
-  if (word.glyphs.size() > 6 || word.glyphs.size() < 2 || word.alphabet != Alphabet::kUpright) return false;
-  const std::u32string name = sheet.spelling(word);
+  if (word.glyphs.size() > kMaxLetters || word.glyphs.size() < 2 || word.alphabet != Alphabet::kUpright) return false;
+  char32_t letters[kMaxLetters];
+  const std::u32string_view name(letters, std::ranges::transform(word.glyphs, letters, &Placed::code).out);
   return is_function_name(name) || name == U"mod";
 }
 
@@ -64,6 +65,9 @@ bool is_common_word(const std::u32string& word) {
 class Finder {
  public:
   Finder(Sheet& sheet, const std::vector<const Line*>& lines) : sheet_(sheet), scope_(sheet.scopes[lines[0]->group]) {
+    size_t count = 0;
+    for (const Line* line : lines) count += line->items.size();
+    tokens_.reserve(count);
     for (const Line* line : lines) add_tokens(*line);
     for (size_t at = 0; at < tokens_.size(); ++at) assign_role(at);
     for (size_t at = 0; at < tokens_.size(); ++at)
@@ -206,6 +210,8 @@ class Finder {
     Token& word = tokens_[at];
     const Token *before = token_at(at - 1), *after = token_at(at + 1);
     if (word.base->alphabet == Alphabet::kTypewriter && !(after && after->base->code == '(')) return;
+    const auto is_prose = [](const Token* token) { return !token || token->role <= Role::kWord; };
+    if (is_prose(before) && is_prose(after)) return;
     const bool touches = (after && after->gap < kScriptSpace && after->role == Role::kOpen) || word.has_scripts;
     if (!touches && word.base->glyphs.size() <= 5 && is_common_word(sheet_.spelling(*word.base))) return;
     const bool is_spaced_as_thin = after &&

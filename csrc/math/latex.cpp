@@ -14,6 +14,8 @@ class Writer {
   explicit Writer(const Tree& tree) : tree_(tree) {}
 
   std::string run(NodeId root) {
+    constexpr size_t kUsualBytes = 64;
+    out_.reserve(kUsualBytes);
     write(tree_[root]);
     while (out_.ends_with(' ')) out_.pop_back();
     return std::move(out_);

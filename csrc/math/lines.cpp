@@ -11,7 +11,7 @@ constexpr float kBaselineTolerance = 0.14f, kMaxScriptGap = 0.6f, kMaxCellGap = 
 constexpr float kUsualRise = 0.4f, kUsualDrop = 0.2f, kMaxRise = 0.8f, kMaxDrop = 0.55f;
 // A script of a tall fence is looked for this far from its line.
 constexpr int kScriptReach = 5;
-constexpr size_t kRecentScripts = 3;
+constexpr size_t kRecentScripts = 3, kUsualItems = 48;
 constexpr float kLeastParagraphWidth = 14;
 constexpr int kMaxBands = 512;
 
@@ -43,6 +43,7 @@ class LineFinder {
     if (best == kNone) {
       best = static_cast<int>(lines_.size());
       lines_.push_back({{{}, item.baseline, item.size}, item.box.x1, id, false, false});
+      lines_.back().items.reserve(kUsualItems);
       bands_[band(item.baseline)].push_back(best);
     }
     OpenLine& line = lines_[best];

@@ -14,6 +14,8 @@ class Writer {
   explicit Writer(const Tree& tree) : tree_(tree) {}
 
   std::vector<ReadableCharacter> run(NodeId root) {
+    constexpr size_t kUsualCharacters = 32;
+    out_.reserve(kUsualCharacters);
     write(tree_[root]);
     trim();
     return std::move(out_);

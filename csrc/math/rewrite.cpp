@@ -60,6 +60,7 @@ class Rewriter {
       }
       is_replaced_[id] = true;
     }
+    formula.text.reserve(text.size());
     for (const ReadableCharacter& character : text)
       formula.text += character.code == '\n' && !found.is_displayed ? U' ' : character.code;
     auto begin = text.begin();

@@ -140,8 +140,11 @@ class RowReader {
   }
 
   void spell(const Item& item, std::vector<NodeId>& letters) {
-    for (const Placed& glyph : item.glyphs)
+    for (const Placed& glyph : item.glyphs) {
+      if (glyph.flags & kWordStart && &glyph != item.glyphs.data())
+        letters.push_back(leaf(' ', Box::none(), Atom::kOrdinary));
       letters.push_back(leaf(glyph.code, {glyph.start, item.box.y0, glyph.end, item.box.y1}, Atom::kLetter));
+    }
   }
 
   bool is_variables(const Item& word) const { return sheet_.has_text_variables && word.alphabet == Alphabet::kItalic; }

@@ -1,5 +1,7 @@
 #include "math/sheet.h"
 
+#include <ranges>
+
 #include "common/collections.h"
 #include "math/faces.h"
 #include "math/glyphs.h"
@@ -48,7 +50,7 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
              const std::vector<LabelKind>& kinds, float body)
     : body_size(body),
       band_height_(std::max(body, content.height / kMaxBands)),
-      bands_(bin_of(content.height / band_height_, kMaxBands) + 1, kNone) {
+      bands_(bin_of(content.height / band_height_, kMaxBands) + 1) {
   Census census;
   std::vector<uint32_t> flags(segments.size());  // all that a segment's fonts have
   for (size_t i = 0; i < segments.size(); ++i)
@@ -78,7 +80,7 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
           surroundings[row].push_back(segment.box.grown(body, -segment.box.height() / 4));
 
   const GlyphReader reader(content);
-  items.reserve(content.spans.size() * 2);
+  items.reserve(is_typeset ? content.glyphs.size() / 2 : 0);
   for (const Group& group : groups) {
     Scope& scope = scopes.emplace_back(Scope{kinds.at(group.label), group.box});
     const size_t first = items.size();
@@ -113,9 +115,9 @@ Sheet::Sheet(const Content& content, const std::vector<Segment>& segments, const
                              (scope.kind == LabelKind::kFormula || (scope.kind == LabelKind::kText && !has_words));
     if (!scope.size || is_fragment) scope.size = body;
   }
-  entries_.reserve(2 * items.size());
   for (ItemId id = 0; id < std::ssize(items); ++id) settle(items[id]), index(id);
   budget_ = kStepsPerItem * items.size() + 100 * content.shapes.size();
+  tree.reserve(2 * items.size());
   if (!items.empty()) read_shapes(content);
 }
 
@@ -144,9 +146,11 @@ void Sheet::read_shapes(const Content& content) {
 }
 
 void Sheet::index(ItemId id) {
-  for (int at = band(items[id].box.y0), last = band(items[id].box.y1); at <= last; ++at) {
-    entries_.push_back({id, bands_[at]});
-    bands_[at] = static_cast<int>(entries_.size()) - 1;
+  constexpr size_t kUsualEntries = 96;
+  const Box& box = items[id].box;
+  for (int at = band(box.y0), last = band(box.y1); at <= last; ++at) {
+    bands_[at].reserve(kUsualEntries);
+    bands_[at].push_back({box.x0, box.x1, id});
   }
 }
 
@@ -158,13 +162,15 @@ void Sheet::spend(size_t steps) {
 ItemIds Sheet::find(const Box& area) {
   ItemIds found;
   size_t steps = 0;
-  for (int first = band(area.y0), last = band(area.y1), at = first; at <= last; ++at)
-    for (int entry = bands_[at]; entry != kNone; entry = entries_[entry].next, ++steps) {
-      const Item& item = items[entries_[entry].item];
-      if (item.box.x0 <= area.x1 && item.box.x1 >= area.x0 && item.is_free() && (item.box & area).valid() &&
-          std::max(first, band(item.box.y0)) == at)
-        found.push_back(entries_[entry].item);
+  for (int first = band(area.y0), last = band(area.y1), at = first; at <= last; ++at) {
+    steps += bands_[at].size();
+    for (const Entry& entry : bands_[at] | std::views::reverse) {
+      if ((entry.x0 > area.x1) | (entry.x1 < area.x0)) continue;
+      if (const Item& item = items[entry.item];
+          item.is_free() && (item.box & area).valid() && std::max(first, band(item.box.y0)) == at)
+        found.push_back(entry.item);
     }
+  }
   spend(steps);
   return found;
 }

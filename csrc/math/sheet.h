@@ -95,8 +95,8 @@ class Sheet {
 
  private:
   struct Entry {
+    float x0, x1;
     ItemId item;
-    int next;
   };
 
   void read_shapes(const Content& content);
@@ -105,8 +105,7 @@ class Sheet {
   void index(ItemId id);
 
   float band_height_;
-  std::vector<int> bands_;  // for each strip of the page, the first of a list in `entries_`
-  std::vector<Entry> entries_;
+  std::vector<std::vector<Entry>> bands_;  // the items that meet each strip of the page
   size_t budget_ = 0;
 };
 

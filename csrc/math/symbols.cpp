@@ -180,7 +180,7 @@ bool is_function_name(std::u32string_view word) {
       U"Pr",  U"arccos", U"arcsin", U"arctan", U"arg", U"cos", U"cosh", U"cot", U"coth", U"csc",    U"deg",
       U"det", U"dim",    U"exp",    U"gcd",    U"hom", U"inf", U"ker",  U"lg",  U"lim",  U"liminf", U"limsup",
       U"ln",  U"log",    U"max",    U"min",    U"sec", U"sin", U"sinh", U"sup", U"tan",  U"tanh"};
-  return std::ranges::binary_search(kNames, word);
+  return word.size() > 1 && std::ranges::any_of(kNames, [&](auto name) { return name[0] == word[0] && name == word; });
 }
 
 }  // namespace edgelayout::math

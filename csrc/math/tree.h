@@ -56,6 +56,8 @@ class Tree {
 
   Tree() { add({Kind::kRow}), add({Kind::kUnexplained}); }
 
+  void reserve(size_t nodes) { nodes_.reserve(nodes), children_.reserve(nodes); }
+
   NodeId add(Node node, std::span<const NodeId> children = {}) {
     node.first_child = static_cast<uint32_t>(children_.size()),
     node.child_count = static_cast<uint32_t>(children.size());

@@ -17,6 +17,7 @@ BOLD: int
 ITALIC: int
 MONOSPACE: int
 MATH_FONT: int
+KNOWN_ENCODING: int
 TYPE3: int
 INVISIBLE: int
 ARTIFACT: int
