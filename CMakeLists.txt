@@ -37,6 +37,7 @@ endif()
 install(TARGETS _core DESTINATION edgelayout)
 
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/bundle)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wheels/bundle_pdfium.py)
 execute_process(
   COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/wheels/bundle_pdfium.py ${bundle}
   COMMAND_ERROR_IS_FATAL ANY)

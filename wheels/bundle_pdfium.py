@@ -11,8 +11,9 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 LIBRARY_NAMES = {"libpdfium.so", "libpdfium.dylib", "pdfium.dll"}
-# Where sdk/edgelayout/pdf/pdfium.py looks. No platform's loader minds the suffix.
-PRIVATE_NAME = "edgelayout_pdfium.bin"
+# The library keeps its platform's suffix, by which signing scripts and app bundlers find it. With the dot in this
+# name, Python does not take it for a module.
+PRIVATE_STEM = "edgelayout.pdfium"
 # Linux also knows a loaded library by the name inside it, and would hand ours to a host that links to libpdfium.so.
 SONAME, PRIVATE_SONAME = b"\0libpdfium.so\0", b"\0libedgepd.so\0"
 
@@ -27,8 +28,9 @@ def bundle(folder: Path) -> None:
     shutil.copytree(HERE / "licenses", folder / "licenses", dirs_exist_ok=True)
     shutil.copy(HERE.parent / "LICENSE", folder / "licenses" / "Apache-2.0.txt")
     (library,) = (file for file in files("pypdfium2") or () if file.name in LIBRARY_NAMES)
-    (folder / PRIVATE_NAME).write_bytes(library.read_binary().replace(SONAME, PRIVATE_SONAME))
-    shutil.copymode(library.locate(), folder / PRIVATE_NAME)
+    private = folder / f"{PRIVATE_STEM}{library.suffix}"
+    private.write_bytes(library.read_binary().replace(SONAME, PRIVATE_SONAME))
+    shutil.copymode(library.locate(), private)
     for package in ("pypdfium2", "pybind11"):
         for file in files(package) or ():
             is_licence = file.parts[0].endswith(".dist-info") and file.parts[1] == "licenses"

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from edgelayout import _core
 
-LIBRARY = Path(_core.__file__).with_name("edgelayout_pdfium.bin")
+_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+LIBRARY = Path(_core.__file__).with_name(f"edgelayout.pdfium{_SUFFIX}")
 _FOLDER_PREFIX = "edgelayout-pdfium-"
 
 _loaded: dict[int, _core.Pdfium] = {}
