@@ -162,7 +162,7 @@ void bind_syntax(py::module_& m) {
   py::class_<Bytes>(m, "Bytes")
       .def(py::init([](const py::bytes& memory) { return std::make_unique<Bytes>(std::string_view(memory)); }),
            py::keep_alive<1, 2>())
-      .def(py::init<int, uint64_t, uint64_t>())
+      .def(py::init<intptr_t, uint64_t, uint64_t>())
       .def("read",
            [](const Bytes& self, uint64_t offset, uint64_t count) {
              count = std::min(count, self.size() - std::min(offset, self.size()));

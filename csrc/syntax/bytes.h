@@ -9,9 +9,10 @@ namespace edgelayout::syntax {
 
 class Bytes {
  public:
-  // The caller keeps the memory, or keeps the descriptor open. A mapping would crash if the file were truncated.
+  // The caller keeps the memory, or keeps the file open. A mapping would crash if the file were truncated.
   explicit Bytes(std::string_view memory) : memory_(memory), size_(memory.size()) {}
-  Bytes(int descriptor, uint64_t start, uint64_t size) : descriptor_(descriptor), start_(start), size_(size) {}
+  // `handle` is a file descriptor, or on Windows a HANDLE.
+  Bytes(intptr_t handle, uint64_t start, uint64_t size) : handle_(handle), start_(start), size_(size) {}
 
   uint64_t size() const { return size_; }
   // What cannot be read is zeros, which PDF takes for white space, and sets `has_failed`.
@@ -20,7 +21,7 @@ class Bytes {
 
  private:
   std::string_view memory_;
-  int descriptor_ = -1;
+  intptr_t handle_ = -1;
   uint64_t start_ = 0, size_;
   mutable std::atomic<bool> has_failed_ = false;
 };

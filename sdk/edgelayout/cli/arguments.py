@@ -13,6 +13,7 @@ from edgelayout.cli.outputs import STANDARD_STREAM
 from edgelayout.cli.streams import is_open, write_error, write_output
 from edgelayout.models import NAMES
 from edgelayout.parallel import usable_cores
+from edgelayout.paths import is_folder, system_path
 from edgelayout.pdf import BACKENDS
 from edgelayout.runtime import RUNTIMES
 
@@ -70,6 +71,16 @@ def _seconds(text: str) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text):
         raise ArgumentTypeError(f"{text!r} is not a number of seconds")
     return float(text)
+
+
+def expand(argument: Path) -> list[Path]:
+    """The files that match * and ?, since Windows's shells leave that to the program. Brackets are part of a name."""
+    if not re.search("[*?]", str(argument)) or os.path.lexists(argument):
+        return [argument]
+    import glob
+
+    matches = glob.glob(str(argument).replace("[", "[[]"), recursive=True)  # noqa: PTH207 (leaves out hidden files)
+    return [*map(Path, sorted(matches))] or [argument]
 
 
 def _make_parser(drawing: bool) -> _Parser:
@@ -135,7 +146,7 @@ def _check_corpus(parser: _Parser, options: Namespace) -> None:
         parser.error("a folder, --jobs, --timeout, --force and --pdf-only need -o FOLDER")
     place = Path(options.output)
     is_named_like_file = options.output.lower().endswith((".pdf", *SUFFIXES.values()))
-    if not place.is_dir() and (place.exists() or is_named_like_file):
+    if not is_folder(place) and (system_path(place).exists() or is_named_like_file):
         parser.error(f"for a corpus, -o needs a folder, not {place}")
 
 
@@ -150,6 +161,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     drawing = list(arguments[:1]) == ["draw"]
     parser = _make_parser(drawing)
     options = parser.parse_intermixed_args(arguments[drawing:])
+    options.files = [file for argument in options.files for file in expand(argument)]
     if drawing:
         options.format, options.output, options.images = "svg", f"{options.output or '.'}/", None
         options.running_lines, options.latex = False, True
@@ -166,8 +178,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     if options.model is None:
         options.model = PAPER_MODEL if options.format == "paper" else "glam"
     asks_for_workers = options.jobs or options.timeout is not None or options.force or options.pdf_only
-    # Path.is_dir would raise for a path that may not be read, which is that one file's fault.
-    options.is_corpus = bool(asks_for_workers) or any(os.path.isdir(file) for file in options.files)  # noqa: PTH112
+    options.is_corpus = bool(asks_for_workers) or any(map(is_folder, options.files))
     if options.is_corpus:
         _check_corpus(parser, options)
     if options.threads is None:

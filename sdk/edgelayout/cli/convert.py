@@ -1,5 +1,6 @@
 """Converting one file, in the command's own process or in a worker."""
 
+import errno
 import io
 from argparse import Namespace
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ class Outcome(NamedTuple):
 
 def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
+        if error.errno == errno.EINVAL and not set(str(error.filename)).isdisjoint('*?"<>|'):  # on Windows
+            return f"{error.filename}: No such file, and none can have this name."
         return f"{error.filename}: {error.strerror}."
     if isinstance(error, PasswordError):
         return str(error).replace("password=...", "--password")

@@ -11,19 +11,21 @@ from pathlib import Path
 from typing import TextIO
 
 from edgelayout.cli.streams import is_open, write_output
+from edgelayout.paths import move_over, system_path, usable_name, write_whole
 
 STANDARD_STREAM = Path("-")
 
-# Device and inode, which all names of a file and all links to it share.
-Identity = tuple[int, int]
+# Device and inode, which all names of a file and all links to it share. Some network and cloud drives on Windows give
+# every file the inode 0, and there the real path stands in for it.
+Identity = tuple[int, int | str]
 
 
 def _identity(path: Path, stream: TextIO) -> Identity | None:
     """Of a regular file. `stream` is what "-" stands for, which the shell may have tied to a file."""
     with suppress(OSError):
-        status = os.fstat(stream.fileno()) if path == STANDARD_STREAM and is_open(stream) else path.stat()
+        status = os.fstat(stream.fileno()) if path == STANDARD_STREAM and is_open(stream) else system_path(path).stat()
         if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
+            return status.st_dev, status.st_ino or os.path.normcase(path.resolve())
     return None
 
 
@@ -36,14 +38,14 @@ def plan_outputs(files: Sequence[Path], output: str | None, suffix: str) -> list
     if output in (None, "-"):
         return [STANDARD_STREAM] * len(files)
     place = Path(output)
-    if not (place.is_dir() or output.endswith(("/", os.sep))):
+    if not (system_path(place).is_dir() or output.endswith(("/", os.sep))):
         if place.suffix.lower() == ".pdf":
             raise ValueError(f"{place} is named like a PDF. Give -o another name.")
         if len(files) == 1:
             return [place]
-        if place.exists() or place.name.endswith(suffix):
+        if system_path(place).exists() or place.name.endswith(suffix):
             raise ValueError(f"With several files, -o needs a folder, not {place}.")
-    targets = [place / f"{'stdin' if file == STANDARD_STREAM else file.stem}{suffix}" for file in files]
+    targets = [place / usable_name(f"{'stdin' if file == STANDARD_STREAM else file.stem}{suffix}") for file in files]
     # Case is folded because Windows and macOS would see one file.
     claimed: dict[str, Path] = {}
     for file, target in zip(files, targets, strict=True):
@@ -85,7 +87,7 @@ class Writer:
         try:
             self.check(target)
         except FileExistsError:
-            if target == STANDARD_STREAM or target.read_bytes() != data:
+            if target == STANDARD_STREAM or system_path(target).read_bytes() != data:
                 raise
             return False
         return True
@@ -97,42 +99,32 @@ class Writer:
             return
         if target == STANDARD_STREAM:
             write_output(data)
-        elif target.is_symlink() or (target.exists() and not target.is_file()):
+            return
+        file = system_path(target)
+        if file.is_symlink() or (file.exists() and not file.is_file()):
             with _naming(target):
-                target.write_bytes(data)  # such as /dev/stdout or a named pipe, which a rename would destroy
+                file.write_bytes(data)  # such as /dev/stdout or a named pipe, which a rename would destroy
         else:
-            target.parent.mkdir(parents=True, exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             with _naming(target):
-                self._replace(target, data)
-
-    def _replace(self, target: Path, data: bytes) -> None:
-        draft = target.with_name(self._draft)
-        try:
-            draft.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        except BaseException:
-            with suppress(OSError):
-                draft.unlink()
-            raise
+                write_whole(file, data, self._draft)
 
     @contextmanager
     def stage(self, folder: Path, moved: list[Path]) -> Iterator[Path]:
         """A hidden folder for code that writes files in place. They then move up into `folder`, and join `moved`."""
-        stage = folder / self.stage_name
+        stage = system_path(folder / self.stage_name)
         try:
             with _naming(folder):
-                yield stage
+                yield folder / self.stage_name
             for file in stage.iterdir() if stage.exists() else ():
                 if self._needs_writing(target := folder / file.name, file.read_bytes()):
-                    file.replace(target)
+                    move_over(file, system_path(target))
                 moved.append(target)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
 
     def clear(self, folder: Path) -> None:
         """Removes whatever is unfinished in a folder."""
-        shutil.rmtree(folder / self.stage_name, ignore_errors=True)
+        shutil.rmtree(system_path(folder / self.stage_name), ignore_errors=True)
         with suppress(OSError):
-            (folder / self._draft).unlink()
+            system_path(folder / self._draft).unlink()

@@ -1,7 +1,8 @@
-"""The standard streams, any of which may be closed, full or unbuffered."""
+"""The standard streams, any of which may be closed, full, unbuffered, or `None`, as in a windowed app."""
 
 import errno
 import os
+import stat
 import sys
 from contextlib import suppress
 from typing import BinaryIO, TextIO
@@ -42,6 +43,12 @@ def _discard(stream: TextIO) -> None:
 
 def write_output(data: bytes) -> None:
     """All of it, or `OSError`. An unbuffered stream may take only a part at a time."""
+    if is_open(sys.stdout) and not hasattr(sys.stdout, "buffer"):  # such as a windowed app's log pane
+        try:
+            sys.stdout.write(data.decode())
+        except UnicodeDecodeError:
+            raise OSError(errno.EILSEQ, "It takes only text", "standard output") from None
+        return
     output, rest = _binary(sys.stdout, "standard output"), memoryview(data)
     try:
         while rest:
@@ -51,6 +58,9 @@ def write_output(data: bytes) -> None:
         output.flush()
     except OSError as error:
         _discard(sys.stdout)
+        # This is how Windows tells that a pipe's reader has gone.
+        if error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(output.fileno()).st_mode):
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE), "standard output") from error
         error.filename = "standard output"
         raise
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import sha256
 from html import escape
-from pathlib import Path
 from typing import BinaryIO
 from uuid import UUID
 
@@ -19,6 +18,7 @@ from edgelayout.formats.html import title_of
 from edgelayout.formats.html_body import STYLE
 from edgelayout.formats.images import HOW_TO_PASS, Folder, draw, image_name, source_of
 from edgelayout.formats.png import to_png
+from edgelayout.paths import system_path
 from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.open_file import OpenFile
 from edgelayout.results import Block, BlockKind, Metadata, Page, Place
@@ -186,6 +186,6 @@ def to_epub(
     with source_of(pages, pdf) as source:
         _write(book := io.BytesIO(), pages, blocks, metadata, source)
     if isinstance(target, str | os.PathLike):
-        Path(target).write_bytes(book.getbuffer())
+        system_path(target).write_bytes(book.getbuffer())
     else:
         target.write(book.getbuffer())

@@ -6,10 +6,10 @@ from contextlib import contextmanager, nullcontext
 from html import escape
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote
 
 import numpy as np
 
+from edgelayout.paths import link_address, system_path
 from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.open_file import OpenFile
 from edgelayout.results import Block, BlockKind, Page, Place
@@ -75,9 +75,9 @@ def write_from(pdf: OpenFile, angles: Mapping[int, float], folder: Folder | Lite
         if folder is True:
             return data_address(png)
         path = Path(folder) / image_name(place.page, png)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(png)
-        return quote(Path(os.path.relpath(path, base)).as_posix())
+        system_path(folder).mkdir(parents=True, exist_ok=True)
+        system_path(path).write_bytes(png)
+        return link_address(path, base)
 
     return write
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import weakref
 from typing import Any, BinaryIO
 
@@ -36,6 +37,15 @@ class Data:
         self._memory, self.native, self._is_closed = b"", _core.Bytes(b""), True
 
 
+def _system_handle(descriptor: int) -> int:
+    """On Windows a descriptor belongs to one C runtime, and the native code may be linked to another."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.get_osfhandle(descriptor)
+    return descriptor
+
+
 class DiskData(Data):
     """Keeps the file open, so it can be read after another one has taken its name."""
 
@@ -45,7 +55,7 @@ class DiskData(Data):
         self._release = weakref.finalize(self, os.close, self._descriptor)
         self._first_state = self._state()
         self.size = self._first_state[0] - start
-        self.native = _core.Bytes(self._descriptor, start, self.size)
+        self.native = _core.Bytes(_system_handle(self._descriptor), start, self.size)
 
     def _state(self) -> tuple[int, int]:
         status = os.fstat(self._descriptor)

@@ -14,6 +14,7 @@ import pymupdf
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.paths import system_path
 from edgelayout.pdf import pdfium
 from edgelayout.pdf.builder import (
     EVERYWHERE,
@@ -231,7 +232,7 @@ def _chain(link: Any) -> Iterator[Any]:
 
 def _open(file: File) -> Any:
     if file.origin and isinstance(file.data, DiskData) and not file.data.start:
-        return pymupdf.open(file.origin.path, filetype="pdf")
+        return pymupdf.open(system_path(file.origin.path), filetype="pdf")
     return pymupdf.open(stream=file.data.whole(), filetype="pdf")
 
 

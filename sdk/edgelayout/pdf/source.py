@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from edgelayout.errors import NotPdfError
+from edgelayout.paths import system_path
 from edgelayout.pdf.data import Data, DiskData
 from edgelayout.results import Origin
 
@@ -69,7 +70,7 @@ def read_source(source: Source, backend: str = "pdfium") -> File:
 
 
 def _read_path(path: Path) -> Data:
-    with path.open("rb") as opened:
+    with system_path(path).open("rb") as opened:
         status = os.fstat(opened.fileno())
         is_large = stat.S_ISREG(status.st_mode) and status.st_size > MAX_HELD_BYTES
         return DiskData(opened.fileno()) if is_large else Data(opened.read())

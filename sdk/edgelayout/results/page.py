@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from edgelayout.geometry import Box, Motion
+from edgelayout.paths import system_path
 from edgelayout.results.captions import link_captions
 from edgelayout.results.navigation import Link
 from edgelayout.results.region import Place, Region, RegionId
@@ -24,7 +25,7 @@ class Origin(NamedTuple):
 
     @classmethod
     def of(cls, path: Path) -> "Origin":
-        status = path.stat()
+        status = system_path(path).stat()
         return cls(str(path.absolute()), status.st_size, status.st_mtime_ns)
 
 

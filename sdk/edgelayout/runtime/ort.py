@@ -18,6 +18,13 @@ GIVE_BACK = onnxruntime.RunOptions()
 GIVE_BACK.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
 
+def session_options() -> onnxruntime.SessionOptions:
+    """Every session starts from these, so that none is made with telemetry on."""
+    # Some Windows builds ignore the environment variable, and it comes too late for a host that imported the runtime.
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.SessionOptions()
+
+
 class Network:
     def __init__(self, graph: Path | bytes, threads: int) -> None:
         self._open(graph_bytes(graph), threads, ("CPUExecutionProvider", {}))
@@ -28,9 +35,7 @@ class Network:
         return outputs
 
     def _open(self, graph: bytes, threads: int, provider: tuple[str, Mapping[str, str]]) -> None:
-        # For a host that imported the runtime before us, when the environment variable came too late.
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
+        options = session_options()
         # The caller's thread is one of these, so with one there is no pool.
         options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
         # By default the pool's threads spin while they wait for work.

@@ -41,7 +41,9 @@ def _own_alphabet(path: Path) -> list[str]:
     """RapidOCR's networks have it in their metadata, which only this runtime gives."""
     import onnxruntime
 
-    options = onnxruntime.SessionOptions()
+    from edgelayout.runtime.ort import session_options
+
+    options = session_options()
     options.intra_op_num_threads, options.graph_optimization_level = 1, onnxruntime.GraphOptimizationLevel(0)
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     return _lines(session.get_modelmeta().custom_metadata_map.get("character", ""))

@@ -14,6 +14,7 @@ from edgelayout.cli.corpus.pool import CannotStart, Pool, Stopped
 from edgelayout.cli.outputs import Writer, identities
 from edgelayout.cli.progress import ProgressBar, report
 from edgelayout.parallel import usable_cores
+from edgelayout.paths import system_path
 
 SIGNAL_STATUS = 128  # a shell adds the number of the signal to this
 
@@ -27,7 +28,7 @@ def _default_jobs(options: Namespace) -> int:
 def _faults(task: Task, outcome: Outcome) -> list[str]:
     """Among thousands of files, a fault has to name its own."""
     faults = [fault if str(task.source) in fault else f"{task.source}: {fault}" for fault in outcome.faults]
-    if faults and not outcome.written and os.path.isfile(task.target):  # noqa: PTH113 (never raises)
+    if faults and not outcome.written and os.path.isfile(system_path(task.target)):  # noqa: PTH113 (never raises)
         faults[-1] += f" {task.target} is from an earlier run."
     return faults
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from edgelayout.cli.convert import describe
+from edgelayout.paths import is_folder, system_path
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 
@@ -35,7 +36,7 @@ class _Walk:
 
     def file(self, path: Path, place: PurePosixPath, real_folder: Path) -> Iterator[Input]:
         try:
-            status = path.stat()
+            status = system_path(path).stat()
         except OSError as error:
             self.faults.append(describe(error))
             return
@@ -49,7 +50,7 @@ class _Walk:
         if any(walked.is_relative_to(real) for walked in above):
             return  # a link that leads back up
         try:
-            with os.scandir(path) as listing:
+            with os.scandir(system_path(path)) as listing:
                 # Hidden files include the "._report.pdf" that macOS leaves beside each file on other systems' disks.
                 entries = sorted((entry for entry in listing if not entry.name.startswith(".")), key=lambda e: e.name)
         except OSError as error:
@@ -59,7 +60,7 @@ class _Walk:
         has_scans = not (self._pdf_only or (self._images and real.is_relative_to(self._images)))
         suffixes = (".pdf", *IMAGE_SUFFIXES) if has_scans else (".pdf",)
         for entry in entries:
-            if os.path.isdir(entry):  # noqa: PTH112 (never raises)
+            if is_folder(path / entry.name):
                 yield from self.folder(path / entry.name, place / entry.name, (*above, real))
             elif entry.name.lower().endswith(suffixes):
                 yield from self.file(path / entry.name, place / entry.name, real)
@@ -71,7 +72,7 @@ def find_inputs(paths: Sequence[Path], images: Path | None, pdf_only: bool) -> F
     """A folder that is not the only path is mirrored under its name."""
     walk, found = _Walk(images, pdf_only), dict[tuple[str, PurePosixPath], Input]()
     for path in paths:
-        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        if is_folder(path):
             name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
             files = walk.folder(path, PurePosixPath(name if len(paths) > 1 else ""))
         else:

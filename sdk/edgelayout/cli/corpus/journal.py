@@ -13,6 +13,7 @@ from edgelayout.cli.convert import Outcome, Task
 from edgelayout.cli.corpus.inputs import Input
 from edgelayout.cli.outputs import Writer
 from edgelayout.models import NAMES
+from edgelayout.paths import system_path
 from edgelayout.scans.engines import INSTALL_OCR
 
 JOURNAL_FILE = ".edgelayout-journal"
@@ -29,7 +30,7 @@ class _Entry(NamedTuple):
 
 
 def _state(path: Path) -> tuple[int, int]:
-    status = path.stat()
+    status = system_path(path).stat()
     return status.st_size, status.st_mtime_ns
 
 
@@ -51,7 +52,7 @@ class Journal:
     """Losing it, or a part of it, only means that files are converted again."""
 
     def __init__(self, folder: Path, options: Namespace, writer: Writer) -> None:
-        self._folder, self._path = folder, folder / JOURNAL_FILE
+        self._folder, self._path = folder, system_path(folder / JOURNAL_FILE)
         writer.check(self._path)
         self._format, self._settings = options.format, _settings(options)
         self._entries: dict[tuple[str, str], _Entry] = {}
@@ -79,7 +80,7 @@ class Journal:
 
     def begin(self) -> None:
         """Finds out once, and not for each file, that the folder cannot be written."""
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         self._path.touch()
 
     def record(self, task: Task, file: Input, outcome: Outcome) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from edgelayout.cli.convert import Task
 from edgelayout.cli.corpus.inputs import Input
+from edgelayout.paths import usable_name
 
 # File systems allow 255, which has to hold a page number and a suffix too.
 MAX_NAME_BYTES = 240
@@ -24,7 +25,7 @@ def _folded(name: str) -> str:
 def _candidates(file: Input) -> Iterator[str]:
     """Best first, without the output's suffix. An image keeps its own, since it often lies beside a PDF of its name."""
     place = file.place
-    plain = place.stem if place.suffix.lower() == ".pdf" else place.name
+    plain = usable_name(place.stem if place.suffix.lower() == ".pdf" else place.name)
     if len(os.fsencode(plain)) <= MAX_NAME_BYTES:
         yield str(place.parent / plain)
     for attempt in count():
