@@ -99,7 +99,7 @@ class Writer {
     if (shapes_[at].number.empty()) return false;
     for (int other = at + step; other >= 0 && other < count() && std::abs(other - at) < kSeamRegions; other += step) {
       if (std::abs(regions_[other].page - regions_[at].page) > kSeamPages) break;
-      if (looks_[other] != looks_[at] || shapes_[other].number.empty()) continue;
+      if (looks_[other] != looks_[at] || !shapes_[at].counts_like(shapes_[other])) continue;
       return step < 0 ? shapes_[at].follows(shapes_[other]) : shapes_[other].follows(shapes_[at]);
     }
     return false;

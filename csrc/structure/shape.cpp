@@ -12,7 +12,7 @@ namespace {
 constexpr std::u32string_view kClasses = U" aA0x•§.,:;?!()[]-*\"/#";
 static_assert(kClasses.size() + 1 == kCharacterClasses);
 // Two or three digits number a section or a note. More are a year.
-constexpr int kMaxNumber = 999;
+constexpr int kNumberRange = 1000;
 
 // Chinese and Japanese have a wide form of each ASCII character.
 char32_t narrowed(char32_t code) {
@@ -30,14 +30,24 @@ char32_t class_of(char32_t code) {
 
 int64_t class_number(char32_t code) { return kClasses.find(class_of(narrowed(code))) + 1; }
 
+// "B." and "(b)" count as numbers do. Each case has a range of its own, above all numbers.
+std::vector<int> leading_letter(std::u32string_view text) {
+  if (text.size() < 3 || (text[1] != '.' && text[1] != ')') || text[2] != ' ') return {};
+  if (text[0] >= 'a' && text[0] <= 'z') return {kNumberRange + static_cast<int>(text[0] - 'a')};
+  if (text[0] >= 'A' && text[0] <= 'Z') return {2 * kNumberRange + static_cast<int>(text[0] - 'A')};
+  return {};
+}
+
 std::vector<int> leading_number(std::u32string_view text) {
-  std::vector<int> parts;
+  if (text.starts_with('(') || text.starts_with('[')) text.remove_prefix(1);
+  std::vector<int> parts = leading_letter(text);
+  if (!parts.empty()) return parts;
   bool is_in_part = false;
   for (const char32_t wide : text) {
     const char32_t code = narrowed(wide);
     if (code >= '0' && code <= '9') {
       if (!std::exchange(is_in_part, true)) parts.push_back(0);
-      if ((parts.back() = 10 * parts.back() + (code - '0')) > kMaxNumber) return {};
+      if ((parts.back() = 10 * parts.back() + (code - '0')) >= kNumberRange) return {};
     } else if (code != '.' || !std::exchange(is_in_part, false)) {
       break;
     }
@@ -70,6 +80,10 @@ TextShape::TextShape(const Region& region)
   }
   is_capitals = capitals > 0 && small == 0;
   is_title_case = small > 0 && capitals > 2 * small_starts;
+}
+
+bool TextShape::counts_like(const TextShape& other) const {
+  return !number.empty() && !other.number.empty() && number[0] / kNumberRange == other.number[0] / kNumberRange;
 }
 
 bool TextShape::follows(const TextShape& other) const {

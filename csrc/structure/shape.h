@@ -12,6 +12,8 @@ struct TextShape {
   std::vector<int> number;                          // {2, 1} for "2.1 Clay"
 
   explicit TextShape(const Region& region);
+  // Whether both have a number, or a letter of the same case.
+  bool counts_like(const TextShape& other) const;
   // Whether its number can come next after the other's, as 2.1.1, 2.2 and 3 can after 2.1.
   bool follows(const TextShape& other) const;
 };

@@ -84,7 +84,7 @@ def percent_wrong(network: Network, examples: Sequence[Example]) -> dict[str, fl
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = trainer.make_parser(__doc__, "folders of examples", steps=2000, batch=16, rate=6e-3, decay=0.3, fp32=True)
+    parser = trainer.make_parser(__doc__, "folders of examples", steps=5000, batch=16, rate=6e-3, decay=0.3, fp32=True)
     parser.add_argument("--held", type=Path, nargs="+", default=[], help="examples to measure on at the end")
     options = trainer.start(parser, arguments)
     sets = [read_examples(data.path) for data in options.data]

@@ -1,4 +1,4 @@
-"""A document as another author might have set it, for kinds of heading that the sources seldom have."""
+"""A document as another author might have set it, for kinds of heading and mistake that the sources seldom have."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 
 from edgelayout import Label, Page, Region, Run
 from edgelayout.results import Styles
+from edgelayout.structure.lists import is_bullet, split_marker
 from edgelayout.structure.names import DECIMAL
 
 # How laws, rules and contracts number their sections.
@@ -15,8 +16,11 @@ NUMBERS = "Sec. {0}-{1}. ", "Section {1}. ", "§ {1}. ", "Art. {1}. - ", "Articl
 # What the page model makes of such headings.
 LABELS = Label.TEXT, Label.TEXT, Label.CAPTION, Label.LIST_ITEM, Label.SECTION_HEADER
 SCORES = 0.2, 0.8
+# It is surer when it takes an item for text.
+TEXT_SCORES = 0.4, 0.98
 # The share of the documents that are there a second time, with each variation.
-VARIED_SHARE = 0.15
+VARIED_SHARE = 0.25
+MISSED_ITEM_SHARE = 0.25
 
 
 def _with_plain_headings(pages: Sequence[Page], rng: np.random.Generator) -> list[Page]:
@@ -46,9 +50,23 @@ def _with_headings_as_headers(pages: Sequence[Page], rng: np.random.Generator) -
     return [*map(mistaken, pages)]
 
 
+def _with_items_as_text(pages: Sequence[Page], rng: np.random.Generator) -> list[Page]:
+    """The page model misses an item whose number touches its text, as a "10." does after "9."."""
+
+    def mistaken(region: Region) -> Region:
+        marker, begin, _ = split_marker(region.text)
+        if region.label != Label.LIST_ITEM or is_bullet(marker) or rng.random() > MISSED_ITEM_SHARE:
+            return region
+        text = marker + rng.choice(["", " "]) + region.text[begin:]
+        styles = region.styles._replace(codes=region.styles.codes[len(region.text) - len(text) :])
+        return replace(region, label=Label.TEXT, score=rng.uniform(*TEXT_SCORES), text=text, styles=styles)
+
+    return [replace(page, regions=tuple(map(mistaken, page.regions))) for page in pages]
+
+
 def variations(pages: Sequence[Page], rng: np.random.Generator) -> Iterator[list[Page]]:
     """Mostly none. The regions keep their places, and so their labels in a page set."""
-    for vary in _with_plain_headings, _with_headings_as_headers:
+    for vary in _with_plain_headings, _with_headings_as_headers, _with_items_as_text:
         if rng.random() < VARIED_SHARE and any(page.regions for page in pages):
             varied = vary(pages, rng)
             if any(a.regions != b.regions for a, b in zip(varied, pages, strict=True)):
