@@ -96,10 +96,10 @@ def test_an_exponent_is_raised_wherever_it_stands(base, gap, script, backend):
 
 
 def test_a_word_that_is_slanted_by_its_matrix_is_italic_and_keeps_its_space():
-    slanted = f"BT /R 11 Tf 1 0 0.33 1 72 {HEIGHT - 300} Tm (ORCHARD ) Tj ET "
-    data = one_page(BODY + slanted + text(72 + width_of("ORCHARD "), 300, "RULES apply here"))
-    assert styled(data, "italic") == ["ORCHARD"]
-    assert first_page(data).regions[-1].text == "ORCHARD RULES apply here"
+    slanted = f"BT /R 11 Tf 1 0 0.33 1 72 {HEIGHT - 300} Tm (OLD ORCHARD ) Tj ET "
+    data = one_page(BODY + slanted + text(72 + width_of("OLD ORCHARD "), 300, "RULES apply here"))
+    assert styled(data, "italic") == ["OLD ORCHARD"]
+    assert first_page(data).regions[-1].text == "OLD ORCHARD RULES apply here"
 
 
 def test_a_small_title_beside_a_large_page_number_is_not_raised():

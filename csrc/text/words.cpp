@@ -10,8 +10,8 @@ namespace {
 constexpr float kWordGapEm = 0.14f;
 // Where the file has a space, any visible gap confirms it. Some producers put one behind each ligature, with none.
 constexpr float kConfirmedGapEm = 0.04f;
-// An italic f leans over most of the space behind it.
-constexpr float kConfirmedItalicGapEm = -0.1f;
+// An italic f leans over most of the space behind it, and the box of a slanted letter over all of it and more.
+constexpr float kConfirmedItalicGapEm = -0.3f;
 // Justification and the join with Latin letters open up to half an em between ideographs.
 constexpr float kIdeographGapEm = 0.6f;
 constexpr size_t kLeastSpacedGlyphs = 4;
