@@ -85,7 +85,7 @@ def against_jats(folder: Path, why: bool) -> dict[str, float]:
         document = edgelayout.analyze(folder / "pdfs" / path.name.replace(".xml.gz", ".pdf"), ocr=False)
         found = [_symbols(lxml.etree.fromstring(formula.mathml)) for formula in formulas_of(document)]
         for math in wanted:
-            kind = "displayed" if any(math.iterancestors("disp-formula")) else "inline"
+            kind = "displayed" if list(math.iterancestors("disp-formula")) else "inline"
             symbols = _symbols(math).rstrip(".,")
             is_right = any(symbols in other for other in found)
             counts[kind] += 1

@@ -1,6 +1,7 @@
 // The classes of characters and the styles of text, which Python takes from here so that they exist once.
 #include "bindings/convert.h"
 #include "common/unicode.h"
+#include "math/encodings.h"
 #include "math/faces.h"
 #include "text/styles.h"
 #include "text/text.h"
@@ -52,6 +53,8 @@ void bind_characters(py::module_& m) {
       {"FIRST_LINK", kFirstLink},    {"FIRST_FORMULA", kFirstFormula}, {"MAX_FORMULAS", kMaxFormulas}};
   for (const auto& [name, style] : styles) m.attr(name) = style;
   m.attr("KNOWN_ENCODING") = ~0u << math::kEncodingShift;  // of a span's flags
+  m.def("keeps_slots",
+        [](uint32_t flags) { return math::keeps_slots(static_cast<math::Encoding>(flags >> math::kEncodingShift)); });
   m.def("stretches", &stretches).def("space_style", &space_style).def("count_right_to_left", &count_right_to_left);
 }
 

@@ -101,7 +101,11 @@ constexpr Slots kSlots[] = {{},
                             {kSymbolSlots},
                             {kExtensionSlots},
                             {kAdobeSymbolSlots},
+                            {},
+                            {},
+                            {},
                             {}};
+static_assert(std::size(kSlots) == static_cast<size_t>(Encoding::kCambria) + 1);
 static_assert(std::ranges::all_of(kSlots,
                                   [](Slots slots) { return (slots.table.size() | slots.upper.size()) % 16 == 0; }));
 
@@ -183,6 +187,16 @@ char32_t corrected(Encoding encoding, char32_t code) {
       return translated(code, U"\u0589\u058C⊲⊳▪", U"↠↣⊳⊲⬝");
     case Encoding::kTexSymbols:
       return translated(code, U"\u0580\u0581\u0582\u057F", U"↗↘↙↖");
+    case Encoding::kMathematicalPi:
+      return translated(code, U"1234567890,.#$abgdezhuklmnjprstfwxcvGDQLPSFCV",
+                        U"+−×÷=±∓°′″<>≤≥αβγδϵζηθκλμνξπρστϕφχψωΓΔΘΛΠΣΦΨΩ");
+    case Encoding::kGreekInOrder:
+      return translated(code, U"abcdefghijklmnopqrstuvwx", U"αβγδεζηθικλμνξοπρστυφχψω");
+    case Encoding::kMtExtra: {
+      const char32_t key = code >> 8 == kPrivateSlots >> 8 ? code - kPrivateSlots : code;
+      const char32_t sign = translated(key, U"KLMOlhro&%$am", U"…⋯⋮⋱ℓℏ\u20D7∘˙˜ˆ↦∓");
+      return sign == key ? code : sign;
+    }
     case Encoding::kCambria:
       return cambria_character(code);
     default:
@@ -226,9 +240,9 @@ std::u32string find_false_letters(const Content& content) {
 
 void decode(Glyph& glyph, Encoding encoding) {
   const bool is_unmapped = glyph.flags & kUnmapped;
-  char32_t code = corrected(encoding, glyph.code);
-  // TeX's drivers keep a font's slots as its codes. Other producers number the glyphs anew.
-  const uint32_t own = encoding < Encoding::kAdventLetters ? glyph.code : kNoSlot;
+  // The code of a glyph without a character is only a number, unless the font has kept its numbers.
+  char32_t code = is_unmapped && encoding != Encoding::kCambria ? glyph.code : corrected(encoding, glyph.code);
+  const uint32_t own = keeps_slots(encoding) ? glyph.code : kNoSlot;
   const bool is_private = !is_unmapped && glyph.code >> 8 == kPrivateSlots >> 8;
   const uint32_t slot = is_private    ? glyph.code - kPrivateSlots
                         : is_unmapped ? own

@@ -26,8 +26,17 @@ enum class Encoding : uint8_t {
   kAdventSymbols,
   kAdventExtension,
   kAdobeSymbol,
-  kCambria,  // has no slots, but some producers give its glyphs' numbers as their characters
+  // The rest have no tables of slots. The glyphs of the first three are named after the keys that type them.
+  kMathematicalPi,
+  kGreekInOrder,
+  kMtExtra,
+  kCambria,  // some producers give its glyphs' numbers as their characters
 };
+
+// TeX's drivers keep a font's slots as its codes. Other producers number the glyphs anew.
+inline bool keeps_slots(Encoding encoding) {
+  return encoding > Encoding::kUnknown && encoding < Encoding::kAdventLetters;
+}
 
 // Gives the glyphs of such fonts their characters.
 void decode_fonts(Content& content);

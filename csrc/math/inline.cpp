@@ -1,5 +1,6 @@
 #include "math/inline.h"
 
+#include "common/unicode.h"
 #include "math/row.h"
 
 namespace edgelayout::math {
@@ -39,7 +40,7 @@ struct Token {
   float end = 0;
 };
 
-bool is_function(const Sheet& sheet, const Item& word) {
+bool is_function(const Item& word) {
   if (word.glyphs.size() > kMaxLetters || word.glyphs.size() < 2 || word.alphabet != Alphabet::kUpright) return false;
   char32_t letters[kMaxLetters];
   const std::u32string_view name(letters, std::ranges::transform(word.glyphs, letters, &Placed::code).out);
@@ -128,7 +129,7 @@ class Finder {
 
   Role word_role(Token& token) const {
     const Item& word = *token.base;
-    if (word.is_math || is_function(sheet_, word)) return Role::kName;
+    if (word.is_math || is_function(word)) return Role::kName;
     const size_t length = word.glyphs.size();
     if (sheet_.has_text_variables && word.alphabet == Alphabet::kItalic && length <= 2 && is_latin(word.code)) {
       if (!token.has_scripts && (length == 2 || scope_.is_italic) && is_short_word(sheet_.spelling(word)))
@@ -168,7 +169,8 @@ class Finder {
         // Before a word, it is the mark with which a note or an affiliation begins.
         if (&sheet_[token.items[0]] != &base && (base.glyphs.size() > 1 || !sheet_.has_text_variables)) return;
         token.role = word_role(token);
-        if (token.role == Role::kWord && token.is_math && (has_index || (token.is_variable && base.glyphs.size() == 1)))
+        if (token.role == Role::kWord && token.is_math && !is_cjk(base.code) &&
+            (has_index || (token.is_variable && base.glyphs.size() == 1)))
           token.role = Role::kOperand;
         if (token.role == Role::kOperand && token.has_scripts && base.alphabet == Alphabet::kBold)
           token.is_math = token.is_variable = true;
@@ -209,6 +211,8 @@ class Finder {
   void promote(size_t at) {
     Token& word = tokens_[at];
     const Token *before = token_at(at - 1), *after = token_at(at + 1);
+    // Chinese and Japanese leave no space between their words and a formula.
+    if (!is_latin(word.base->code)) return;
     if (word.base->alphabet == Alphabet::kTypewriter && !(after && after->base->code == '(')) return;
     const auto is_prose = [](const Token* token) { return !token || token->role <= Role::kWord; };
     if (is_prose(before) && is_prose(after)) return;
@@ -440,8 +444,7 @@ void find_inline_formulas(Sheet& sheet, const std::vector<const Line*>& lines, s
 int count_prose_words(const Sheet& sheet, const Line& line) {
   return static_cast<int>(std::ranges::count_if(line.items, [&](ItemId id) {
     const Item& item = sheet[id];
-    return item.atom == Atom::kWord && item.glyphs.size() > 2 && !item.is_smaller_than(line.size) &&
-           !is_function(sheet, item);
+    return item.atom == Atom::kWord && item.glyphs.size() > 2 && !item.is_smaller_than(line.size) && !is_function(item);
   }));
 }
 

@@ -82,7 +82,7 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
       const float gap = last + 1 < line.size() ? sheet[line[last + 1]].box.x0 - end : kInfinity;
       const float clearance = std::min(gap_before, gap) / em,
                   offset = std::abs((sheet[line[first]].box.x0 + end) / 2 - centre) / em;
-      const bool is_exact = clearance > 0.02f && offset < kExactTolerance &&
+      const bool is_exact = last > first + 1 && clearance > 0.02f && offset < kExactTolerance &&
                             std::max(gap_before, gap) > kMaxGapInLimit * em &&
                             sheet.scope(*seed).kind == LabelKind::kFormula;
       if (last >= middle && (clearance > 0.1f ? offset < tolerance : is_exact)) {

@@ -95,6 +95,11 @@ def _to_unicode(page: bytes, wanted: dict[int, set[int]]) -> Iterator[tuple[int,
                 yield from ((font, code, chr(code)) for code in wanted[font] if code and code not in SURROGATES)
 
 
+def _may_have_names(flags: int, type1_header: bytes) -> bool:
+    """Whether a font's encoding in the page could tell more. TeX leaves that of a font for mathematics as it is."""
+    return not (flags & _core.TYPE3 or (flags & _core.MATH_FONT and (type1_header or _core.keeps_slots(flags))))
+
+
 def meanings(
     fonts: "list[_core.UnmappedFont]", extract_page: Callable[[], bytes]
 ) -> dict[tuple[int, int], tuple[str, bool]]:
@@ -107,8 +112,8 @@ def meanings(
             encodings.append((font, glyph_names.built_in_names(header)))
         wanted.setdefault(font, set()).update(codes)
     by_code: dict[tuple[int, int], set[tuple[str, bool]]] = {}
-    # Copying the page out costs as much as reading it. Fonts for mathematics seldom have an encoding there.
-    if any(not flags & (_core.MATH_FONT | _core.TYPE3) for _, flags, *_ in fonts):
+    # Copying the page out costs as much as reading it.
+    if any(_may_have_names(flags, header) for _, flags, header, _ in fonts):
         page = extract_page()
         encodings += _differences(page)
         for font, code, text in _to_unicode(page, wanted):

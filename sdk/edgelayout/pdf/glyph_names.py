@@ -47,6 +47,21 @@ TEX_NAMES = {
     "vextenddouble": "‖",
     "vextendsingle": "|",
 }
+# MathTime has two sets of Greek capitals, and variants of small letters.
+_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega pi"
+TEX_NAMES |= {f"{name}1": letter for name, letter in zip(_GREEK.split(), "ΓΔΘΛΞΠΣΥΦΨΩϖ", strict=True)}
+# Linotype's pi fonts, which many journals use, number their glyphs, as in "H11001". A space stands for none.
+_LINOTYPE_RUNS = {
+    9003: "ΓΔ   Θ  Λ  Ξ Π Σ ΥΦ ΨΩ",
+    9251: "αβγδεζηθικλμνξοπρσςτυφχψω  ϕ ϵ",
+    11001: "+−×÷=±∓∝∞ ∼ ≡ ≈     <>         ′″°",
+    11349: "≤≥",
+    20648: "‖",
+    20841: "|       ()[]{}⟨⟩",
+}
+_LINOTYPE_NAMES = {
+    f"H{number}": sign for first, run in _LINOTYPE_RUNS.items() for number, sign in enumerate(run, first) if sign != " "
+}
 _SIZE = re.compile(r"(?:[bB]igg?|text|display|wide(?:r|st)?)$")
 _PART = re.compile(r"([A-Za-z])|uni([0-9A-F]{4})")
 _NUMBERED = re.compile(r"[Cac](\d{2,3}|(?<=C)\d)|G([0-9A-F]{2})")
@@ -68,7 +83,7 @@ def _meaning(name: str) -> tuple[str, bool] | None:
     if all(parts):
         text = "".join(part[1] or chr(int(part[2], 16)) for part in parts if part)
         return text.encode(errors="replace").decode(), True
-    if symbol := TEX_NAMES.get(_SIZE.sub("", stem)):
+    if symbol := TEX_NAMES.get(_SIZE.sub("", stem)) or _LINOTYPE_NAMES.get(stem):
         return symbol, True
     if number := _NUMBERED.fullmatch(stem):
         return chr(int(number[1]) if number[1] else int(number[2], 16)), False
