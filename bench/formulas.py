@@ -1,4 +1,4 @@
-"""Measure formulas: how many are read right, how many are false, and whether KaTeX accepts them."""
+"""Measure formulas: how many are read right, how many are false, whether KaTeX accepts them, and their cost."""
 
 import argparse
 import gzip
@@ -6,9 +6,13 @@ import json
 import re
 import shutil
 import subprocess
+import time
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import lxml.etree
 
@@ -17,9 +21,11 @@ from bench.random_formulas import comparable, pairs
 from bench.record import record, run_name
 from bench.typesetters import TYPESETTERS
 from edgelayout import Document, Formula
+from edgelayout.pdf import read_content
 
 # The tests and the work on the rules use lower seeds.
 SEEDS, PAIRS_IN_FILE = range(100, 105), 40
+REPEATS = 5
 
 _WRITTEN = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(.+?)(?<!\\)\$")
 _CODE = re.compile(r"^\s*(`{3,})\n.*?\1$|`[^`\n]+`|<table>.*?</table>", re.DOTALL | re.MULTILINE)
@@ -97,17 +103,41 @@ def against_jats(folder: Path, why: bool) -> dict[str, float]:
 
 
 def of_files(folder: Path, why: bool) -> dict[str, float]:
-    """In a set without mathematics, every formula is a false one."""
-    pages, written = 0, []
+    """In a set without mathematics, every formula is a false one. KaTeX gets them as they are and as in Markdown."""
+    pages, count, written = 0, 0, set()
     for path in sorted(folder.rglob("*.pdf")):
         document = edgelayout.analyze(path, ocr=False)
-        pages += len(document.pages)
-        written += (own := written_formulas(document.to_markdown()))
-        if why and own:
-            print(path.name, *(latex for latex, _ in own), sep="\n  ")
-    rejected = rejected_by_katex(written)
+        formulas = list(formulas_of(document))
+        pages, count = pages + len(document.pages), count + len(formulas)
+        written |= {*written_formulas(document.to_markdown()), *((f.latex, f.is_displayed) for f in formulas)}
+        if why and formulas:
+            print(path.name, *(formula.latex for formula in formulas), sep="\n  ")
+    rejected = rejected_by_katex(sorted(written))
     print(*rejected, sep="\n", end="\n" * bool(rejected))
-    return {"pages": pages, "formulas": len(written), "rejected_by_katex": len(rejected)}
+    return {"pages": pages, "formulas": count, "rejected_by_katex": len(rejected)}
+
+
+def cost(folder: Path) -> dict[str, float]:
+    """CPU ms a page with formulas and without, in turns. Each file counts with the least of its times."""
+
+    def without_inks(*arguments: Any) -> Any:
+        content = read_content(*arguments)
+        content.has_inks = False
+        return content
+
+    totals: Counter[str] = Counter()
+    for path in sorted(folder.rglob("*.pdf")):
+        times = defaultdict(list)
+        for name, reader in [("with", read_content), ("without", without_inks)] * REPEATS:
+            with mock.patch("edgelayout.pipeline.read_content", reader):
+                start = time.process_time()
+                document = edgelayout.analyze(path, ocr=False)
+                times[f"analysis_{name}_ms"].append(time.process_time() - start)
+                document.to_markdown()
+                times[f"markdown_{name}_ms"].append(time.process_time() - start)
+        totals.update({name: 1000 * min(values) for name, values in times.items()}, pages=len(document.pages))
+    pages = totals.pop("pages")
+    return {name: total / pages for name, total in totals.items()}
 
 
 def main() -> None:
@@ -119,10 +149,13 @@ def main() -> None:
         command = commands.add_parser(name, help=task)
         command.add_argument("folder", type=Path)
         command.add_argument("--why", action="store_true", help="list the formulas behind the figures")
+    commands.add_parser("time", help="what formulas add to a page").add_argument("folder", type=Path)
     options = parser.parse_args()
     if options.command == "typeset":
         for name in options.names or TYPESETTERS:
             record("formulas", f"typeset {name}", typeset(name))
+    elif options.command == "time":
+        record("formulas", run_name(options.folder, "time"), cost(options.folder))
     else:
         measure = against_jats if options.command == "jats" else of_files
         record("formulas", run_name(options.folder, options.command), measure(options.folder, options.why))

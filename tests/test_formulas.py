@@ -11,6 +11,8 @@ import pytest
 import typst
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pdfs import Maker, paragraph, text, text_of
+from pikepdf import Dictionary, Name
 
 import edgelayout
 from bench import formulas as bench
@@ -99,7 +101,7 @@ def test_a_displayed_formulas_box_takes_in_all_its_ink():
 
 
 @pytest.mark.parametrize(
-    ("source", "latex", "text"),
+    ("source", "latex", "readable"),
     [
         ("root(3, x + 1)", r"\sqrt[3]{x + 1}", "³√(x + 1)"),
         ("(a + b) / c", r"\frac{a + b}{c}", "(a + b)/c"),
@@ -110,9 +112,9 @@ def test_a_displayed_formulas_box_takes_in_all_its_ink():
         ("hat(c) / c", r"\frac{\hat{c}}{c}", "ĉ/c"),
     ],
 )
-def test_a_displayed_formula_has_its_latex_and_its_text(source, latex, text):
+def test_a_displayed_formula_has_its_latex_and_its_text(source, latex, readable):
     (formula,) = bench.formulas_of(typeset(f"$ y = {source} $"))
-    assert (formula.latex, formula.text, formula.is_displayed) == (f"y = {latex}", f"y = {text}", True)
+    assert (formula.latex, formula.text, formula.is_displayed) == (f"y = {latex}", f"y = {readable}", True)
 
 
 def test_each_equation_keeps_its_number_apart():
@@ -156,9 +158,9 @@ def test_a_formula_with_an_unexplained_part_keeps_its_plain_symbols(intruder):
     assert all(symbol in document.to_text() for symbol in "𝑦𝑎𝑏")
 
 
-@pytest.mark.parametrize("text", [r"\\input{secret}", "a$b", "<script>x</script>", "](x)", "} % ^ ~ # _ `", "a&lt;"])
-def test_text_within_a_formula_never_becomes_a_command_or_markup(text):
-    document = typeset(f'$ y = x^2 + 1 quad "for {text} rows" $')
+@pytest.mark.parametrize("words", [r"\\input{secret}", "a$b", "<script>x</script>", "](x)", "} % ^ ~ # _ `", "a&lt;"])
+def test_text_within_a_formula_never_becomes_a_command_or_markup(words):
+    document = typeset(f'$ y = x^2 + 1 quad "for {words} rows" $')
     for latex in latex_of(document):
         assert not re.search(r"\\input|[$`]|<\w|\]\(|(?<!\\)[%#]", latex)
     html = MARKDOWN.render(document.to_markdown()) + document.to_html()
@@ -171,3 +173,60 @@ def test_another_parser_gives_no_wrong_formula(backend):
     sources = pairs(0, 40)
     document = edgelayout.analyze(TYPESETTERS["typst-new-computer-modern"](sources), backend=backend)
     assert {*map(comparable, latex_of(document))} <= {comparable(source.latex) for pair in sources for source in pair}
+
+
+def in_font(name, glyphs, **entries):
+    """A line of prose with glyphs of that font in it. They are strings, or else the font's own codes."""
+    maker = Maker()
+    if entries:
+        maker.font("U", 500, **entries)
+    else:
+        glyphs = maker.unicode_font(glyphs)(glyphs)
+    font = maker.resources.Font.U
+    font.BaseFont = font.FontDescriptor.FontName = Name(f"/{name}")
+    return maker.page(paragraph(72, 100) + text(72, 300, "Add") + text(96, 300, glyphs, font="U")).save()
+
+
+def test_a_letter_that_word_has_doubled_is_read_once():
+    assert latex_of(edgelayout.analyze(in_font("CambriaMath", ["𝑥𝑥", "=", "𝜇𝜇"]))) == [r"x = \mu"]
+
+
+def test_a_doubled_letter_that_stands_for_two_glyphs_is_in_no_formula():
+    cmap = "begincmap 1 begincodespacerange <00> <ff> endcodespacerange 2 beginbfchar {} endbfchar endcmap"
+    twice = "𝑥𝑥".encode("utf-16-be").hex()
+    maker = Maker()
+    to_unicode = maker.pdf.make_stream(cmap.format(f"<61> <{twice}> <62> <{twice}>").encode())
+    maker.font("U", 500, Encoding=Name.WinAnsiEncoding, ToUnicode=to_unicode)
+    font = maker.resources.Font.U
+    font.BaseFont, font.Widths[ord("b")] = Name.CambriaMath, 700
+    document = edgelayout.analyze(maker.page(paragraph(72, 100) + text(72, 300, "a=b", font="U")).save())
+    assert latex_of(document) == []
+    assert "\ufffd=\ufffd" in document.to_text()
+
+
+def test_the_numbers_of_cambria_maths_glyphs_are_read_as_their_symbols():
+    data = in_font("CambriaMath", [chr(number) for number in (1877, 3404, 1858, 4666, 2009, 4667)])
+    assert latex_of(edgelayout.analyze(data)) == [r"y = f(\alpha)"]
+
+
+@pytest.mark.parametrize(
+    ("font", "names", "expected"),
+    [
+        ("MathematicalPi-One", "H11006 H9262 H11349", "±μ≤"),
+        ("MathematicalPi-One", "six m comma", "±μ<"),
+        ("RMTMI", "Delta1 Omega1 Phi1", "ΔΩΦ"),
+    ],
+)
+def test_the_glyphs_of_a_publishers_symbol_font_have_their_characters(font, names, expected):
+    encoding = Dictionary(Differences=[2, *(Name(f"/{name}") for name in names.split())])
+    assert text_of(in_font(font, b"\2\3\4", Encoding=encoding)).endswith(expected)
+
+
+def test_a_display_within_a_paragraph_is_a_block_of_its_own():
+    document = typeset(f"#show math.equation: set block(spacing: 0.65em)\n{PROSE}\n$ y = a x + b $\n{PROSE}")
+    assert "night.\n\n$$y = ax + b$$\n\nThe rows" in document.to_markdown()
+
+
+def test_the_syntax_line_of_a_manual_is_no_formula():
+    document = typeset('Let $x > 0$. Type `\\\\label`${ ⟨$_name_$⟩ }$ or ${ ⟨ "text" ⟩ }$ there.')
+    assert latex_of(document) == ["x > 0"]

@@ -90,6 +90,7 @@ void bind_content(py::module_& m) {
       .def(py::init(&make_content))
       .def_readonly("width", &Content::width)
       .def_readonly("height", &Content::height)
+      .def_readwrite("has_inks", &Content::has_inks)
       .def_property_readonly("glyphs", [](const Content& content) { return to_array(content.glyphs); })
       .def_property_readonly("spans", [](const Content& content) { return to_array(content.spans); })
       .def_property_readonly("shapes", [](const Content& content) { return to_array(content.shapes); })

@@ -107,6 +107,7 @@ def tag_columns(content: Content, word_boxes: NDArray[np.float64], /) -> dict[st
 def load_pdfium(library: str | os.PathLike[str], /) -> Pdfium: ...
 
 class Content:
+    has_inks: bool
     def __init__(
         self,
         width: float,
