@@ -71,7 +71,7 @@ def measure(folder: Path, pages: Sequence[LabelledPage], coarse: bool = False, *
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a word set with PDFs, as docs/internals/vila.md describes it")
+    parser.add_argument("folder", type=Path, help="a word set with PDFs, as docs/training/data.md describes it")
     parser.add_argument("models", nargs="*", default=["glam", "h-vila", "i-vila"], help="names or model folders")
     parser.add_argument("--coarse", action="store_true", help="its roles are DocBank's, though its pages do not say so")
     parser.add_argument("--runtime", default="onnxruntime")

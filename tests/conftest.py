@@ -7,7 +7,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update", action="store_true", help="rewrite the files in tests/reference")
+    parser.addoption("--update", action="store_true", help="rewrite tests/reference, and the outputs in the docs")
 
 
 @pytest.fixture(params=BACKENDS)

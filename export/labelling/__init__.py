@@ -1,1 +1,1 @@
-"""Labelling real pages by correcting a model's overlay. See docs/training/labelling.md."""
+"""Labelling real pages by correcting a model's overlay. See docs/training/own-pages.md."""

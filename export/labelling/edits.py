@@ -1,4 +1,4 @@
-"""The short notation in which a sheet's draft is corrected. docs/training/labelling.md describes it."""
+"""The short notation in which a sheet's draft is corrected. docs/training/own-pages.md describes it."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Reading the recipes. All files share one set of names; docs/training/own-pages.md describes their format."""
+"""Reading the recipes. All files share one set of names; docs/training/recipes.md describes their format."""
 
 import re
 import shlex
