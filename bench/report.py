@@ -55,16 +55,35 @@ def _on_each_set() -> list[dict[str, Any]]:
     return [*runs, run("crossvalidation", "doclaynet-train glam")]
 
 
+def _on_whole_documents() -> dict[str, dict[str, dict[str, Any]]]:
+    """The scores of each tool's Markdown, by set."""
+    sets, peers = (
+        ("documents-dev", "filings-dev", "formulas-dev"),
+        ("pymupdf4llm", "liteparse", "pdf-inspector", "pdf-oxide"),
+    )
+    ours = {data: run("checks", f"{data} glam") for data in sets}
+    return {"edgelayout": ours} | {peer: {data: run("peers", f"{data} {peer}") for data in sets} for peer in peers}
+
+
 @table
-def headline() -> Rows:
-    yield ["", "macro F1", "mAP", "median ms a page"]
-    names = {"glam": "edgelayout, default model", "ensemble": 'edgelayout, `model="ensemble"`'}
-    names |= {"pymupdf4llm": "pymupdf4llm", "liteparse": "liteparse", "YOLOv8n": "YOLOv8n, on page images"}
-    markdown = f"; with Markdown {digits(run('latency', 'doclaynet-dev markdown')['p50'])}"
+def headline_quality() -> Rows:
+    measures = {
+        "Structure, in office documents": ("documents-dev", "structure"),
+        "Figures in the right table row, in financial reports": ("filings-dev", "figures_in_their_row"),
+        "Formulas as LaTeX, in papers": ("formulas-dev", "formulas"),
+    }
+    yield ["", *measures]
+    for tool, runs in _on_whole_documents().items():
+        yield [tool, *(f"{runs[data][key]:.1f}" for data, key in measures.values())]
+
+
+@table
+def headline_layout() -> Rows:
+    yield ["", "Macro F1", "mAP"]
+    names = {"glam": "edgelayout", "pymupdf4llm": "pymupdf4llm", "liteparse": "liteparse"}
+    names |= {"YOLOv8n": "YOLOv8n, a detector on page images"}
     for point in map(_point, names):
-        ms = digits(point.ms) + markdown * (point.name == "glam")
-        yield [names[point.name], point.figures["macro_f1"], point.figures["map"], ms]
-    yield ["PDFium's parsing alone", "", "", digits(run("latency", "doclaynet-dev regions")["floor"])]
+        yield [names[point.name], point.figures["macro_f1"], point.figures["map"]]
 
 
 @table

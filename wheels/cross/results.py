@@ -11,7 +11,7 @@ from typing import NamedTuple, TypedDict
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "docs" / "sample.pdf"
 PDFS = [SAMPLE, *sorted(ROOT.glob("tests/cases*/*.pdf"))]
-# Processors round int8 arithmetic differently. The tolerance is that between runtimes, in docs/runtimes.md.
+# Processors round int8 arithmetic differently. The tolerance is that between runtimes, in the benchmarks.
 TOLERANCE_POINTS = 5
 # That rounding may tip a close decision, on a file or two. A fault of the platform shows on many more.
 LEAST_SAME_REGIONS, LEAST_SAME_MARKDOWN = 0.98, 0.95
