@@ -1,4 +1,10 @@
-"""What is on each page of a PDF, in reading order."""
+"""Find the headings, paragraphs, tables, pictures and formulas of a PDF, in reading order.
+
+    document = edgelayout.analyze("report.pdf")
+    print(document.to_markdown())
+
+`analyze` reads a whole file and returns a `Document`. `open` reads pages only as they are needed.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -39,9 +39,9 @@ File = str | os.PathLike[str] | BinaryIO
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """The pages that were asked for, in the order in which they were asked for.
+    """The result of analysing a file: its `pages` as printed, its `outline`, and its reflowed text as `blocks`.
 
-    Structure and formats are computed, and their modules imported, only when they are used.
+    `pages` are in the order in which they were asked for. The outline and the blocks are computed when first used.
     """
 
     pages: tuple[Page, ...]
@@ -57,21 +57,22 @@ class Document:
 
     @property
     def outline(self) -> tuple[Heading, ...]:
+        """The headings in reading order. The title has level 0, and top-level sections have level 1."""
         return self._body.outline
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        """The body as a reader app would flow it, without what is in `left_out`."""
+        """The text in reading order, joined across columns and pages, without headers, footers and page numbers."""
         return self._body.blocks
 
     @property
     def left_out(self) -> tuple[LeftOut, ...]:
-        """The running headers and footers, page numbers and watermarks that `blocks` lacks, each with the reason."""
+        """The running headers, footers, page numbers and watermarks that are not in `blocks`, each with its reason."""
         return self._body.left_out
 
     @property
     def paper(self) -> Paper | None:
-        """Title, authors, abstract, sections and references. `None` unless a VILA model gave the words their roles."""
+        """The title, authors, abstract, sections and references of a paper. `None` unless a VILA model was used."""
         return self._body.paper
 
     def __eq__(self, other: object) -> bool:
@@ -86,7 +87,10 @@ class Document:
         return self._body.with_running_lines() if running_lines else self.blocks
 
     def block_index(self, page: int, bbox: Box) -> int | None:
-        """Where in `blocks` a region or a heading went. The HTML of that block has the id `block-{index}`."""
+        """The index in `blocks` of the region or heading with this page and box, or `None` if it is in no block.
+
+        The HTML of that block has the id `block-{index}`.
+        """
         box, parts = Box(*bbox), self._places_by_page.get(page, ())
         same = (index for index, own in parts if own == box)
         # A table or a list of contents can be taken apart into several blocks.
@@ -105,7 +109,7 @@ class Document:
         return places
 
     def block_at(self, destination: Destination | Link) -> int | None:
-        """Where in `blocks` a run's `target` or a page's link leads. `None` if that is outside these pages."""
+        """The index in `blocks` that a `Link` or a run's `target` leads to, or `None` if it leads elsewhere."""
         if destination.page is None:
             return None
         return self._targets.find(Destination(destination.page, destination.x, destination.y), "")
@@ -117,7 +121,10 @@ class Document:
         return Targets(self.blocks, lambda _: True)
 
     def search(self, query: str) -> "tuple[Hit, ...]":
-        """Each occurrence in `blocks`, in reading order, whatever its case, accents, ligatures and line breaks."""
+        """Find a phrase, ignoring case, accents, ligatures and line breaks. The hits are in reading order.
+
+        Each hit has `places` to highlight on the page, and `spans` in the blocks. The first search builds an index.
+        """
         return self._index.find(query)
 
     @cached_property
@@ -131,25 +138,25 @@ class Document:
         return {page.index: page for page in self.pages}
 
     def rectangles(self, block: Block, start: int = 0, end: int | None = None) -> tuple[Place, ...]:
-        """Where `block.text[start:end]` is printed, as a place for each line."""
+        """Where `block.text[start:end]` is printed: a page and a box for each line."""
         from edgelayout.text.rectangles import rectangles
 
         return rectangles(block, self._pages_by_index, start, end)
 
     def speaking_order(self, *, notes: bool = True) -> tuple[Block, ...]:
-        """The blocks, with no note, aside or figure in mid-sentence. `notes=False` leaves footnotes out."""
+        """The blocks in an order in which no note, aside or figure cuts a sentence. `notes=False` skips footnotes."""
         from edgelayout.text.speech import speaking_order
 
         return tuple(speaking_order(self.blocks, notes=notes))
 
     def sentences(self, *, notes: bool = True) -> "Iterator[Sentence]":
-        """What to read aloud, in speaking order. Each sentence knows where it is printed."""
+        """Yield the sentences to read aloud, each with its position in a block. `notes=False` skips footnotes."""
         from edgelayout.text.speech import sentences
 
         return sentences(self.blocks, notes=notes)
 
     def relabel(self, region: Region, label: Label | str) -> "Document":
-        """A new document, in which that region has that label for certain, and whose structure is found anew."""
+        """Return a new document in which `region` has this label. Its outline and blocks follow the correction."""
         from edgelayout.structure.corrections import relabel
 
         bookmarks = self._bookmarks
@@ -168,10 +175,14 @@ class Document:
         length: Callable[[str], int] = len,
         max_characters: int | None = None,
     ) -> tuple[Chunk, ...]:
-        """Text by section, for search and retrieval. `length` measures all three sizes, and may count tokens.
+        """Split the text into chunks for retrieval. Each has the headings of its section, and its places on the pages.
 
-        A section that is smaller than `min_size` is joined with the next. Where a section is cut, up to `overlap` of
-        the text before the cut is repeated. `max_characters` is another name for `max_size`.
+        Args:
+            max_size: No chunk is larger than this.
+            min_size: A section that is smaller is joined with the next one.
+            overlap: Where a section is split, the next chunk repeats up to this much of it.
+            length: Measures those three sizes. Pass a function that counts tokens to give them in tokens.
+            max_characters: Another name for `max_size`.
         """
         from edgelayout.formats.chunks import Sizes, to_chunks
 
@@ -187,11 +198,15 @@ class Document:
         running_lines: bool = False,
         latex: bool = True,
     ) -> str:
-        """GitHub-flavoured Markdown.
+        """Return the text as GitHub-flavoured Markdown.
 
-        Given a folder for `images`, pictures and the formulas that could not be read are written there and linked,
-        relative to `base`. They are drawn from `pdf`, which is needed only if the file was not analysed from a path or
-        has a password. `running_lines` keeps all that is in `left_out`. `latex=False` treats all formulas as unread.
+        Args:
+            images: A folder in which to save pictures, and formulas that have no LaTeX. Without it, only their words
+                are written.
+            pdf: The open file to draw images from. It is needed only if the source was not a path, or has a password.
+            base: The folder that links to images are relative to.
+            running_lines: Keep the headers, footers and page numbers that are in `left_out`.
+            latex: `False` writes formulas as plain symbols, or as images if `images` is given.
         """
         from edgelayout.formats.images import image_writer
         from edgelayout.formats.markdown import to_markdown
@@ -207,7 +222,10 @@ class Document:
         base: Folder = ".",
         running_lines: bool = False,
     ) -> str:
-        """A whole page of semantic HTML. `images` is as for Markdown, or `True` to embed them."""
+        """Return a whole page of semantic HTML, without scripts.
+
+        `images=True` embeds the pictures in it. The arguments are otherwise those of `to_markdown`.
+        """
         from edgelayout.formats.html import to_html
         from edgelayout.formats.images import image_writer
 
@@ -217,7 +235,7 @@ class Document:
     def html_sections(
         self, images: Folder | Literal[True] | None = None, *, pdf: "OpenFile | None" = None, base: Folder = "."
     ) -> "Iterator[HtmlSection]":
-        """The body of `to_html`, with the same ids and links, a section at a time."""
+        """Yield the body of `to_html` one section at a time, with the same ids and links."""
         from edgelayout.formats.html import html_sections
         from edgelayout.formats.images import image_writer
 
@@ -225,13 +243,16 @@ class Document:
             yield from html_sections(self.blocks, write_image, self.metadata)
 
     def to_epub(self, file: File, *, pdf: "OpenFile | None" = None) -> None:
-        """Writes an EPUB 3 book to a path or a binary file. `pdf` is as for Markdown."""
+        """Write an EPUB 3 book to a path or a binary file.
+
+        Pictures are drawn from `pdf`, which is needed only if the source was not a path, or has a password.
+        """
         from edgelayout.formats.epub import to_epub
 
         to_epub(file, self.pages, self.blocks, self.metadata, pdf)
 
     def to_text(self, *, running_lines: bool = False) -> str:
-        """Plain text with a blank line between blocks, and tabs between the cells of a table."""
+        """Return plain text, with a blank line between blocks and a tab between the cells of a table."""
         from edgelayout.formats.text import to_text
 
         return "".join(piece for piece, _ in to_text(self._blocks(running_lines)))
@@ -244,7 +265,7 @@ class Document:
         running_lines: bool = False,
         latex: bool = True,
     ) -> Block:
-        """The block that a character of `to_markdown()` or `to_text()` comes from."""
+        """The block that the character at `offset` in `to_markdown()` or `to_text()` comes from."""
         from edgelayout.formats.markdown import to_markdown
         from edgelayout.formats.text import to_text
 
@@ -258,34 +279,34 @@ class Document:
         raise IndexError(f"The {format} has {end} characters, and none at {offset}.")
 
     def to_coco(self, dpi: float = 144, name: str = "page") -> str:
-        """COCO JSON for an annotation tool, in pixels of page images that are named `{name}-1.png` and so on."""
+        """Return the regions as COCO JSON, in the pixels of page images named `{name}-1.png` and so on."""
         from edgelayout.formats.coco import to_coco
 
         return to_coco(self.pages, dpi, name)
 
     def to_json(self) -> str:
-        """The whole result. `from_json` of this or any later release reads it back."""
+        """Return the whole result as JSON. `from_json` of this or any later release can read it."""
         from edgelayout.formats.json import to_json
 
         return to_json(self._result())
 
     @staticmethod
     def from_json(text: str | bytes) -> "Document":
-        """Raises `ValueError` for anything but a result of `to_json`."""
+        """Read the result of `to_json`. Anything else raises `ValueError`."""
         from edgelayout.formats.json_reader import read_json
 
         return Document._of(read_json(text))
 
     def to_bytes(self) -> bytes:
-        """What `save` writes."""
+        """Return the bytes that `save` would write. `load` accepts them."""
         from edgelayout.formats.stored.packed import write_packed
 
         return b"".join(write_packed(self._result()._replace(blocks=self.blocks)))
 
     def save(self, file: File) -> None:
-        """The whole result with its blocks, in a packed form that `load` opens quickly.
+        """Save the whole result to a path or a binary file, in a packed form that `load` opens quickly.
 
-        A file at that path is replaced only once the new one is complete.
+        An existing file is replaced only once the new one is complete.
         """
         from edgelayout.formats.stored.files import write_file
 
@@ -293,7 +314,7 @@ class Document:
 
     @staticmethod
     def load(file: File | bytes) -> "Document":
-        """Opens what `save` or `to_json` of this or any earlier release wrote, and raises `ValueError` for all else."""
+        """Open a result that this or an earlier release saved, packed or as JSON. Anything else raises `ValueError`."""
         from edgelayout.formats.stored.files import read_file
         from edgelayout.formats.stored.packed import SIGNATURE, read_packed
 

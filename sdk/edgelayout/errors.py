@@ -14,7 +14,7 @@ class MissingExtraError(EdgeLayoutError, ImportError):
 
 
 class CancelledError(EdgeLayoutError):
-    """The caller set `cancel`."""
+    """The analysis stopped because the `cancel` event was set."""
 
 
 class PageRangeError(EdgeLayoutError, IndexError):
@@ -30,7 +30,7 @@ class PasswordError(PdfError):
 
 
 class NotPdfError(PdfError):
-    """The file is empty, or of another kind."""
+    """The file is empty, or is not a PDF, PNG, JPEG or TIFF."""
 
 
 class DamagedPdfError(PdfError):
@@ -38,4 +38,4 @@ class DamagedPdfError(PdfError):
 
 
 class LimitError(PdfError):
-    """A page is past one of the documented limits."""
+    """The file or a page is too large or complex to read safely."""

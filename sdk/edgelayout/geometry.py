@@ -11,7 +11,7 @@ LEAST_DETERMINANT = 0.2
 
 
 class Box(NamedTuple):
-    """In points from the top left of the page as a viewer shows it."""
+    """A rectangle, in points from the top left of the page as a viewer shows it."""
 
     x0: float
     y0: float

@@ -27,7 +27,11 @@ class Cancel(Protocol):
 
 
 class Pdf(OpenFile):
-    """An open file, whose pages are analysed when they are asked for and are not kept. Threads may share one."""
+    """An open file. A page is analysed when you ask for it, as `pdf[index]`, and is not kept.
+
+    The arguments are those of `edgelayout.analyze`. Use it in a `with` statement, or call `close`. Several threads may
+    share one `Pdf`.
+    """
 
     def __init__(
         self,
@@ -51,7 +55,7 @@ class Pdf(OpenFile):
         self._pipeline = Pipeline(self._parser, self._origin, load_model(model, engine), engine, ocr, tags)
 
     def __getitem__(self, index: int) -> Page:
-        """Negative indices count from the end. A page that cannot be read is returned with its `error` set."""
+        """Analyse one page. A page that cannot be read has its `error` set. Negative indices count from the end."""
         (outcome,) = self._pipeline.run([self._position(index)])
         return outcome.page
 
@@ -66,7 +70,7 @@ class Pdf(OpenFile):
         on_page: Callable[[Page], object] | None = None,
         cancel: Cancel | None = None,
     ) -> Document:
-        """As `edgelayout.analyze`, which describes the arguments."""
+        """Analyse these pages, or all, and return a `Document`. `edgelayout.analyze` describes the arguments."""
         indices = range(len(self)) if pages is None else [self._position(index) for index in pages]
         bookmarks = self._parser.navigation.deferred_bookmarks()
         found, errors = [], []
@@ -84,7 +88,7 @@ class Pdf(OpenFile):
         return Document(tuple(found), bookmarks, metadata=self.metadata)
 
     def blocks(self, start: int = 0) -> Iterator[Block]:
-        """The reflowed body from that page on. Pages are analysed as the blocks are taken, and are not kept.
+        """Yield the reflowed text from page `start` on. Pages are analysed as the blocks are taken, and are not kept.
 
         The first block may have begun on an earlier page.
         """
@@ -93,7 +97,7 @@ class Pdf(OpenFile):
     def html_sections(
         self, start: int = 0, images: Folder | Literal[True] | None = None, *, base: Folder = "."
     ) -> Iterator[HtmlSection]:
-        """`blocks(start)` as HTML, a section at a time. `images` is as for `Document.to_html`."""
+        """Yield the text from page `start` on as HTML, one section at a time. `Document.to_html` describes `images`."""
         from edgelayout.formats.html import stream_sections
         from edgelayout.formats.images import write_from
 
@@ -113,7 +117,7 @@ class Pdf(OpenFile):
         return stream_blocks(analyse, len(self), self._position(start), self._parser.navigation.deferred_bookmarks())
 
     def render_png(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> bytes:
-        """As `render`, in a PNG file's bytes."""
+        """Draw a page, or the part of it in `bbox`, and return the bytes of a PNG file."""
         from edgelayout.formats.png import to_png
 
         return to_png(self.render(index, dpi, bbox))
@@ -142,15 +146,27 @@ def analyze(
     on_page: Callable[[Page], object] | None = None,
     cancel: Cancel | None = None,
 ) -> Document:
-    """Find the regions of a PDF, PNG, JPEG or TIFF, given as a path, as bytes or as a binary file, which stays open.
+    """Read a PDF or an image, and return its pages, outline and reflowed text as a `Document`.
 
-    `pages` count from 0. After each page, `on_page(page)` and `progress(done, total)` are called.
-    Setting `cancel`, a `threading.Event`, raises `CancelledError` before the next page.
-    A page that cannot be read has its `error` set. If no page can be read, the first one's error is raised.
-    `threads` is the most cores to use. The result is the same, and the callbacks stay on the caller's thread.
-    A page without usable text gets OCR if the `ocr` extra is installed. For other scripts, `ocr` may be
-    "tesseract:LANGUAGES", a folder with a PP-OCR recogniser, or an engine of your own. `False` turns OCR off.
-    `tags=False` reads a tagged PDF as if it had no tags.
+    Args:
+        source: A PDF, PNG, JPEG or TIFF file, as a path, bytes or a binary file. A binary file is left open.
+        pages: The indices of the pages to read, from 0. The default is all.
+        password: The password of an encrypted file.
+        model: "glam", "h-vila", "i-vila", "vgt", "ensemble", or the path of a model folder.
+        runtime: "onnxruntime" or "openvino".
+        device: "cpu" or "cuda".
+        threads: The most cores to use. The result is the same, and the callbacks stay on the caller's thread.
+        backend: The PDF parser: "pdfium", "pymupdf" or "pdfminer".
+        ocr: Whether to read scanned pages, if the `ocr` extra is installed. It can also choose the engine:
+            "tesseract:LANGUAGES", the folder of a PP-OCR recogniser, or a callable.
+        tags: `False` ignores the file's structure tags.
+        progress: Called as `progress(done, total)` after each page.
+        on_page: Called with each `Page` when it is ready.
+        cancel: A `threading.Event`. Once it is set, `CancelledError` is raised before the next page.
+
+    Raises:
+        PdfError: The file cannot be opened, or none of the pages can be read. If only some cannot, they have their
+            `error` set instead.
     """
     with Pdf(
         source,

@@ -26,11 +26,12 @@ class OpenFile:
 
     @property
     def bookmarks(self) -> tuple[Bookmark, ...]:
-        """The file's own, in their order. Like `metadata` and `page_labels`, they need no page to be analysed."""
+        """The file's own bookmarks, as a flat sequence with levels. No page is analysed."""
         return self._parser.navigation.bookmarks()
 
     @property
     def metadata(self) -> Metadata:
+        """The file's title, authors and language. No page is analysed."""
         return self._parser.navigation.metadata()
 
     @cached_property
@@ -39,7 +40,7 @@ class OpenFile:
         return tuple(map(self._parser.navigation.label, range(len(self))))
 
     def render(self, index: int, dpi: float = 96, bbox: Sequence[float] | None = None) -> NDArray[np.uint8]:
-        """The page, or the part of it in `bbox`, as rows of RGB pixels."""
+        """Draw a page, or the part of it in `bbox`, and return RGB pixels of shape (height, width, 3)."""
         index = self._position(index)
         if not dpi > 0:
             raise ValueError(f"dpi must be positive, not {dpi}.")
@@ -51,7 +52,7 @@ class OpenFile:
             raise self._page_error(index, "drawn", cause) from None
 
     def close(self) -> None:
-        """Pages that were returned stay valid."""
+        """Close the file and free its memory. Pages and documents that were returned stay valid."""
         self._parser.close()
 
     def __enter__(self) -> Self:

@@ -10,7 +10,7 @@ from edgelayout.results.table import Table
 
 
 class Bookmark(NamedTuple):
-    """A heading as the file's own bookmarks or tags give it."""
+    """An entry of the file's own table of contents. `level` counts from 1, and `page` from 0."""
 
     text: str
     level: int  # from 1
@@ -18,7 +18,7 @@ class Bookmark(NamedTuple):
 
 
 class HeadingSource(StrEnum):
-    """What names a heading and gives its level."""
+    """Where a heading and its level come from: the file's bookmarks, its tags, or the printed pages."""
 
     BOOKMARK = "bookmark"
     TAG = "tag"
@@ -26,7 +26,7 @@ class HeadingSource(StrEnum):
 
 
 class Heading(NamedTuple):
-    """The document's title has level 0, and its top sections have level 1."""
+    """An entry of the outline. The document's title has level 0, and its top-level sections have level 1."""
 
     text: str
     level: int
@@ -36,6 +36,8 @@ class Heading(NamedTuple):
 
 
 class BlockKind(StrEnum):
+    """What a block is. The members are strings, so `block.kind == "table"` works."""
+
     HEADING = "heading"
     PARAGRAPH = "paragraph"
     LIST_ITEM = "list-item"
@@ -52,7 +54,10 @@ class BlockKind(StrEnum):
 
 
 class Block(NamedTuple):
-    """A piece of the reflowed body. A paragraph that runs over columns or pages is one block with several places."""
+    """A paragraph, heading, list item, table or other piece of the reflowed text.
+
+    A paragraph that continues in the next column or on the next page is one block with several `places`.
+    """
 
     kind: BlockKind
     runs: tuple[Run, ...]
@@ -69,11 +74,12 @@ class Block(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The text without styles, and without the `marker` of a list item or a footnote."""
         return "".join([run.text for run in self.runs])
 
 
 class Reason(StrEnum):
-    """The evidence on which a region is left out of the body."""
+    """Why a region was left out of the blocks."""
 
     RECURS = "recurs"
     PAGE_NUMBER = "page-number"
@@ -84,7 +90,7 @@ class Reason(StrEnum):
 
 
 class LeftOut(NamedTuple):
-    """A region that is in no block. A logo has no text."""
+    """A running header, footer, page number or watermark that is in no block. For a logo, `text` is empty."""
 
     text: str
     reason: Reason
@@ -101,4 +107,5 @@ class Chunk(NamedTuple):
 
     @property
     def pages(self) -> tuple[int, ...]:
+        """The indices of the pages that the text comes from."""
         return tuple(dict.fromkeys(place.page for place in self.places))

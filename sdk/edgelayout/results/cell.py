@@ -17,10 +17,10 @@ class CellParagraph(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """`row` and `column` count from 0. A cell without words has no `bbox`.
+    """A cell of a table. `row` and `column` count from 0. A cell without words has no `bbox`.
 
-    `text` is what a spreadsheet would get: an exponent is written as in 10⁶, deleted words as ~~these~~, and each
-    paragraph or list item on a line of its own.
+    `text` is plain text for a spreadsheet: an exponent is written as in 10⁶, struck-out words as ~~these~~, and each
+    paragraph or list item is on its own line. `runs` has the styles and links.
     """
 
     row: int

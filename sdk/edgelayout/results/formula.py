@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Formula(NamedTuple):
-    """Inline or displayed mathematics."""
+    """An inline or displayed formula, as readable text, LaTeX and MathML."""
 
     text: str  # readable Unicode, as in "x² + √(a/b)", followed by the number
     latex: str  # on one line, without dollar signs and without the number

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class HtmlSection(NamedTuple):
-    """From one heading to the next. A long section comes in several parts, of which only the first has a heading."""
+    """The HTML from one heading to the next. A long section comes in parts, of which only the first has a `heading`."""
 
     heading: str
     level: int  # of the heading, as in the outline

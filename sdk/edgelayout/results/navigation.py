@@ -6,7 +6,7 @@ from edgelayout.geometry import Box
 
 
 class Metadata(NamedTuple):
-    """`None` or empty where the file does not say."""
+    """A file's title, authors and language. Each is `None` or empty if the file does not give it."""
 
     title: str | None = None
     authors: tuple[str, ...] = ()
@@ -14,7 +14,7 @@ class Metadata(NamedTuple):
 
 
 class Destination(NamedTuple):
-    """A point in the file, on the displayed page. A link may name only the page, or only how far down it."""
+    """Where a link within the file leads. `x` and `y` are in points, or `None` if the link does not give them."""
 
     page: int  # the page's index
     x: float | None = None
@@ -22,7 +22,7 @@ class Destination(NamedTuple):
 
 
 class Link(NamedTuple):
-    """An area of a page that leads to `url`, or else to `page`. A link over several lines has one for each."""
+    """A clickable area of a page, which has either a `url` or a `page`. A link that wraps has one for each line."""
 
     bbox: Box
     url: str | None = None  # an http, https or mailto address

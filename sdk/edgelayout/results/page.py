@@ -31,11 +31,11 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """One page. `index` counts from 0, and `regions` are in reading order.
+    """One page, with its `regions` in reading order. `index` counts from 0, and sizes are in points.
 
-    A page that could not be read has no regions and no size, and `error` says why. `notice` is a sentence for
-    the user about a page whose text needs OCR and did not get it, or defeated it, such as which extra to install.
-    The print of a scan lies turned by `angle` degrees clockwise; boxes are on the displayed page regardless.
+    If the page could not be read, `error` says why, and it has no regions and no size. If its text may be missing or
+    wrong, as on a scan without OCR, `notice` is a sentence that tells the user why. `angle` is how far a scan is
+    rotated clockwise, in degrees. Boxes always refer to the page as it is displayed.
     """
 
     index: int
@@ -59,21 +59,21 @@ class Page:
 
     @property
     def words(self) -> tuple[Word, ...]:
-        """Every visible word, in reading order. Built anew each time."""
+        """Every visible word, in reading order. The tuple is built on each use, so keep it if you need it again."""
         return tuple(word for region in self.regions for word in region.words)
 
     def region_at(self, x: float, y: float) -> Region | None:
-        """The smallest region at a point."""
+        """The smallest region that contains this point, or `None`."""
         found = (region for region in self.regions if region.bbox.contains(x, y))
         return min(found, key=lambda region: region.bbox.width * region.bbox.height, default=None)
 
     def word_at(self, x: float, y: float) -> Word | None:
-        """The smallest word at a point, so that a watermark does not hide the text under it."""
+        """The word at this point, or `None`. Of several, the smallest wins, so that a watermark does not hide text."""
         found = (word for word in self.words if word.bbox.contains(x, y))
         return min(found, key=lambda word: word.bbox.height, default=None)
 
     def caption_of(self, figure: Region) -> Region | None:
-        """The caption of one of this page's pictures or tables."""
+        """The caption of one of this page's pictures or tables, or `None`."""
         caption = link_captions(self.upright().regions).get(self.regions.index(figure))
         return None if caption is None else self.regions[caption]
 

@@ -15,13 +15,15 @@ class Section(NamedTuple):
 
 
 class Reference(NamedTuple):
+    """An entry of a paper's bibliography."""
+
     text: str
     marker: str  # such as "[12]" or "12.", as printed, or ""; it is not in `text`
     places: tuple[Place, ...]
 
 
 class Paper(NamedTuple):
-    """What was not found is empty."""
+    """The parts of a scientific paper. A part that was not found is empty."""
 
     title: str = ""
     authors: tuple[str, ...] = ()

@@ -6,5 +6,7 @@ from edgelayout.geometry import Box
 
 
 class Place(NamedTuple):
+    """A box on a page."""
+
     page: int  # the page's index in the file
     bbox: Box

@@ -12,7 +12,7 @@ from edgelayout.results.words import Words
 
 
 class Label(StrEnum):
-    """DocLayNet's classes."""
+    """What a region is, in DocLayNet's classes. The members are strings, so `region.label == "table"` works."""
 
     CAPTION = "caption"
     FOOTNOTE = "footnote"
@@ -28,7 +28,7 @@ class Label(StrEnum):
 
 
 class Artifact(StrEnum):
-    """What the page itself shows of a region that may be no part of the document's text."""
+    """Why a region may not belong to the document's text."""
 
     TAGGED = "tagged"  # the file marks it as an artifact
     WATERMARK = "watermark"
@@ -62,9 +62,10 @@ NO_WORDS, NO_STYLES, NO_ID = Words("", b""), Styles(), RegionId(-1, -1)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Region:
-    """A paragraph, heading, table or other part of a page.
+    """A paragraph, heading, table or other part of one page.
 
-    `text` is one line, with broken words rejoined; tables, pictures, formulas and code keep their line breaks.
+    `score` estimates the probability that `label` and `bbox` are right. `text` is one line, with hyphenated words
+    rejoined. Tables, pictures, formulas and code keep their line breaks.
     """
 
     label: Label | str
@@ -85,7 +86,7 @@ class Region:
 
     @property
     def runs(self) -> tuple[Run, ...]:
-        """`text`, cut where its style or link changes."""
+        """The text, split wherever its style or link changes."""
         return self.styles.runs(self.text)
 
     def __eq__(self, other: object) -> bool:

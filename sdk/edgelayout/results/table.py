@@ -23,7 +23,7 @@ _IS_HEADER = attrgetter("is_header")
 
 
 class Table:
-    """The cells are found when they are first asked for, and a format's modules are loaded when it is."""
+    """A table as a grid of cells. The cells are found when they are first used."""
 
     __slots__ = ("_cells",)
 
@@ -32,7 +32,7 @@ class Table:
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        """Row by row. Together they cover each position of the grid once."""
+        """The cells, row by row. Together they cover each position of the grid once."""
         cells = self._cells
         if callable(cells):
             cells = self._cells = tuple(cells())
@@ -47,17 +47,17 @@ class Table:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Rows and columns."""
+        """The numbers of rows and of columns."""
         rows = max((cell.row + cell.row_span for cell in self.cells), default=0)
         return rows, max((cell.column + cell.column_span for cell in self.cells), default=0)
 
     @property
     def header_rows(self) -> int:
-        """At the top. Where tables are stacked in one region, the lower ones have header cells too."""
+        """The number of header rows at the top. In stacked tables, lower rows can have header cells too."""
         return max((cell.row + cell.row_span for cell in takewhile(_IS_HEADER, self.cells)), default=0)
 
     def to_rows(self, repeat_spans: bool = False) -> list[list[str]]:
-        """A cell that spans has its text in its first position, or in all of them."""
+        """Return each row as a list of strings. A spanning cell's text is in its first position, or in all of them."""
         row_count, column_count = self.shape
         rows = [[""] * column_count for _ in range(row_count)]
         for cell in self.cells:
@@ -70,7 +70,7 @@ class Table:
         return [[f"'{text}" if _FORMULA.match(text) else text for text in row] for row in self.to_rows()]
 
     def to_csv(self) -> str:
-        """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+        """Return the table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
         import csv
 
         output = io.StringIO()
@@ -79,22 +79,22 @@ class Table:
         return output.getvalue()
 
     def to_text(self) -> str:
-        """A line for each row, with tabs between cells.
+        """Return a line for each row, with tabs between cells.
 
-        People paste that into spreadsheets, so formulas are treated as in CSV.
+        People paste this into spreadsheets, so text that looks like a formula gets an apostrophe as in CSV.
         """
         return "\n".join(["\t".join(row).replace("\n", " ") for row in self._inert_rows()])
 
     def to_html(self, write_picture: "PictureWriter | None" = None) -> str:
-        """`write_picture` gives the element for a picture in a cell. Without it, pictures are left out."""
+        """Return a `<table>` element. Pictures in cells are left out, unless `write_picture` gives their elements."""
         from edgelayout.results.table_html import table_html
 
         return table_html(self.cells, self.shape[0], self.header_rows, write_picture)
 
     def to_pandas(self, numbers: bool = False) -> "pandas.DataFrame":
-        """The header rows become the column labels.
+        """Return a `DataFrame` whose columns are labelled by the header rows.
 
-        Values stay strings, unless `numbers` asks for figures such as `(1,234)`, `$ 5` and `12 %` as -1234, 5 and 12.
+        Values are strings. With `numbers=True`, figures such as `(1,234)`, `$ 5` and `12 %` become -1234, 5 and 12.
         """
         try:
             import pandas

@@ -185,10 +185,10 @@ def cell_rectangles(block: Block, cell: Cell, pages: PagesByIndex, start: int, e
 
 
 def rectangles(block: Block, pages: Pages, start: int = 0, end: int | None = None) -> tuple[Place, ...]:
-    """Where `block.text[start:end]` is printed, as a place for each line.
+    """Where `block.text[start:end]` is printed, as a page and a box for each line.
 
-    `pages` are any that include the block's: in a sequence, by their index in a mapping, or the open file, which
-    analyses them again.
+    `pages` must include the block's pages. Pass a sequence of pages, a mapping from index to page, or the open `Pdf`,
+    which analyses them again.
     """
     if not block.runs:  # a picture without words
         return block.places

@@ -26,7 +26,7 @@ _TEXT, _NOTE, _NOTICE = attrgetter("text"), attrgetter("note"), BlockKind.NOTICE
 
 
 class Span(NamedTuple):
-    """Characters of a block's `text`, or of the runs of one of its cells."""
+    """A range of characters in a block's `text`. In a table, the range is in the text of `cell.runs`."""
 
     block: int  # its position in `Document.blocks`
     start: int
@@ -141,7 +141,7 @@ class Index:
 
 
 class Hit:
-    """One occurrence of a query. Its parts are worked out when they are asked for, since there may be thousands."""
+    """One match of a search. Its properties are computed on demand, since there may be thousands of hits."""
 
     __slots__ = ("_index", "_range")
 
@@ -156,7 +156,7 @@ class Hit:
 
     @property
     def text(self) -> str:
-        """As the document spells it."""
+        """The match, as the document spells it."""
         parts = []
         for number, start, end, cell in self._index.spans(*self._range):
             marker = "" if cell else _marker(self._index.blocks[number])

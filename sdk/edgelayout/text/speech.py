@@ -129,7 +129,7 @@ def _sentences(block: Block) -> Iterator[Sentence]:
 
 
 def sentences(blocks: Iterable[Block], *, notes: bool = True) -> Iterator[Sentence]:
-    """All that there is to speak of the blocks, in `speaking_order`. The labels in a chart are not spoken."""
+    """Yield the sentences to read aloud, in `speaking_order`. `blocks` may be a stream, such as `pdf.blocks()`."""
     for block in speaking_order(blocks, notes=notes):
         if block.table:
             for _, row in groupby(block.table.cells, lambda cell: cell.row):
