@@ -48,10 +48,13 @@ def parse_pages(
 
 
 def measure(finders: Iterable[Finder], folders: Iterable[Path]) -> dict[str, Any]:
-    """The accuracy over all the page sets, each read by its own finder."""
+    """The accuracy over all the page sets, each read by its own finder. Empty if they have no page."""
     pages, found = [], []
     for finder, folder in zip(finders, folders, strict=True):
         for page, parsed in parse_pages(folder, pixels=finder.pixels):
             pages.append(page)
             found.append(found_regions(finder.find([parsed])[0]))
+    if not pages:
+        log.warning("There is no held-out page to measure on.")
+        return {}
     return evaluate(pages, found)

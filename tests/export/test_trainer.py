@@ -5,9 +5,12 @@ import pytest
 import torch
 from torch import nn
 
+from edgelayout.models import load_model
+from edgelayout.runtime import Engine
 from export import average, folds, trainer
 from export.checkpoint import Checkpoint
 from export.data.pageset import read_pages, write_pages
+from export.pages import measure
 from export.trainer import WeightedSet
 
 
@@ -70,3 +73,9 @@ def test_no_document_is_both_kept_and_held(tmp_path):
     names = "kept-0", "held-1", "kept-1", "held-2", "kept-2"
     documents = ["".join(page["document"] for page in read_pages(tmp_path / name)) for name in names]
     assert documents == ["aacbb", "aac", "bb", "bb", "aac"]
+
+
+def test_an_empty_held_set_is_reported_and_does_not_fail_the_run(tmp_path, caplog):
+    write_pages(tmp_path, [])
+    assert measure([load_model("glam", Engine()).finder], [tmp_path]) == {}
+    assert "no held-out page" in caplog.text
