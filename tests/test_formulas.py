@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import lxml.etree
@@ -11,7 +12,7 @@ import pytest
 import typst
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pdfs import Maker, paragraph, text, text_of
+from pdfs import HEIGHT, Maker, paragraph, text, text_of
 from pikepdf import Dictionary, Name
 
 import edgelayout
@@ -230,3 +231,14 @@ def test_a_display_within_a_paragraph_is_a_block_of_its_own():
 def test_the_syntax_line_of_a_manual_is_no_formula():
     document = typeset('Let $x > 0$. Type `\\\\label`${ ⟨$_name_$⟩ }$ or ${ ⟨ "text" ⟩ }$ there.')
     assert latex_of(document) == ["x > 0"]
+
+
+def test_a_root_whose_sign_is_drawn_with_strokes_is_read():
+    maker = Maker()
+    encode = maker.unicode_font("𝑦=𝑥")
+    maker.resources.Font.U.BaseFont = Name.CambriaMath
+    corners = [(108, 296), (110, 295), (113, 301), (117, 290), (124, 290)]
+    strokes = "".join(f"0.5 w {a} {HEIGHT - b} m {c} {HEIGHT - d} l S\n" for (a, b), (c, d) in pairwise(corners))
+    formula = text(96, 300, encode("𝑦="), font="U") + text(118, 300, encode("𝑥"), font="U") + strokes
+    page = paragraph(72, 100) + text(72, 300, "Add") + formula + text(128, 300, "to the yield of each row.")
+    assert latex_of(edgelayout.analyze(maker.page(page).save())) == [r"y = \sqrt{x}"]

@@ -9,7 +9,7 @@ namespace {
 // All in em. TeX leaves at least half a quad before a number.
 constexpr float kLeastNumberGap = 0.45f, kLeastLabelGap = 1.5f;
 constexpr float kMaxLineGap = 1.6f, kLeastIndent = 2, kAlignedTolerance = 0.15f;
-constexpr float kMaxOffCentre = 0.6f;
+constexpr float kMaxOffCentre = 0.6f, kLeastLeading = 0.95f;
 constexpr size_t kMaxNumberItems = 9;
 // A line without a relation needs this many to pass for an equation.
 constexpr size_t kLeastItems = 5;
@@ -138,6 +138,11 @@ class Equation {
 
   // The page model also takes code, sums of money and chemical reactions for formulas.
   bool is_mathematics() const {
+    // Lines this close are the parts of a fraction or a matrix that was not recognised.
+    const auto is_crowded = [](const DisplayLine& upper, const DisplayLine& lower) {
+      return lower.part.line->baseline - upper.part.line->baseline < kLeastLeading * upper.part.line->size;
+    };
+    if (std::ranges::adjacent_find(lines_, is_crowded) != lines_.end()) return false;
     bool has_variable = false, has_structure = false;
     for (const DisplayLine& line : lines_) {
       // A line of small type is a limit or an index that has lost its base.

@@ -100,9 +100,11 @@ class Finder {
                                               (tokens_.size() > first && tokens_.back().has_scripts &&
                                                item.box.x0 - tokens_.back().end < 0.1f * line.size));
       const float gap = tokens_.size() > first ? (item.box.x0 - tokens_.back().end) / line.size : kInfinity;
-      const bool leans = tokens_.size() > first &&
-                         (tokens_.back().base->atom == Atom::kLetter || tokens_.back().base->atom == Atom::kLarge ||
-                          tokens_.back().has_scripts || !tokens_.back().base->code);
+      const bool leans =
+          tokens_.size() > first &&
+          (tokens_.back().base->atom == Atom::kLetter || tokens_.back().base->atom == Atom::kLarge ||
+           tokens_.back().has_scripts || !tokens_.back().base->code ||
+           (tokens_.back().base->alphabet == Alphabet::kItalic && tokens_.back().base->glyphs.size() == 1));
       if (is_script ? gap < (leans ? 0.3f : 0.15f) || (gap < 0.5f && tokens_.back().base->atom == Atom::kLarge)
                     : waits && gap < 0.12f) {
         Token& token = tokens_.back();
@@ -236,7 +238,8 @@ class Finder {
                               after->gap > 0.1f;
     const bool is_argument =
         before && clings(&word) &&
-        (before->role == Role::kName || (before->role == Role::kPunctuation && before->base->is_math));
+        (before->role == Role::kName || (is_one_of(before->base->code, U"∂∇") && word.base->glyphs.size() == 1) ||
+         (before->role == Role::kPunctuation && before->base->is_math));
     if (is_applied || is_operand || has_operator || is_argument) word.role = is_applied ? Role::kName : Role::kOperand;
   }
 
@@ -315,7 +318,9 @@ class Finder {
     int unclosed = depth - lowest;
     while (begin < end) {
       const Token &first = tokens_[begin], &last = tokens_[end - 1];
-      if (last.role == Role::kPunctuation || (last.base->code == '!' && !clings(&last))) {
+      if (last.role == Role::kPunctuation ||
+          (last.base->code == ':' && !last.is_math && token_at(end) && !tokens_[end].begins_line) ||
+          (last.base->code == '!' && !clings(&last))) {
         --end;
       } else if (last.role == Role::kClose && !last.is_math && !last.has_scripts && lowest < 0) {
         --end, ++lowest;

@@ -32,7 +32,7 @@ class RowReader {
     sheet_.spend(items_.size());
     sheet_.sort_across(items_);
     find_baseline();
-    if (depth_ > kMaxScriptDepth || (depth_ && is_only_brackets()) || !find_units())
+    if (depth_ > kMaxScriptDepth || (depth_ && is_only_signs()) || !find_units())
       return {Tree::kUnexplained, baseline_, em_};
     nodes_.reserve(units_.size() + 2);
     for (size_t at = 0; at < units_.size();) at = add(at);
@@ -44,9 +44,9 @@ class RowReader {
     return depth_ >= 2 || size < kSmallestOrderSize * sheet_.scope(sheet_[items_[0]]).size;
   }
 
-  // Such a script is a bracket of its line that was set off the baseline.
-  bool is_only_brackets() const {
-    return std::ranges::all_of(items_, [&](ItemId id) { return is_one_of(sheet_[id].code, U"(){},"); });
+  // Such a script is a sign of its line that was set off the baseline, or a bar that was typed.
+  bool is_only_signs() const {
+    return std::ranges::all_of(items_, [&](ItemId id) { return is_one_of(sheet_[id].code, U"(){},_"); });
   }
 
   // That of the first glyph of the main size. The baseline of a fence or a fraction is only estimated.
@@ -258,7 +258,10 @@ class RowReader {
       nodes_.push_back(tree_.add({Kind::kRow, Atom::kRelation}, pair));
       return at + 2;
     }
-    NodeId node = !item                                                     ? Tree::kEmpty
+    // A script before nothing has lost its base.
+    const bool has_base = item || (begins_operand(at + 1) && gap_before(at + 1) < kLeastSpace);
+    NodeId node = !has_base                                                 ? Tree::kUnexplained
+                  : !item                                                   ? Tree::kEmpty
                   : item->node != kNone                                     ? item->node
                   : item->atom == Atom::kWord || item->atom == Atom::kDigit ? word(at)
                                                                             : symbol(at);

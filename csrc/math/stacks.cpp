@@ -59,6 +59,13 @@ ItemIds limit_line(Sheet& sheet, const Box& base, float centre, float em, int si
       seed = &item;
   }
   if (!seed) return {};
+  // An exponent within a limit pushes the limit's own line further off.
+  const float further = edge + side * (max_gap + kMaxGapInLimit) * em;
+  if (seed->size < kSmallestOrderSize * em)
+    for (const ItemId id : sheet.find({centre - em, std::min(edge, further), centre + em, std::max(edge, further)}))
+      if (const Item& item = sheet[id]; is_beyond(item) && seed->is_smaller_than(item.size) &&
+                                        item.box.y0 < seed->box.y1 && item.box.y1 > seed->box.y0)
+        seed = &item;
   const float reach = kMaxLimitWidth / 2 * em;
   ItemIds line = sheet.find(Box{centre - reach, seed->box.y0, centre + reach, seed->box.y1}.grown(0, 0.2f * em));
   const float baseline = seed->baseline, size = seed->size;

@@ -13,6 +13,8 @@ constexpr float kMaxFractionGap = 0.85f, kMaxOverlineGap = 0.33f, kMaxAccentGap 
 constexpr float kMaxOffCentre = 0.2f, kMaxOverhang = 0.65f;
 // From the middle of a bar to what it spans, TeX leaves 0.14.
 constexpr float kTexOverlineGap = 0.155f;
+// An equation editor draws a bar at one height, also over a small letter.
+constexpr float kMaxEditorsOverlineGap = 0.52f;
 constexpr float kLeastWordedWidth = 4, kMaxGapInPart = 0.65f;
 constexpr float kMaxPartHeight = 7, kLeastDenominatorDrop = 0.87f, kMaxMarkStep = 0.45f, kRootSlack = 0.2f;
 
@@ -21,6 +23,12 @@ struct Mark {
   Box box;
   ItemId item;     // kNone for a bar
   float rank = 0;  // marks are joined in this order
+};
+
+struct Radical {
+  Box box;  // none if a bar has no such sign
+  float size;
+  ItemId item;  // kNone if it is drawn
 };
 
 class Builder {
@@ -64,7 +72,7 @@ class Builder {
   // A root's bar can be just as long as a fraction's under it, and a hat longer than that of a fraction around it.
   float width_allowance(const Mark& mark) {
     constexpr float kAllowanceEm = 0.3f;
-    if (mark.item == kNone) return radical_of(mark.box) == kNone ? 0 : kAllowanceEm * sheet_.body_size;
+    if (mark.item == kNone) return radical_of(mark.box).box.valid() ? kAllowanceEm * sheet_.body_size : 0;
     const Item& item = sheet_[mark.item];
     return is_one_of(item.code, U"⏞⏟")  ? kAllowanceEm * item.size
            : item.atom == Atom::kAccent ? -kAllowanceEm * item.size
@@ -240,25 +248,42 @@ class Builder {
     if (!is_arrow) sheet_[whole].box.x0 = content.x0, sheet_[whole].box.x1 = content.x1;
   }
 
-  ItemId radical_of(const Box& bar) {
+  // Equation editors draw the sign with strokes: one up to the bar, one down before it, and a tick before that.
+  Box drawn_radical(const Box& bar) {
+    const float em = sheet_.body_size, slack = kRootSlack * em;
+    sheet_.spend(sheet_.drawings.size() / 8);
+    const auto rise = std::ranges::find_if(sheet_.drawings, [&](const Box& stroke) {
+      return std::abs(stroke.x1 - bar.x0) < slack && std::abs(stroke.y0 - bar.y0) < slack &&
+             stroke.height() > 0.5f * em && stroke.width() > slack && stroke.width() < em;
+    });
+    if (rise == sheet_.drawings.end()) return Box::none();
+    Box sign = *rise;
+    const Box room{sign.x1 - 1.2f * em, sign.y0, sign.x1, sign.y1 + slack};
+    bool has_fall = false;
+    for (const Box& stroke : sheet_.drawings)
+      if (&stroke != &*rise && (stroke & room).area() >= stroke.area() && room.contains(stroke.center()))
+        sign |= stroke, has_fall |= stroke.y1 > rise->y1 - slack && stroke.x1 > rise->x0 - slack / 2;
+    return has_fall ? sign : Box::none();
+  }
+
+  Radical radical_of(const Box& bar) {
     const float slack = kRootSlack * sheet_.body_size;
     for (const ItemId id : sheet_.find(Box::around({bar.x0, bar.y0}).grown(slack, slack)))
       if (const Item& sign = sheet_[id]; sign.atom == Atom::kRadical && std::abs(sign.box.y0 - bar.y0) <= slack &&
                                          std::abs(sign.box.x1 - bar.x0) <= slack)
-        return id;
-    return kNone;
+        return {sign.box, sign.size, id};
+    return {drawn_radical(bar), 0, kNone};
   }
 
   bool join_root(const Box& bar) {
     const float slack = kRootSlack * sheet_.body_size;
-    const ItemId radical = radical_of(bar);
-    if (radical == kNone) return false;
-    const Item sign = sheet_[radical];
+    const Radical sign = radical_of(bar);
+    if (!sign.box.valid()) return false;
     const Box inside{bar.x0, bar.y1, bar.x1, sign.box.y1},
         crook{sign.box.x0, sign.box.y0 - slack, sign.box.x0 + 0.62f * sign.box.width(),
               sign.box.y0 + 0.55f * sign.box.height()};
     ItemIds parts = sheet_.find(inside), index = sheet_.find(crook);
-    std::erase_if(parts, [&](ItemId id) { return id == radical || !inside.contains(sheet_[id].box.center()); });
+    std::erase_if(parts, [&](ItemId id) { return id == sign.item || !inside.contains(sheet_[id].box.center()); });
     if (parts.empty()) return false;
     const Row radicand = read_row(sheet_, parts);
     std::erase_if(index, [&](ItemId id) {
@@ -273,7 +298,11 @@ class Builder {
         if (sheet_[id].size <= sheet_[index[0]].size && sheet_[id].box.x0 < box.x0) index.push_back(id);
     }
     const NodeId degree = read_row(sheet_, index).node;
-    parts.push_back(radical), parts.insert(parts.end(), index.begin(), index.end());
+    if (sign.item != kNone) parts.push_back(sign.item);
+    std::erase_if(sheet_.drawings, [&](const Box& stroke) {
+      return sign.item == kNone && (stroke & sign.box).area() >= stroke.area() && sign.box.contains(stroke.center());
+    });
+    parts.insert(parts.end(), index.begin(), index.end());
     sheet_[join({.kind = Kind::kRoot, .box = sign.box | bar}, {radicand.node, degree}, radicand.baseline,
                 std::max(radicand.size, std::min(sign.size, radicand.size / 0.65f) * sheet_[parts[0]].is_sized), parts)]
         .is_math = true;
@@ -378,7 +407,7 @@ class Builder {
   }
 
   // A rule under words is a link or an emphasis, and one over them belongs to a table or to the notes.
-  bool join_line(const Box& bar, const ItemIds& parts, char32_t code) {
+  bool join_line(const Box& bar, const ItemIds& parts, char32_t code, float max_gap = kMaxOverlineGap) {
     if (parts.empty()) return false;
     const Box box = sheet_.box_of(parts);
     const float em = sheet_.largest_size(parts), gap = code == kOverline ? box.y0 - bar.y1 : bar.y0 - box.y1;
@@ -388,7 +417,7 @@ class Builder {
              (item.atom == Atom::kWord && (item.glyphs.size() == 1 || is_function_name(sheet_.spelling(item))));
     };
     const auto is_long_word = [&](ItemId id) { return sheet_[id].atom == Atom::kWord && sheet_[id].glyphs.size() > 4; };
-    if (gap > kMaxOverlineGap * em || std::abs(box.width() - bar.width()) > 0.4f * em ||
+    if (gap > max_gap * em || std::abs(box.width() - bar.width()) > 0.4f * em ||
         std::ranges::any_of(parts, is_long_word))
       return false;
     if (code == kUnderline && std::ranges::none_of(parts, is_math)) return false;
@@ -403,7 +432,9 @@ class Builder {
   bool join_bar(const Box& bar) {
     const ItemIds above = gather(bar, -1, kMaxFractionGap), below = gather(bar, 1, kMaxFractionGap);
     return (!above.empty() && !below.empty() && join_fraction(bar, above, below)) || join_line(bar, below, kOverline) ||
-           join_line(bar, above, kUnderline);
+           join_line(bar, above, kUnderline) ||
+           (below.size() == 1 && sheet_[below[0]].alphabet == Alphabet::kItalic &&
+            join_line(bar, below, kOverline, kMaxEditorsOverlineGap));
   }
 
   Sheet& sheet_;
