@@ -1,9 +1,10 @@
 """Ways from a PDF to a result. Run as a script, this times one of them on each path that it reads from its input.
 
 Ours are named by what differs from the defaults, joined by "+": `markdown`, `vgt+openvino+json`, `i-vila+threads=2`.
-Neither the floor nor liteparse reads scans, so ours only do if their name has `ocr`.
+The floor and the quick peers read no scans, so ours only do if their name has `ocr`.
 """
 
+import io
 import os
 import re
 import sys
@@ -13,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-FORMATS = ("markdown", "html", "text", "json", "coco")
+FORMATS = ("markdown", "html", "text", "json", "coco", "epub")
 CHOICES = {
-    "output": ("regions", "pages", "chunks", *FORMATS),
+    "output": ("regions", "pages", "chunks", "search", *FORMATS),
     "model": ("glam", "h-vila", "i-vila", "vgt", "ensemble"),
     "runtime": ("onnxruntime", "openvino"),
     "device": ("cpu", "cuda"),
@@ -34,13 +35,18 @@ def floor(path: str) -> None:
 
 
 def ours(path: str, output: str = "regions", **options: Any) -> object:
-    """The output `pages` reads them one by one and keeps none."""
+    """The output `pages` reads them one by one and keeps none. `search` is the first, which builds the index."""
     import edgelayout
 
     with edgelayout.open(path, **options) as pdf:
         if output == "pages":
             return sum(1 for _ in pdf)
         document = pdf.analyze()
+        if output == "epub":
+            document.to_epub(book := io.BytesIO(), pdf=pdf)
+            return book
+    if output == "search":
+        return document.search("the")
     return document if output == "regions" else getattr(document, f"to_{output}" if output in FORMATS else output)()
 
 
@@ -48,6 +54,18 @@ def liteparse(path: str) -> object:
     from liteparse import LiteParse
 
     return LiteParse(ocr_enabled=False, quiet=True, output_format="markdown").parse(path).text
+
+
+def pdf_oxide(path: str) -> object:
+    from pdf_oxide import PdfDocument
+
+    return PdfDocument(path).to_markdown_all()
+
+
+def pdf_inspector(path: str) -> object:
+    import pdf_inspector
+
+    return pdf_inspector.process_pdf(path).markdown
 
 
 def pymupdf4llm(path: str) -> object:
@@ -64,6 +82,8 @@ def imports_only(path: str) -> None:
 OTHERS: dict[str, Callable[[str], object]] = {
     "floor": floor,
     "liteparse": liteparse,
+    "pdf-oxide": pdf_oxide,
+    "pdf-inspector": pdf_inspector,
     "pymupdf4llm": pymupdf4llm,
     "import-numpy-onnxruntime": imports_only,
 }
@@ -100,16 +120,16 @@ def peak_megabytes() -> float:
 
 
 def serve(name: str) -> None:
-    """Answers each line of tab-separated paths with the peak memory so far, and the CPU seconds of each."""
+    """Answers each line of tab-separated paths with the peak memory so far, and the CPU and clock seconds of each."""
     run: Callable[..., object] = OTHERS.get(name) or partial(ours, **options_of(name))
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # peers print
     for line in sys.stdin:
         seconds = []
         for path in line.rstrip("\n").split("\t"):
-            start = time.process_time()
+            cpu, clock = time.process_time(), time.perf_counter()
             run(path)
-            seconds.append(time.process_time() - start)
+            seconds += [time.process_time() - cpu, time.perf_counter() - clock]
         print(peak_megabytes(), *seconds, file=answers, flush=True)
 
 

@@ -20,6 +20,8 @@ ACCURACY = {"macro F1": "macro_f1", "micro F1": "micro_f1", "mAP": "map"}
 # The names of `bench.latency` for our models, and what the tables call them.
 TIMED = {"regions": "`glam`, regions", "markdown": "Markdown", "html": "HTML", "json": "JSON"}
 TIMED |= {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")} | {"liteparse": "liteparse"}
+COMPARED_SETS = ("documents-dev", "filings-dev", "docbank-dev", "doclaynet-dev", "dpbench-dev")
+QUICK_PEERS = ("liteparse", "pdf-oxide", "pdf-inspector")
 SETS = ["dev: `glam`", "`vgt`", "`ensemble`", "held: `glam`", "`vgt`", "`ensemble`", "cross-validation: `glam`"]
 # Where the bands of scores of `export.metrics` begin, in percent.
 SCORE_BANDS = (0, 30, 50, 70, 85, 95)
@@ -157,6 +159,38 @@ def dropped() -> Rows:
         share = f"{1e4 * words['body_dropped'] / words['body_words']:.1f}"
         body = f"{words['body_words']:,}", words["body_dropped"], share
         yield [f"`{data}`", *body, f"{words['running_words']:,}", words["running_kept"]]
+
+
+def _compared(name: str) -> list[dict[str, Any]]:
+    return [run("comparison", f"{data} {name}") for data in COMPARED_SETS]
+
+
+@table
+def comparison() -> Rows:
+    sizes = zip(COMPARED_SETS, _compared("floor"), strict=True)
+    yield ["to Markdown", *(f"`{data}`, {timed['pages']} pages" for data, timed in sizes)]
+    names = {"markdown": "edgelayout", **{peer: peer for peer in QUICK_PEERS}, "floor": "PDFium's parsing alone"}
+    for tool, name in names.items():
+        yield [name, *(f"{digits(timed['p50'], 3)} / {digits(timed['mean'], 3)}" for timed in _compared(tool))]
+    sets = list(zip(*map(_compared, ("markdown", *QUICK_PEERS)), strict=True))
+    ratios = ([own[key] / min(peer[key] for peer in peers) for key in ("p50", "mean")] for own, *peers in sets)
+    yield ["edgelayout ÷ the fastest peer", *(f"{median:.2f} / {mean:.2f}" for median, mean in ratios)]
+
+
+@table
+def clock() -> Rows:
+    yield ["to Markdown, on the clock", *(f"`{data}`" for data in COMPARED_SETS)]
+    names = {"markdown": "edgelayout", "markdown+threads=2": "with `threads=2`", **{peer: peer for peer in QUICK_PEERS}}
+    yield from ([name, *(digits(timed["clock_p50"], 3) for timed in _compared(tool))] for tool, name in names.items())
+
+
+@table
+def outputs() -> Rows:
+    yield ["from the file to", *(f"`{data}`" for data in COMPARED_SETS), "the command, seconds"]
+    names = {"regions": "regions", "markdown": "Markdown", "html": "HTML", "json": "JSON", "epub": "EPUB, with images"}
+    for tool, name in (names | {"chunks": "chunks", "search": "the first search"}).items():
+        command_ms = tool != "regions" and run("comparison", f"filings-dev {tool}").get("command_ms")
+        yield [name, *(digits(timed["p50"], 3) for timed in _compared(tool)), command_ms and f"{command_ms / 1e3:.2f}"]
 
 
 @table

@@ -27,13 +27,17 @@ class Worker:
 
     def time(self, *files: Path) -> list[float]:
         """The CPU seconds of each file, all threads counted."""
+        return [cpu for cpu, _ in self.time_with_clock(*files)]
+
+    def time_with_clock(self, *files: Path) -> list[tuple[float, float]]:
+        """As `time`, each with its seconds on the clock."""
         assert self._process.stdin and self._process.stdout
         print(*files, sep="\t", file=self._process.stdin, flush=True)
         if not (answer := self._process.stdout.readline()):
             self._errors.seek(0)
             raise Failed(self._errors.read().strip().rpartition("\n")[2])
         self.megabytes, *seconds = map(float, answer.split())
-        return seconds
+        return list(zip(seconds[::2], seconds[1::2], strict=True))
 
     def __enter__(self) -> Self:
         return self

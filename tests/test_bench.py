@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import contestants, latency, record, report
+from bench import comparison, contestants, latency, record, report
 
 CASES = Path(__file__).parent / "cases"
 
@@ -30,6 +30,19 @@ def test_a_contestant_that_fails_says_why_and_costs_no_other_its_figures(capsys,
     latency.main([str(CASES / "plain.pdf"), "--only", "model=missing", "regions", "--no-cold-start"])
     assert "There is no model 'missing'" in capsys.readouterr().out
     assert {name: figures["pages"] for name, figures in record.recorded("latency").items()} == {"plain.pdf regions": 1}
+
+
+@pytest.mark.slow
+def test_a_comparison_records_cpu_and_clock_time_for_each_contestant(monkeypatch, tmp_path):
+    monkeypatch.setattr(record, "RESULTS", tmp_path)
+    comparison.main([str(CASES / "running_headers.pdf"), "--only", "floor", "epub", "search", "--repeats", "2"])
+    runs = {name.split()[1]: figures for name, figures in record.recorded("comparison").items()}
+    assert {name: (run["pages"], "command_ms" in run) for name, run in runs.items()} == {
+        "floor": (3, False),
+        "epub": (3, True),
+        "search": (3, False),
+    }
+    assert all(run["p50"] > 0 and run["clock_p50"] > 0 for run in runs.values())
 
 
 def test_a_file_that_would_take_too_long_is_cut_short(tmp_path):
