@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 from pdfs import PROSE, Maker, fill, image, lines, paragraph, text
-from pikepdf import Array, Dictionary, Name
+from pikepdf import Array, Dictionary, Encryption, Name
 
 import edgelayout
 from edgelayout import BlockKind, Document, Label
@@ -16,7 +16,7 @@ NAMES = ["Ada Pippin", "Ben Russet", "Cara Bramley", "Dan Codlin", "Eve Costard"
 INTRODUCTION = ("P", paragraph(72, 100))
 
 
-def tagged(*elements, untagged="", with_tree=True):
+def tagged(*elements, untagged="", with_tree=True, edit=None, **saving):
     """An element is its role and its children: elements, strings of operators, and dicts of entries for it."""
     maker, content, parents = Maker(), [untagged], []
     pdf = maker.page("").pdf
@@ -42,7 +42,9 @@ def tagged(*elements, untagged="", with_tree=True):
     page.Contents, page.StructParents = pdf.make_stream("".join(content).encode()), 0
     if with_tree:
         pdf.Root.StructTreeRoot, pdf.Root.MarkInfo = root, Dictionary(Marked=True)
-    return edgelayout.analyze(maker.save())
+    if edit:
+        edit(pdf, root, parents)
+    return edgelayout.analyze(maker.save(**saving))
 
 
 def texts(document):
@@ -74,6 +76,49 @@ def table_of(document):
 
 def test_a_list_of_names_is_a_block_for_each():
     assert texts(tagged(INTRODUCTION, *paragraphs(NAMES))) == [PROSE, *NAMES]
+
+
+def _with_references_to_content(pdf, root, holders):
+    for mark, holder in enumerate(holders):
+        holder.K = pdf.make_indirect(Dictionary(Type=Name.MCR, MCID=mark, Pg=holder.Pg))
+        del holder.Pg
+
+
+def _with_roles_of_its_own(pdf, root, holders):
+    root.RoleMap, root.K = Dictionary(Entry=Name.P), Array([root.K])
+    for holder in holders:
+        holder.S = Name.Entry
+
+
+def _with_a_branched_parent_tree(pdf, root, holders):
+    pdf.pages[0].StructParents = 7
+    leaves = (Dictionary(Limits=[key, key], Nums=[key, Array(holders * (key == 7))]) for key in (2, 7, 9))
+    root.ParentTree = Dictionary(Kids=[*map(pdf.make_indirect, leaves)])
+
+
+def _with_elements_of_another_page(pdf, root, holders):
+    others = (Dictionary(S=Name.H1, P=root.K, Pg=pdf.make_indirect(Dictionary()), K=mark) for mark in range(300))
+    root.K.K = Array([*map(pdf.make_indirect, others), *root.K.K])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [_with_references_to_content, _with_roles_of_its_own, _with_a_branched_parent_tree, _with_elements_of_another_page],
+)
+def test_each_form_of_a_tree_reads_the_same_from_the_file_and_through_pdfium(edit):
+    elements = INTRODUCTION, *paragraphs(NAMES)
+    assert texts(tagged(*elements, with_tree=False)) != [PROSE, *NAMES]
+    for encryption in None, Encryption(owner="owner"):  # only PDFium can read an encrypted one
+        assert texts(tagged(*elements, edit=edit, encryption=encryption)) == [PROSE, *NAMES]
+
+
+def test_a_parent_tree_that_leads_back_to_itself_costs_only_the_tags():
+    def loop(pdf, root, holders):
+        root.ParentTree = branch = pdf.make_indirect(Dictionary())
+        branch.Kids = Array([branch] * 5)
+
+    elements = INTRODUCTION, *paragraphs(NAMES)
+    assert texts(tagged(*elements, edit=loop)) == texts(tagged(*elements, with_tree=False))
 
 
 def test_an_address_stays_as_it_is_without_tags():

@@ -24,9 +24,9 @@ void bind_pdfium(py::module_& m) {
       .def_property_readonly("form_type", &Document::form_type)
       .def("has_page", &Document::has_page, Released())
       .def("read",
-           [](Document& self, int index, float unit, bool with_annotations, bool with_internal_links) {
+           [](Document& self, int index, float unit, bool with_annotations, bool with_navigation, const TagTree* tags) {
              pdfium::ReadPage page =
-                 released([&] { return self.read(index, unit, with_annotations, with_internal_links); });
+                 released([&] { return self.read(index, unit, with_annotations, with_navigation, tags); });
              py::list unmapped;
              for (const auto& font : page.unmapped_fonts)
                unmapped.append(py::make_tuple(font.id, font.flags, py::bytes(font.header), font.codes));

@@ -145,7 +145,9 @@ void bind_store(py::module_& m) {
   py::class_<Navigator>(m, "Navigator")
       .def(py::init<Store&, uint64_t, std::vector<uint64_t>>(), py::keep_alive<1, 2>())
       .def("bookmarks", [](Navigator& self, size_t most) { return Bookmarks{self.bookmarks(most)}; })
-      .def("add_links", &Navigator::add_links);
+      .def("add_links", &Navigator::add_links)
+      .def("tag_tree", &Navigator::tag_tree);
+  py::class_<TagTree>(m, "TagTree");
   py::class_<Bookmarks>(m, "Bookmarks")
       .def("__len__", [](const Bookmarks& self) { return self.all.size(); })
       .def("entries", [](const Bookmarks& self) {

@@ -138,4 +138,10 @@ void Navigator::add_links(int page, Content& content, bool with_addresses) {
   }
 }
 
+std::optional<TagTree> Navigator::tag_tree(int page) {
+  if (pages_.size() > kMaxTaggedPages) return std::nullopt;
+  Reader reader(store_);
+  return structure_.read(reader, catalog_, pages_.at(page));
+}
+
 }  // namespace edgelayout::navigation

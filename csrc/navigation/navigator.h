@@ -1,4 +1,4 @@
-// A file's bookmarks and the links within it, read from its own objects.
+// A file's bookmarks, links and tags, read from its own objects.
 //
 // PDFium walks the tree of pages to find each destination's page, which takes seconds for a long manual. It also tells
 // a page's size and rotation only once it has parsed the page's content.
@@ -7,6 +7,7 @@
 #include "navigation/destinations.h"
 #include "navigation/display.h"
 #include "navigation/name_tree.h"
+#include "navigation/structure_tree.h"
 
 namespace edgelayout::navigation {
 
@@ -20,6 +21,7 @@ class Navigator {
   std::vector<Bookmark> bookmarks(size_t most);
   // Those within the file, and if asked, also those to addresses.
   void add_links(int page, Content& content, bool with_addresses);
+  std::optional<TagTree> tag_tree(int page);
 
  private:
   using Reader = syntax::ObjectReader;
@@ -48,6 +50,7 @@ class Navigator {
   std::unordered_map<int, Display> displays_;
   std::unordered_map<uint64_t, Frame> parents_;
   NameTree names_;
+  StructureTree structure_;
 };
 
 }  // namespace edgelayout::navigation

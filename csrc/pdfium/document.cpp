@@ -6,6 +6,7 @@
 
 #include "common/errors.h"
 #include "pdfium/strings.h"
+#include "pdfium/tags.h"
 
 namespace edgelayout::pdfium {
 namespace {
@@ -77,13 +78,14 @@ void Document::close() {
   open_.reset();
 }
 
-ReadPage Document::read(int index, float unit, bool with_annotations, bool with_internal_links) {
+ReadPage Document::read(int index, float unit, bool with_annotations, bool with_navigation, const TagTree* tags) {
   const auto guard = library_.lock();
   bound_memory();
   const Page page(handle(), index, unit);
   ++open_->pages_read;
-  ReadPage read = open_->reader.read(page, with_annotations);
-  if (with_internal_links) read_internal_links(page, read.content);
+  const std::optional<TagTree> own_tags = with_navigation ? read_tag_tree(page) : std::nullopt;
+  ReadPage read = open_->reader.read(page, with_annotations, own_tags ? &*own_tags : tags);
+  if (with_navigation) read_internal_links(page, read.content);
   return read;
 }
 

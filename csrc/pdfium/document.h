@@ -27,7 +27,8 @@ class Document {
   // 2 for a dynamic XFA form, and 3 for a static one.
   int form_type() const { return form_type_; }
   // What a reader sees of the page. Links are annotations too.
-  ReadPage read(int index, float unit, bool with_annotations, bool with_internal_links);
+  // `with_navigation` takes the tags and the links within the file from PDFium too. Otherwise the caller gives `tags`.
+  ReadPage read(int index, float unit, bool with_annotations, bool with_navigation, const TagTree* tags);
   void add_internal_links(int index, float unit, Content& content);
   Bitmap render(int index, float unit, float scale, const std::optional<Box>& area);
   std::vector<Bookmark> bookmarks(size_t most);

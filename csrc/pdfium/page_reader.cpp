@@ -81,7 +81,7 @@ void read_annotations(const Scene& scene, Form& form, Content& content) {
 
 }  // namespace
 
-ReadPage PageReader::read(const Page& page, bool with_annotations) {
+ReadPage PageReader::read(const Page& page, bool with_annotations, const TagTree* tags) {
   Content content;
   content.width = page.box.x1, content.height = page.box.y1;
   const std::vector<Object> objects = read_objects(page, has_layers_, fonts_, content);
@@ -89,7 +89,7 @@ ReadPage PageReader::read(const Page& page, bool with_annotations) {
   const std::vector<Annotation> shown = with_annotations ? annotations_.shown_on(page) : std::vector<Annotation>();
   const Scene scene{page, objects, annotations_, shown};
   read_visible_glyphs(scene, content);
-  content.tags = read_tags(page, objects, content);
+  if (tags) content.tags = place_tags(*tags, page, objects, content);
   read_annotations(scene, form_, content);
   if (with_annotations) read_links(page.document, page, content);
   std::vector<UnmappedFont> fonts = find_unmapped_fonts(objects, content);

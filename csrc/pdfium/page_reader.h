@@ -1,6 +1,7 @@
 // What a viewer shows of a page, as content or as pixels. All of it needs the lock.
 #pragma once
 
+#include "content/tag_tree.h"
 #include "pdfium/annotations.h"
 #include "pdfium/glyphs.h"
 #include "pdfium/recent.h"
@@ -18,7 +19,7 @@ class PageReader {
   PageReader(Handle document, bool has_layers)
       : has_layers_(has_layers), annotations_(document, has_layers), form_(document) {}
 
-  ReadPage read(const Page& page, bool with_annotations);
+  ReadPage read(const Page& page, bool with_annotations, const TagTree* tags);
   Bitmap render(const Page& page, const Box& area, float scale);
 
  private:

@@ -32,12 +32,12 @@ std::vector<uint64_t> read_index(std::string_view index) {
   return numbers;
 }
 
+}  // namespace
+
 const Shared& missing() {
   static const Shared value = std::make_shared<Value>();
   return value;
 }
-
-}  // namespace
 
 Container::Container(std::string unpacked, size_t first) : data(std::move(unpacked)) {
   const std::vector<uint64_t> index = read_index(std::string_view(data).substr(0, first));

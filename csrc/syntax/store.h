@@ -60,6 +60,9 @@ class Store {
 // A value, or a part of one, which keeps the whole alive. Never null.
 using Shared = std::shared_ptr<const Value>;
 
+// What stands for an object or an entry that is not there.
+const Shared& missing();
+
 // Follows references for one task. It throws OverLimit if the task reads far more than any real one does.
 class ObjectReader {
  public:

@@ -131,6 +131,12 @@ class PdfNavigation(Navigation):
             with suppress(_core.Damaged), self._guard.page(index) as findings:  # another back end may read that page
                 self._guard.document.add_internal_links(index, findings.user_unit, content)
 
+    def tag_tree(self, index: int) -> _core.TagTree | None:
+        """`None` also if PDFium is needed."""
+        with suppress(_core.OverLimit):  # the page is read as if it had no tags
+            return navigator.tag_tree(index) if (navigator := self._navigator) else None
+        return None
+
     def close(self) -> None:
         super().close()
         self._navigator = None

@@ -38,7 +38,8 @@ class Parser:
             document, needs_pdfium = self._guard.document, self.navigation.needs_pdfium
             # PDFium is slow to parse annotations, and keeps each at a kilobyte or two. An index has hundreds a page.
             with_annotations = needs_pdfium or not findings.has_only_links
-            content, unmapped_fonts = document.read(index, findings.user_unit, with_annotations, needs_pdfium)
+            tags = self.navigation.tag_tree(index)
+            content, unmapped_fonts = document.read(index, findings.user_unit, with_annotations, needs_pdfium, tags)
             if not needs_pdfium:
                 self.navigation.add_links(index, content, with_addresses=not with_annotations)
             if unmapped_fonts:
