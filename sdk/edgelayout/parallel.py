@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -15,6 +15,7 @@ TASKS_AHEAD = 4
 
 class _Thread(threading.local):
     number = 0
+    team: "_Team[Any, Any] | None" = None
 
 
 _thread = _Thread()
@@ -23,6 +24,11 @@ _thread = _Thread()
 def thread_number() -> int:
     """From 1 in the threads that `map_in_order` starts, and 0 in all others."""
     return _thread.number
+
+
+def is_abandoned() -> bool:
+    """Whether this thread works for a `map_in_order` that has been closed, so that its result will not be used."""
+    return _thread.team is not None and _thread.team.is_stopped
 
 
 def usable_cores() -> int:
@@ -54,6 +60,7 @@ class _Team(Generic[Task, Result]):
         self._errors: dict[int, BaseException] = {}
         self._next, self._end = 0, len(tasks)  # the tasks that are left
         self._awaited = 0
+        self.is_stopped = False
 
     def start(self) -> None:
         with suppress(RuntimeError):  # the system has no more threads to give, so fewer do the work
@@ -62,7 +69,7 @@ class _Team(Generic[Task, Result]):
 
     def stop(self) -> None:
         with self._changed:
-            self._end = 0
+            self._end, self.is_stopped = 0, True
             self._changed.notify_all()
         for helper in filter(threading.Thread.is_alive, self._helpers):
             helper.join()
@@ -85,7 +92,7 @@ class _Team(Generic[Task, Result]):
         return self._next < min(self._end, self._awaited + self._reach)
 
     def _help(self, number: int) -> None:
-        _thread.number = number
+        _thread.number, _thread.team = number, self
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._is_due() or self._next >= self._end)

@@ -1,6 +1,6 @@
 """The way from a parser's page to a `Page`. A scan differs only in where its glyphs come from."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,7 +14,7 @@ from edgelayout.geometry import Box, Motion
 from edgelayout.models import finder_for_scans
 from edgelayout.models.base import Finder, Model, ParsedPage
 from edgelayout.models.found import FoundPage
-from edgelayout.parallel import map_in_order, thread_number, usable_cores
+from edgelayout.parallel import is_abandoned, map_in_order, thread_number, usable_cores
 from edgelayout.pdf import Parser, read_content, render_page
 from edgelayout.pdf.links import page_links
 from edgelayout.results import Label, Link, Origin, Page, Region
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 PHOTOGRAPH_SCORE = 0.5
 # Each thread opens the file and loads its fonts again, which takes about as long as a page.
 LEAST_PAGES_PER_THREAD = 3
-# With larger batches, one thread would still be at work long after the others have run out.
-THREADED_BATCH_PAGES = 2
 
 
 class PageOutcome(NamedTuple):
@@ -66,6 +64,15 @@ def _joined(*notices: str | None) -> str | None:
     return " ".join(filter(None, notices)) or None
 
 
+def _batches(indices: Sequence[int], most_pages: int, threads: int) -> Iterator[Sequence[int]]:
+    """For several threads they shrink towards the end, so that all threads run out of work together."""
+    first = 0
+    while left := len(indices) - first:
+        size = min(most_pages, left if threads == 1 else max(1, left // (2 * threads)))
+        yield indices[first : first + size]
+        first += size
+
+
 def draw_for_notebook(page: Page) -> str:
     from edgelayout.formats.preview import preview
 
@@ -86,8 +93,7 @@ class Pipeline:
         size, threads = max(part.batch_pages for part in self._model if part), 1
         if self._engine.threads > 1 and self._model.finder.is_small and not self._model.tagger:
             threads = max(1, min(self._engine.threads, usable_cores(), len(indices) // LEAST_PAGES_PER_THREAD))
-            size = min(size, THREADED_BATCH_PAGES) if threads > 1 else size
-        batches = [indices[first : first + size] for first in range(0, len(indices), size)]
+        batches = list(_batches(indices, size, threads))
         with closing(map_in_order(partial(self._run_batch, before_page=before_page), batches, threads)) as results:
             for batch, steps in zip(batches, results, strict=True):
                 for index in batch:
@@ -95,14 +101,25 @@ class Pipeline:
                     yield self._finish(index, steps[index])
 
     def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> dict[int, _Step]:
-        """Pages with text go through the model together. This may run on any thread."""
+        """Each stage takes all pages before the next begins, which keeps its code and data in the processor's cache.
+
+        This may run on any thread.
+        """
         steps: dict[int, _Step] = {}
-        batch: list[_Prepared] = []
+        contents: dict[int, _core.Content] = {}
         for index in indices:
+            if is_abandoned():
+                return {}
             if not thread_number():
                 before_page()
             try:
-                if (prepared := self._parse(index)).needs_ocr:
+                contents[index] = read_content(self._parser, index)
+            except (_core.Damaged, _core.OverLimit) as cause:
+                steps[index] = cause
+        batch: list[_Prepared] = []
+        for index, content in contents.items():
+            try:
+                if (prepared := self._prepare(index, content)).needs_ocr:
                     steps[index] = _Partial(prepared)
                 else:
                     batch.append(self._with_image(prepared))
@@ -150,8 +167,7 @@ class Pipeline:
         regions = tuple(part for region in page.regions for part in read.get(region.id, [region]))
         return replace(page, regions=regions) if read else page
 
-    def _parse(self, index: int) -> _Prepared:
-        content = read_content(self._parser, index)
+    def _prepare(self, index: int, content: _core.Content) -> _Prepared:
         layout = _core.Layout(content)
         return _Prepared(
             ParsedPage(index, content, layout),

@@ -74,15 +74,20 @@ class Glam(Finder):
         return cls(manifest.labels, network, rescorer, visual)
 
     def find(self, pages: Sequence[ParsedPage]) -> list[FoundPage]:
-        images = (stretched(page.image) if self.visual and page.image is not None else None for page in pages)
-        return [self.find_regions(page.layout, image) for page, image in zip(pages, images, strict=True)]
+        images = [stretched(page.image) if self.visual and page.image is not None else None for page in pages]
+        return self._find_all([page.layout for page in pages], images)
 
     def find_regions(self, layout: _core.Layout, image: NDArray[np.uint8] | None = None) -> FoundPage:
         """A visual model needs the `stretched` image."""
-        parts = filter(None, (layout, layout.inset))
-        return self.finish(
-            *(self.rescore(self.decode(part, self.predict(network_inputs(part, image)))) for part in parts)
-        )
+        return self._find_all([layout], [image])[0]
+
+    def _find_all(self, layouts: Sequence[_core.Layout], images: Sequence[NDArray[np.uint8] | None]) -> list[FoundPage]:
+        """Each step takes all pages before the next begins."""
+        pages = zip(layouts, images, strict=True)
+        parts = {part: image for layout, image in pages for part in (layout, layout.inset) if part}
+        outputs = [self.predict(network_inputs(part, image)) for part, image in parts.items()]
+        drafts = dict(zip(parts, map(self.rescore, [*map(self.decode, parts, outputs)]), strict=True))
+        return [self.finish(drafts[layout], drafts[layout.inset] if layout.inset else None) for layout in layouts]
 
     def predict(self, inputs: Inputs) -> Outputs:
         return run_in_windows(self.network, inputs) if len(inputs["nodes"]) else [np.empty(0, np.float32)] * 4

@@ -37,6 +37,9 @@ MAX_MISSING_PAGES = 1000
 MAX_KEPT_FINDINGS = 64
 
 
+_NO_FILE = Surveyor(Objects(Data(b"")))
+
+
 class _Excerpt(NamedTuple):
     indices: range
     surveyor: Surveyor
@@ -142,7 +145,7 @@ class Guard:
         self._document, self._documents, self._excerpts, self._pages = None, {}, {}, []
         list(map_in_order(_core.PdfiumDocument.close, documents, len(documents)))  # freeing takes up to 2 ms a page
         self._data.close()
-        self._surveyor = Surveyor(Objects(Data(b"")))
+        self._surveyor = _NO_FILE
 
     def _find(self, index: int) -> Findings:
         if (findings := self._findings.get(index)) is None:

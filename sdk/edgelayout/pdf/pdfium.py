@@ -40,7 +40,7 @@ class Parser:
             with_annotations = needs_pdfium or not findings.has_only_links
             tags = self.navigation.tag_tree(index)
             content, unmapped_fonts = document.read(index, findings.user_unit, with_annotations, needs_pdfium, tags)
-            if not needs_pdfium:
+            if findings.may_have_annotations and not needs_pdfium:
                 self.navigation.add_links(index, content, with_addresses=not with_annotations)
             if unmapped_fonts:
                 content.rename(encodings.meanings(unmapped_fonts, lambda: document.extract(index, 1)))

@@ -27,6 +27,7 @@ class Findings(NamedTuple):
     user_unit: float = 1.0
     is_damaged: bool = False  # some of its content is missing, ends early or fails its checksum
     lacks_object: bool = False  # it draws a form or an image that is not there
+    may_have_annotations: bool = True
     has_only_links: bool = False  # it has annotations, and all are links that paint nothing
 
 
@@ -100,6 +101,7 @@ class Surveyor:
             user_unit=float(unit) if type(unit) in (int, float) and 0 < unit <= MAX_USER_UNIT else 1.0,
             is_damaged=walk.is_damaged or any(part is None for part in parts),
             lacks_object=walk.lacks_object,
+            may_have_annotations=bool(annotations),
             has_only_links=bool(annotations) and all(a.get("Subtype") == "Link" and "AP" not in a for a in annotations),
         )
 
