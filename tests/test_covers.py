@@ -68,6 +68,15 @@ def test_a_highlighter_drawn_as_a_thick_line_hides_nothing():
     assert words_of(Maker().page(SENTENCE + stroke(14, "/Tint gs 1 1 0 RG")).save()) == WHOLE
 
 
+def test_words_on_an_image_do_not_bring_back_those_that_it_hides():
+    content = text(72, 300, "secret words lie here") + image(60, 280, 300, 310, "White") + SENTENCE
+    assert words_of(painter().page(content + paragraph(72, 400, "Pickers start.")).save()) == [
+        *WHOLE,
+        "Pickers",
+        "start.",
+    ]
+
+
 def test_a_black_image_hides_a_page_s_only_words(backend):
     assert (
         words_of(painter().page(SENTENCE + image(60, 280, 300, 310, "Black")).save(), backend=backend, ocr=False) == []

@@ -171,7 +171,7 @@ bool is_large_scan(const Content& content, const Shape& image) {
 Sights find_sights(const Content& content, const std::function<bool(const Shape&)>& may_be_plain) {
   const Surfaces surfaces(content);
   const size_t count = content.glyphs.size();
-  Sights all{std::vector<Sight>(count, Sight::kSeen), std::vector<bool>(count), {}};
+  Sights all{std::vector<Sight>(count, Sight::kSeen), std::vector<bool>(count), std::vector<bool>(count), {}};
   std::vector<Sight>& sights = all.of_glyph;
   std::vector<std::pair<size_t, const Shape*>> under_images;
   bool has_inkless = false;
@@ -189,6 +189,7 @@ Sights find_sights(const Content& content, const std::function<bool(const Shape&
     } else if (!surfaces.find(center, span, true, is_opaque)) {
       sights[i] = sight_on_backdrop(glyph, span, surfaces, may_be_plain);
     } else {
+      all.is_covered[i] = true;
       const auto hides = [&](const Shape& shape) { return covers(shape, glyph, span); };
       const Shape* cover = surfaces.find(center, span, true, hides);
       // Several narrow shapes can cover what none of them does alone.

@@ -27,6 +27,8 @@ struct Sights {
   std::vector<Sight> of_glyph;
   // For each glyph, whether it only stands for what a picture shows, so that the page looks the same without it.
   std::vector<bool> is_pictured;
+  // For each glyph, whether something that is painted later could hide it.
+  std::vector<bool> is_covered;
   std::vector<Patch> patches;
 };
 

@@ -22,6 +22,8 @@ constexpr int kProbeCells = 48;
 constexpr float kLeastPixelsPerEm = 4;
 // In text that shows with less contrast than this, a thin letter can slip through the pixels.
 constexpr int kFaintContrast = 4 * kLeastContrast;
+// With this much, every letter would leave a trace.
+constexpr int kStrongContrast = 10 * kLeastContrast;
 
 // An image of one colour is stored in few pixels, or compresses to next to nothing: JPEG takes a byte for some 60
 // pixels.
@@ -108,18 +110,24 @@ bool fills_core(const Glyph& glyph) {
          !(glyph.flags & (kUnmapped | kRaisedForm | kLoweredForm));
 }
 
+// Whether its colour differs well from all that lies behind it.
+bool stands_out(const Glyph& glyph, const Span& span, const Bitmap& backdrop) {
+  int least = 255;
+  backdrop.each_pixel(glyph.box, [&](size_t i) { least = std::min(least, contrast(span.color, backdrop.pixels[i])); });
+  return alpha(span.color) == 255 && least >= kStrongContrast;
+}
+
 // Settles the doubts about glyphs with ink of their own, by whether the page looks different without them.
 void settle_inked(const Scene& scene, const Content& content, size_t first_annotation, Sights& all) {
   std::vector<Sight>& sights = all.of_glyph;
   const auto is_open = [&](size_t i) { return is_doubt(sights[i]) && !all.is_pictured[i]; };
   Box area = Box::none();
-  std::vector<bool> doubted(scene.objects.size());
   const Grid grid(scene.page.box, kProbeCells);
   std::vector<bool> has_doubt(grid.size());
   for (size_t i = 0; i < sights.size(); ++i) {
     if (!is_open(i)) continue;
     const Glyph& glyph = content.glyphs[i];
-    area |= glyph.box, doubted[content.span(glyph).order] = true;
+    area |= glyph.box;
     grid.each_cell(glyph.box, [&](int cell) { has_doubt[cell] = true; });
   }
   area = area & scene.page.box;
@@ -130,11 +138,23 @@ void settle_inked(const Scene& scene, const Content& content, size_t first_annot
     if (!scene.objects[i].is_text)
       grid.each_cell(scene.objects[i].box, [&](int cell) { matters[i] = matters[i] || has_doubt[cell]; });
   const auto is_shape = [&](size_t i) -> bool { return matters[i]; };
+  const Bitmap without = render(scene, area, kWhite, first_annotation, is_shape);
+  // Most doubts are of print on an image that could have had its colour. The image alone shows that it has not.
+  std::vector<bool> doubted(scene.objects.size());
+  std::vector<int> traces(sights.size());
+  for (size_t i = 0; i < sights.size(); ++i) {
+    if (!is_open(i)) continue;
+    const Glyph& glyph = content.glyphs[i];
+    if (!all.is_covered[i] && stands_out(glyph, content.span(glyph), without)) {
+      sights[i] = Sight::kSeen, traces[i] = kStrongContrast;
+    } else {
+      doubted[content.span(glyph).order] = true;
+    }
+  }
+  if (std::ranges::find(doubted, true) == doubted.end()) return;
   const Bitmap with =
       render(scene, area, kWhite, first_annotation, [&](size_t i) { return is_shape(i) || doubted[i]; });
-  const Bitmap without = render(scene, area, kWhite, first_annotation, is_shape);
 
-  std::vector<int> traces(sights.size());
   for (size_t i = 0; i < sights.size(); ++i) {
     const Glyph& glyph = content.glyphs[i];
     const Span& span = content.span(glyph);
@@ -249,7 +269,7 @@ std::vector<Sight> find_sights(const Scene& scene, const Content& content) {
     if (sights.is_pictured[i]) {
       pictured |= content.glyphs[i].box;
     } else {
-      sights.of_glyph[i] = std::max(sights.of_glyph[i], Sight::kLikelySeen);
+      sights.of_glyph[i] = std::max(sights.of_glyph[i], Sight::kLikelySeen), sights.is_covered[i] = true;
     }
   }
   settle_inked(scene, content, under.empty() ? scene.shown.size() : 0, sights);
