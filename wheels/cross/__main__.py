@@ -19,7 +19,7 @@ from wheels.cross.target import ROOT, Target
 from wheels.cross.windows import Windows
 
 TARGETS: dict[str, type[Target]] = {"windows": Windows, "arm64": Arm64}
-STEPS = "smoke", "command", "results", "tests"
+STEPS = "build", "install", "smoke", "command", "results", "tests"
 MODELS = "glam", "h-vila", "i-vila", "vgt", "ensemble"
 
 QUICK_TESTS = ["tests/test_platforms.py"]
@@ -47,8 +47,14 @@ class Trial:
         relative = (os.path.relpath(word, ROOT) if isinstance(word, Path) else word for word in arguments)
         return not self._target.run(*self._target.python, *relative)
 
-    def install(self, wheel: Path) -> bool:
+    def build(self) -> bool:
+        wheel = build_wheel(self._target)
+        print(f"{os.path.relpath(wheel)}: {wheel.stat().st_size / 1e6:.1f} MB")
+        return True
+
+    def install(self) -> bool:
         """With the target's own pip, which checks the wheel's tag and makes the command's launcher."""
+        (wheel,) = self._target.dist.glob("*.whl")
         options = "--quiet --no-index --no-deps --no-compile --force-reinstall --no-warn-script-location"
         if not self._python("-m", "pip", "--isolated", "install", "--root-user-action=ignore", *options.split(), wheel):
             return False
@@ -91,7 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("./dev cross", description=__doc__, epilog="Further arguments go to pytest.")
     parser.add_argument("platform", choices=TARGETS)
     parser.add_argument("--quick", action="store_true", help="an unoptimised build, no extras, and a few tests")
-    parser.add_argument("--only", action="append", choices=STEPS, help="a step to run; the default is all")
+    parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS, help="the steps to run")
     parser.add_argument("--cache", type=Path, default=ROOT / "build" / "cross", help="default: build/cross")
     options, test_arguments = parser.parse_known_args()
     target = TARGETS[options.platform](options.cache.resolve(), options.quick)
@@ -102,16 +108,14 @@ def main() -> None:
 
     target.prepare(requirements(options.quick))
     report("The tools and packages are installed")
-    wheel = build_wheel(target)
-    report(f"{os.path.relpath(wheel)}: {wheel.stat().st_size / 1e6:.1f} MB")
     trial, failed = Trial(target, test_arguments), []
     with target.running():
-        if not trial.install(wheel):
-            raise SystemExit(f"{wheel.name} cannot be installed.")
-        for step in options.only or STEPS:
+        for step in options.only:
             has_passed = getattr(trial, step)()
             report(f"The step {step!r} {'passed' if has_passed else 'FAILED'}")
             failed += [] if has_passed else [step]
+            if "install" in failed:
+                break
     if failed:
         raise SystemExit(f"Failed on {target.name}: {', '.join(failed)}.")
 

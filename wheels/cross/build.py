@@ -20,7 +20,7 @@ build_wheel(sys.argv[1], dict(setting.split("=", 1) for setting in sys.argv[2:])
 def build_wheel(target: Target) -> Path:
     """The build folder is kept, so a later run compiles only what has changed."""
     # The build imports nothing of pypdfium2, and copies PDFium from the first one on its path: the target's.
-    tools, dist = target.folder / "build-tools", target.folder / "dist"
+    tools, dist = target.folder / "build-tools", target.dist
     target.install_packages(tools, PYPROJECT["build-system"]["requires"])
     defines = target.cmake_settings() | {
         "Python_EXECUTABLE": sys.executable,
@@ -28,8 +28,8 @@ def build_wheel(target: Target) -> Path:
         "pybind11_DIR": tools / "pybind11" / "share" / "cmake" / "pybind11",
     }
     if target.is_quick:
-        defines["CMAKE_CXX_FLAGS_RELEASE"] = "-O0 -DNDEBUG"
-    if shutil.which("ccache"):
+        defines["CMAKE_PROJECT_INCLUDE"] = Path(__file__).with_name("quick.cmake")
+    elif shutil.which("ccache"):
         defines["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
     settings = [
         f"build-dir={target.build}",

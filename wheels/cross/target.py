@@ -1,5 +1,6 @@
 """A platform that is built for and emulated: its tools, its Python, and the packages that the tests need there."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -50,7 +51,7 @@ class Target(ABC):
 
     def __init__(self, cache: Path, is_quick: bool) -> None:
         self.folder, self.is_quick = cache / self.name, is_quick
-        self.prefix = self.folder / "python"
+        self.prefix, self.dist = self.folder / "python", self.folder / "dist"
         # Each form has its own, so that running one does not undo the other.
         ending = "-quick" if is_quick else ""
         self.packages, self.build = self.folder / f"packages{ending}", self.folder / f"build{ending}"
@@ -86,7 +87,14 @@ class Target(ABC):
         yield
 
     def run(self, *command: str | Path, cwd: Path = ROOT) -> int:
-        return subprocess.run(command, cwd=cwd, env=self.environment(), stdin=subprocess.DEVNULL).returncode
+        """Through pipes, since Python does not start under Wine if a standard stream is one of Linux's files."""
+        pipe, same = subprocess.PIPE, subprocess.STDOUT
+        with subprocess.Popen(
+            command, 0, cwd=cwd, env=self.environment(), stdin=pipe, stdout=pipe, stderr=same
+        ) as child:
+            while child.stdout and (output := child.stdout.read(io.DEFAULT_BUFFER_SIZE)):
+                print(output.decode(errors="replace"), end="", flush=True)
+        return child.returncode
 
     def once(self, step: str, inputs: object, make: Callable[[], object]) -> None:
         """Leaves out a step that an earlier run has finished with the same inputs."""

@@ -59,6 +59,7 @@ class Windows(Target):
             "WINEPREFIX": str(self.folder / "wine"),
             "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
             "WINEDLLOVERRIDES": DLL_OVERRIDES,
+            "WINE_D3D_CONFIG": "renderer=no3d",  # ONNX Runtime lists the graphics cards, and complains if it cannot
             "WINEPATH": f"Z:{self.prefix / 'Library' / 'bin'}",
             "LC_ALL": "C.UTF-8",  # for the names of files. Windows programs still get the code page 1252
         }
