@@ -97,7 +97,7 @@ def test_the_library_is_silent_and_offline_and_turns_telemetry_off_first(monkeyp
     program = """if True:
         import contextlib, os, sys
         def watch(event, arguments):
-            assert not event.startswith("socket.")
+            assert not event.startswith("socket.") or event == "socket.gethostname"  # by `platform`, on Windows
             if event == "import" and arguments[0] == "onnxruntime":
                 assert os.environ["ORT_DISABLE_TELEMETRY"] == os.environ["OPENVINO_TELEMETRY_OPTOUT"] == "1"
         sys.addaudithook(watch)

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import multiprocessing.connection
 import ntpath
 import os
 import pkgutil
@@ -19,6 +20,7 @@ import edgelayout
 from edgelayout import paths
 from edgelayout.cli import main
 from edgelayout.cli.convert import describe
+from edgelayout.cli.corpus import pool
 from edgelayout.models import WEIGHTS
 from edgelayout.pdf import libraries, source
 from edgelayout.runtime import Engine
@@ -216,6 +218,32 @@ def test_a_drive_without_inodes_still_tells_an_input_from_an_output(monkeypatch)
 
     monkeypatch.setattr(Path, "stat", without_inode)
     assert (main(["a.pdf", "-o", "a.md"]), main(["b.md", "-o", "b.md"])) == (0, 2)
+
+
+def test_a_drive_that_cannot_tell_real_paths_still_holds_a_corpus(monkeypatch):
+    def refuse(path, strict=False):
+        raise OSError(errno.EINVAL, "Incorrect function")
+
+    put("in/a.pdf")
+    monkeypatch.setattr(Path, "resolve", refuse)
+    assert (main(["in", "-o", "out", "--images", "figures"]), Path("out/a.md").exists()) == (0, True)
+
+
+def test_a_worker_that_dies_with_its_pipe_left_open_is_noticed(monkeypatch, capfd):
+    def make_pipe():
+        ours, theirs = multiprocessing.connection.Pipe()
+        if sys.platform != "win32":  # on Windows the parent holds a copy until the worker takes it
+            left_open.append(os.dup(theirs.fileno()))
+        return ours, theirs
+
+    put("in/a.pdf")
+    left_open = []
+    monkeypatch.setattr(pool._CONTEXT, "Pipe", make_pipe)
+    monkeypatch.setenv("PYTHONHASHSEED", "no Python starts with this")
+    assert main(["in", "-o", "out"]) == 1
+    assert "do not start (exit status 1)" in capfd.readouterr().err
+    for descriptor in left_open:
+        os.close(descriptor)
 
 
 def test_a_file_is_read_from_the_disk_whichever_c_runtime_the_native_code_has(monkeypatch):

@@ -41,6 +41,14 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(system_path(path))  # noqa: PTH112
 
 
+def real_path(path: Path) -> Path:
+    """With links followed, where the drive can tell. RAM disks and some other drivers on Windows cannot."""
+    try:
+        return path.resolve()
+    except OSError:
+        return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def usable_name(name: str) -> str:
     """For a file whose name we choose. On Windows, `aux.md` becomes `aux_.md`, which other programs can open."""
     return f"{device[1]}_{name[device.end(1) :]}" if ON_WINDOWS and (device := _DEVICE_NAME.match(name)) else name

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from edgelayout.cli.streams import is_open, write_output
-from edgelayout.paths import move_over, system_path, usable_name, write_whole
+from edgelayout.paths import move_over, real_path, system_path, usable_name, write_whole
 
 STANDARD_STREAM = Path("-")
 
@@ -25,7 +25,7 @@ def _identity(path: Path, stream: TextIO) -> Identity | None:
     with suppress(OSError):
         status = os.fstat(stream.fileno()) if path == STANDARD_STREAM and is_open(stream) else system_path(path).stat()
         if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino or os.path.normcase(path.resolve())
+            return status.st_dev, status.st_ino or os.path.normcase(real_path(path))
     return None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from edgelayout.cli.convert import describe
-from edgelayout.paths import is_folder, system_path
+from edgelayout.paths import is_folder, real_path, system_path
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 
@@ -32,7 +32,7 @@ class _Walk:
     def __init__(self, images: Path | None, pdf_only: bool) -> None:
         self.faults: list[str] = []
         self.passed_over: list[Path] = []
-        self._images, self._pdf_only = images.resolve() if images else None, pdf_only
+        self._images, self._pdf_only = real_path(images) if images else None, pdf_only
 
     def file(self, path: Path, place: PurePosixPath, real_folder: Path) -> Iterator[Input]:
         try:
@@ -46,7 +46,7 @@ class _Walk:
             self.faults.append(f"{path} is not a regular file.")
 
     def folder(self, path: Path, place: PurePosixPath, above: tuple[Path, ...] = ()) -> Iterator[Input]:
-        real = path.resolve()
+        real = real_path(path)
         if any(walked.is_relative_to(real) for walked in above):
             return  # a link that leads back up
         try:
@@ -76,6 +76,6 @@ def find_inputs(paths: Sequence[Path], images: Path | None, pdf_only: bool) -> F
             name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
             files = walk.folder(path, PurePosixPath(name if len(paths) > 1 else ""))
         else:
-            files = walk.file(path, PurePosixPath(path.name), path.parent.resolve())
+            files = walk.file(path, PurePosixPath(path.name), real_path(path.parent))
         found |= {(file.real_path, file.place): file for file in files}
     return Found(list(found.values()), walk.passed_over, walk.faults)

@@ -13,7 +13,7 @@ from edgelayout.cli.convert import Outcome, Task
 from edgelayout.cli.corpus.inputs import Input
 from edgelayout.cli.outputs import Writer
 from edgelayout.models import NAMES
-from edgelayout.paths import system_path
+from edgelayout.paths import real_path, system_path
 from edgelayout.scans.engines import INSTALL_OCR
 
 JOURNAL_FILE = ".edgelayout-journal"
@@ -38,7 +38,7 @@ def _settings(options: Namespace) -> list[object]:
     """The shipped models go with the version; a model folder can be trained again."""
     model = [] if options.model in NAMES else sorted(Path(options.model).resolve().glob("*"))
     model += sorted(Path(options.ocr).resolve().glob("*")) if isinstance(options.ocr, str) else []
-    images = options.images and [str(path.resolve()) for path in (options.images, Path(options.output))]
+    images = options.images and [str(real_path(path)) for path in (options.images, Path(options.output))]
     files = [(str(file), _state(file)) for file in model]
     return [_core.VERSION, images, files, *(getattr(options, name) for name in SETTINGS)]
 

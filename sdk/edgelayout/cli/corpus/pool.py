@@ -76,6 +76,12 @@ class _Worker:
         with suppress(OSError):  # it has died, which the next wait finds out
             self.channel.send(task)
 
+    def has_died_silently(self) -> bool:
+        """On Windows, the pipe stays open if the process dies before it has taken over its end."""
+        with suppress(OSError):
+            return not self._process.is_alive() and not self.channel.poll()
+        return False
+
     def end(self, grace_seconds: float = 0) -> str:
         """Returns how the process ended."""
         self._process.join(grace_seconds)
@@ -164,6 +170,8 @@ class Pool:
 
     def _watch(self, worker: _Worker, waited: float) -> Outcome | None:
         worker.silent_seconds += waited
+        if not worker.is_ready and worker.has_died_silently():
+            return self._handle_loss(worker, self._remove(worker))
         if not worker.is_ready and worker.silent_seconds > max(self._timeout, TIMEOUT_SECONDS):
             self._remove(worker)
             return self._handle_loss(worker, "it hung")

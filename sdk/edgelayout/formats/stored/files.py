@@ -3,7 +3,7 @@
 import os
 from typing import BinaryIO
 
-from edgelayout.paths import system_path, write_whole
+from edgelayout.paths import real_path, system_path, write_whole
 
 File = str | os.PathLike[str] | BinaryIO
 
@@ -18,7 +18,7 @@ def write_file(file: File, data: bytes) -> None:
         path.write_bytes(data)
         return
     try:
-        write_whole(system_path(path.resolve()), data, f".{os.urandom(8).hex()}.part")
+        write_whole(system_path(real_path(path)), data, f".{os.urandom(8).hex()}.part")
     except OSError as error:
         raise type(error)(error.errno, error.strerror, os.fspath(file)) from None
 
