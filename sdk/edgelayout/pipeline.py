@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
+from edgelayout.errors import ModelError
 from edgelayout.geometry import Box, Motion
 from edgelayout.models import finder_for_scans
 from edgelayout.models.base import Finder, Model, ParsedPage
@@ -73,6 +74,14 @@ def _batches(indices: Sequence[int], most_pages: int, threads: int) -> Iterator[
         first += size
 
 
+def _find_cells(page: Page) -> None:
+    """They are otherwise found at their first use, on one thread, and are most of the time that a format then takes."""
+    with suppress(ModelError):  # an app that never uses cells may leave their network out
+        for region in page.regions:
+            if region.table:
+                region.table.cells  # noqa: B018
+
+
 def draw_for_notebook(page: Page) -> str:
     from edgelayout.formats.preview import preview
 
@@ -94,13 +103,14 @@ class Pipeline:
         if self._engine.threads > 1 and self._model.finder.is_small and not self._model.tagger:
             threads = max(1, min(self._engine.threads, usable_cores(), len(indices) // LEAST_PAGES_PER_THREAD))
         batches = list(_batches(indices, size, threads))
-        with closing(map_in_order(partial(self._run_batch, before_page=before_page), batches, threads)) as results:
+        work = partial(self._run_batch, before_page=before_page, with_cells=threads > 1)
+        with closing(map_in_order(work, batches, threads)) as results:
             for batch, steps in zip(batches, results, strict=True):
                 for index in batch:
                     before_page()
                     yield self._finish(index, steps[index])
 
-    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None]) -> dict[int, _Step]:
+    def _run_batch(self, indices: Sequence[int], before_page: Callable[[], None], with_cells: bool) -> dict[int, _Step]:
         """Each stage takes all pages before the next begins, which keeps its code and data in the processor's cache.
 
         This may run on any thread.
@@ -127,6 +137,8 @@ class Pipeline:
                 steps[index] = cause
         for page, prepared in zip(self._find(batch, self._model.finder), batch, strict=True):
             steps[page.index] = _Partial(prepared, page)
+            if with_cells:
+                _find_cells(page)
         return steps
 
     def _finish(self, index: int, step: _Step) -> PageOutcome:
