@@ -1,4 +1,4 @@
-"""The README's chart of accuracy against time, as SVG."""
+"""The benchmarks' chart of accuracy against time, as SVG."""
 
 import math
 from collections.abc import Iterator

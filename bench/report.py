@@ -22,7 +22,8 @@ TIMED = {"regions": "`glam`, regions", "markdown": "Markdown", "html": "HTML", "
 TIMED |= {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")} | {"liteparse": "liteparse"}
 COMPARED_SETS = ("documents-dev", "filings-dev", "docbank-dev", "doclaynet-dev", "dpbench-dev")
 QUICK_PEERS = ("liteparse", "pdf-oxide", "pdf-inspector")
-SETS = ["dev: `glam`", "`vgt`", "`ensemble`", "held: `glam`", "`vgt`", "`ensemble`", "cross-validation: `glam`"]
+SETS = ["`doclaynet-dev`: `glam`", "`vgt`", "`ensemble`", "Held-out: `glam`", "`vgt`", "`ensemble`"]
+SETS += ["Cross-validation: `glam`"]
 # Where the bands of scores of `export.metrics` begin, in percent.
 SCORE_BANDS = (0, 30, 50, 70, 85, 95)
 
@@ -80,6 +81,23 @@ def headline_quality() -> Rows:
 
 
 @table
+def headline_speed() -> Rows:
+    yield [
+        "",
+        "Office documents",
+        "Financial reports",
+        "Papers",
+        "Single pages of DocLayNet",
+        "Single pages of DP-Bench",
+    ]
+    for tool, name in ({"markdown": "edgelayout"} | {peer: peer for peer in QUICK_PEERS}).items():
+        yield [name, *(digits(timed["p50"]) for timed in _compared(tool))]
+    sets = zip(*map(_compared, ("markdown", *QUICK_PEERS)), strict=True)
+    ratios = (own["p50"] / min(peer["p50"] for peer in peers) for own, *peers in sets)
+    yield ["edgelayout's time ÷ the fastest peer's", *(f"{ratio:.2f}" for ratio in ratios)]
+
+
+@table
 def headline_layout() -> Rows:
     yield ["", "Macro F1", "mAP"]
     names = {"glam": "edgelayout", "pymupdf4llm": "pymupdf4llm", "liteparse": "liteparse"}
@@ -90,7 +108,7 @@ def headline_layout() -> Rows:
 
 @table
 def regions() -> Rows:
-    yield ["tool", *ACCURACY, "ms", "held: macro F1", "micro F1", "mAP"]
+    yield ["Tool", "`doclaynet-dev`: macro F1", "micro F1", "mAP", "ms", "Held-out: macro F1", "micro F1", "mAP"]
     for point in map(_point, MODELS + PEERS):
         held = run("accuracy", f"labelled-held {point.name}") if point.is_ours else {}
         name = f"`{point.name}`" if point.is_ours else point.name
@@ -105,9 +123,28 @@ def crossvalidation() -> Rows:
 
 @table
 def whole_documents() -> Rows:
-    figures = run("checks", "documents-dev glam")
-    yield [name.replace("_", " ") for name in figures]
-    yield [*map(float, figures.values())]
+    measures = {
+        "documents-dev": {
+            "structure": "Structure",
+            "paragraphs_whole": "Paragraphs that are whole",
+            "items_whole": "List items that are whole",
+            "headings_found": "True headings that are found",
+            "headings_sound": "Found headings that are not junk",
+            "levels": "Headings at the right level relative to the one before",
+            "cell_neighbours": "Table cells with the right neighbour",
+            "footnotes_linked": "Footnotes that are linked",
+            "running_lines_dropped": "Headers and footers that are removed",
+            "lost_per_100_pages": "Passages lost, in 100 pages",
+        },
+        "filings-dev": {"figures_in_their_row": "Lines of figures that are one table row"},
+        "formulas-dev": {"formulas": "Formulas with the right LaTeX"},
+    }
+    tools = _on_whole_documents()
+    yield ["Set", "Measure", *tools]
+    for data, names in measures.items():
+        for at, (key, name) in enumerate(names.items()):
+            scores = (runs[data].get(key) for runs in tools.values())
+            yield ["" if at else f"`{data}`", name, *(None if score is None else float(score) for score in scores)]
 
 
 @table
@@ -141,19 +178,24 @@ def calibration() -> Rows:
 
 
 @table
-def structure() -> Rows:
-    cells, outline = run("tables", "dpbench-dev glam"), run("outline", "jats-pages-held glam")
-    yield ["", "of", "measure", "result"]
-    yield ["cells", f"{cells['tables']} tables of `dpbench-dev`", "mean TEDS", f"{cells['teds']:.3f}"]
-    yield ["", f"the {cells['found']} that are found", "mean TEDS", f"{cells['found_teds']:.3f}"]
-    yield ["outline", f"{outline['headings']} headings of held-out JATS articles", "found, %", outline["unaided_found"]]
-    yield ["", "those found", "level right, %", outline["unaided_level"]]
-    yield ["", "", "with the files' bookmarks, %", outline["aided_level"]]
+def teds() -> Rows:
+    cells = run("tables", "dpbench-dev glam")
+    yield ["`dpbench-dev`", "Mean TEDS"]
+    yield [f"All {cells['tables']} tables", f"{cells['teds']:.3f}"]
+    yield [f"The {cells['found']} that are found", f"{cells['found_teds']:.3f}"]
+
+
+@table
+def outline() -> Rows:
+    figures = run("outline", "jats-pages-held glam")
+    yield [f"Of {figures['headings']} headings", "Found, %", "Of those, at the right level, %"]
+    yield ["Without the files' bookmarks", figures["unaided_found"], figures["unaided_level"]]
+    yield ["With them", figures["aided_found"], figures["aided_level"]]
 
 
 @table
 def dropped() -> Rows:
-    yield ["set", "body words", "in no block", "in 10,000", "words of running lines", "in a block"]
+    yield ["Set", "Body words", "Lost", "Lost in 10,000", "Words of headers and footers", "Kept"]
     for data in ("doclaynet-dev", "doclaynet-train"):
         words = run("dropped", data)
         share = f"{1e4 * words['body_dropped'] / words['body_words']:.1f}"
