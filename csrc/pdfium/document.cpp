@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "common/errors.h"
 #include "pdfium/strings.h"
@@ -14,6 +19,8 @@ namespace {
 // PDFium keeps every object that it has parsed until the document closes. Opening it anew bounds that.
 constexpr int kPagesPerOpening = 256;
 constexpr uint64_t kBytesPerOpening = 48'000'000;
+// Giving memory back to the system takes some milliseconds, which only a large file is worth.
+[[maybe_unused]] constexpr uint64_t kLeastTrimmedBytes = 16'000'000;
 // Every page repeats the prefix of its range.
 constexpr size_t kMaxLabelLength = 256;
 
@@ -76,6 +83,10 @@ bool Document::has_page(int index) {
 void Document::close() {
   const auto guard = library_.lock();
   open_.reset();
+#ifdef __GLIBC__
+  // glibc would keep what has been freed, if anything at all was allocated after it.
+  if (std::exchange(bytes_read_, 0) > kLeastTrimmedBytes) malloc_trim(0);
+#endif
 }
 
 ReadPage Document::read(int index, float unit, bool with_annotations, bool with_navigation, const TagTree* tags) {
