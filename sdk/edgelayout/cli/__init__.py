@@ -1,5 +1,7 @@
 """The `edgelayout` command."""
 
+import atexit
+import gc
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -42,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         multiprocessing.freeze_support()
     reserve_descriptors()
+    atexit.register(gc.freeze)  # Python's last collections would take a tenth of a short run
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         if not options.is_corpus:
