@@ -364,12 +364,12 @@ def roles() -> Rows:
 
 @table
 def runtimes() -> Rows:
-    yield ["model", "measure", "ONNX Runtime, fp32", "ONNX Runtime, int8", "OpenVINO, fp32", "OpenVINO, int8"]
+    yield ["model", "measure", "ONNX Runtime", "OpenVINO", "OpenVINO's time", "OpenVINO's growth, MB"]
     for model in (*MODELS, "h-vila", "i-vila"):
         data, measure = ("doclaynet-dev", "mAP") if model in MODELS else ("docbank-dev", "macro F1")
-        names = (f"{data} {model}{form} {runtime}" for runtime in ("onnxruntime", "openvino") for form in ("-fp32", ""))
-        runs = map(recorded("runtimes").get, names)
-        yield [f"`{model}`", measure, *(r and f"{r[ACCURACY[measure]]:.1f}, {digits(r['ms'])} ms" for r in runs)]
+        first, second = (run("runtimes", f"{data} {model} {runtime}") for runtime in ("onnxruntime", "openvino"))
+        cells = (f"{r[ACCURACY[measure]]:.1f}, {digits(r['ms'])} ms" for r in (first, second))
+        yield [f"`{model}`", measure, *cells, f"{second['ms'] / first['ms']:.2f}", round(second["grown_mb"])]
 
 
 def _markdown(rows: Rows) -> str:

@@ -1,12 +1,15 @@
 """Accuracy and time on each runtime. A model folder holds one precision, so give a folder for each to compare them."""
 
 import argparse
+import math
+import mmap
 import pickle
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import groupby, product
 from pathlib import Path
 from typing import Any
@@ -34,17 +37,29 @@ pickle.dump(pages, sys.stdout.buffer)
 Jobs = Sequence[tuple[Path, list[int]]]  # files, each with its pages
 
 
-def analyse(jobs: Jobs, options: dict[str, Any]) -> tuple[list[Page], float]:
-    """The pages, and the median over files of milliseconds a page: of the CPU on one thread, else of the clock."""
-    clock = time.process_time if (options["device"], options["threads"]) == ("cpu", 1) else time.perf_counter
-    edgelayout.analyze(jobs[0][0], pages=jobs[0][1][:1], **options)
-    pages: list[Page] = []
-    times = []
-    for file, indices in jobs:
-        start = clock()
-        pages += edgelayout.analyze(file, pages=indices, **options).pages
-        times.append(1e3 * (clock() - start) / len(indices))
-    return pages, statistics.median(times)
+@dataclass
+class Run:
+    options: dict[str, Any]
+    pages: list[Page] = field(default_factory=list)
+    milliseconds: list[float] = field(default_factory=list)  # a page, for each file
+    grown_mb: float = 0  # after the first page, and with the results
+
+    def analyse(self, file: Path, indices: list[int]) -> None:
+        """The time is of the CPU on one thread, else of the clock."""
+        is_alone = (self.options["device"], self.options["threads"]) == ("cpu", 1)
+        clock = time.process_time if is_alone else time.perf_counter
+        if not self.pages:
+            edgelayout.analyze(file, pages=indices[:1], **self.options)
+        memory, start = resident_mb(), clock()
+        self.pages += edgelayout.analyze(file, pages=indices, **self.options).pages
+        self.milliseconds.append(1e3 * (clock() - start) / len(indices))
+        self.grown_mb += resident_mb() - memory
+
+
+def resident_mb() -> float:
+    """Only Linux tells."""
+    path = Path("/proc/self/statm")
+    return int(path.read_text().split()[1]) * mmap.PAGESIZE / 1e6 if path.exists() else math.nan
 
 
 def analyse_without_vnni(jobs: Jobs, options: dict[str, Any]) -> list[Page]:
@@ -91,17 +106,20 @@ def main() -> None:
     jobs = [(arguments.folder / name, [page["page"] for page in pages]) for name, pages in truth]
     runtimes = ["onnxruntime"] if arguments.device == "cuda" else arguments.runtimes
 
-    first: list[Page] = []
-    for model, runtime in product(arguments.models, runtimes):
-        options = {"model": model, "runtime": runtime, "device": arguments.device, "threads": arguments.threads}
-        pages, milliseconds = analyse(jobs, options)
-        first = first or pages
-        figures = accuracy(arguments.folder, pages, options) | {"ms": milliseconds}
-        figures["same_as_first_run"] = agreement(pages, first)
+    common = {"device": arguments.device, "threads": arguments.threads, "ocr": False}
+    runs = [
+        Run({"model": model, "runtime": runtime} | common) for model, runtime in product(arguments.models, runtimes)
+    ]
+    for job, run in product(jobs, runs):  # in turns, so that a busy machine slows all alike
+        run.analyse(*job)
+    for run in runs:
+        options, pages = run.options, run.pages
+        figures = accuracy(arguments.folder, pages, options) | {"ms": statistics.median(run.milliseconds)}
+        figures |= {"grown_mb": run.grown_mb, "same_as_first_run": agreement(pages, runs[0].pages)}
         if arguments.without_vnni:
             figures["same_without_vnni"] = agreement(analyse_without_vnni(jobs, options), pages)
         unusual = changed(parser, arguments, "device", "threads", "pages")
-        record("runtimes", run_name(arguments.folder, model, runtime, changed=unusual), figures)
+        record("runtimes", run_name(arguments.folder, options["model"], options["runtime"], changed=unusual), figures)
 
 
 if __name__ == "__main__":

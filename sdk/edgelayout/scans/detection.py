@@ -17,8 +17,8 @@ from edgelayout.scans.pixels import scaled
 
 # The network halves its input five times.
 STRIDE = 32
-# A sheet at about 90 dpi. Time grows with the area, and larger print is found no better at more.
-FIRST_PIXELS, MOST_PIXELS = 0.8e6, 5e6
+# A sheet at about 100 dpi. Time grows with the area, and larger print is found no better at more.
+FIRST_PIXELS, MOST_PIXELS = 1.0e6, 5e6
 MOST_ENLARGEMENT = 1.5
 # Lines that are thinner than this run together, so the search is repeated at a scale that gives them the second height.
 LEAST_LINE_PIXELS, GOOD_LINE_PIXELS = 9.5, 14

@@ -15,10 +15,10 @@ from PIL import Image
 from edgelayout.errors import ModelError
 from edgelayout.geometry import Strip
 from edgelayout.runtime import Engine
-from edgelayout.scans.detection import detector_at_fixed_sizes, find_strips
+from edgelayout.scans.detection import find_strips
+from edgelayout.scans.networks import load_built_in, load_detector, load_other
 from edgelayout.scans.pieces import Piece
 from edgelayout.scans.pixels import levelled
-from edgelayout.scans.recognisers import load_built_in, load_other
 from edgelayout.scans.recognition import UNREAD, Transcript
 from edgelayout.scans.spelling import is_wide
 
@@ -55,8 +55,7 @@ class RapidOcr:
         """`other` is a folder with a recogniser to use in place of the one in `folder`."""
         if not ((folder / DETECTOR_FILE).is_file() and (folder / RECOGNISER_FILE).is_file()):
             raise ModelError(f"{folder} lacks {DETECTOR_FILE} or {RECOGNISER_FILE}, which RapidOCR 3.10 has.")
-        detector = engine.load(folder / DETECTOR_FILE)
-        self._detector = detector_at_fixed_sizes(detector) if engine.wants_fixed_sizes else detector
+        self._detector = load_detector(folder / DETECTOR_FILE, engine)
         # A line is too little work to share, so each thread takes whole lines. Calls of OpenVINO would take turns.
         self._workers = min(engine.threads, os.cpu_count() or 1) if engine.runtime == "onnxruntime" else 1
         each = engine._replace(threads=1) if self._workers > 1 else engine

@@ -130,11 +130,12 @@ class Recogniser:
         return spans
 
     def _read_again(self, image: Image.Image, strip: Strip, steps: int, begin: int, end: int) -> _Steps:
-        """A span of the strip's `steps`, by the network as it was trained."""
+        """A span of the strip's `steps`, with all rows. A whole line is poor print, which int8 reads worse."""
+        network = self._quick if self._quick and end - begin < steps else self._network
         count = self._allowed(min(end + CONTEXT_STEPS, steps) - max(begin - CONTEXT_STEPS, 0))
         first, pitch = min(max(begin - CONTEXT_STEPS, 0), steps - count), strip.length / steps
         cut = cut_out(image, strip.part(first * pitch, (first + count) * pitch), count * STEP_COLUMNS, ROWS)
-        return _Steps._make(column[begin - first : end - first] for column in self._steps(self._network, cut))
+        return _Steps._make(column[begin - first : end - first] for column in self._steps(network, cut))
 
 
 def _inked_steps(cut: Image.Image) -> NDArray[np.bool_]:

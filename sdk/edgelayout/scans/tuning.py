@@ -1,4 +1,4 @@
-"""The built-in recogniser's graph, made faster as it loads."""
+"""The graphs of the built-in OCR, made faster as they load."""
 
 import onnx
 from onnx import helper
@@ -7,7 +7,12 @@ from edgelayout.runtime.graph import set_nodes
 from edgelayout.runtime.quantising import with_int8_arithmetic
 
 
-def tuned(graph: bytes) -> bytes:
+def quick_detector(graph: bytes) -> bytes:
+    serialised: bytes = with_int8_arithmetic(onnx.load_from_string(graph)).SerializeToString()
+    return serialised
+
+
+def quick_recogniser(graph: bytes) -> bytes:
     """With int8 arithmetic, and for lines of any height."""
     model = onnx.load_from_string(graph)
     _free_height(model.graph)

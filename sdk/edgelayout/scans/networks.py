@@ -1,19 +1,29 @@
-"""Loading a PP-OCR recogniser: the built-in one, or another from a folder."""
+"""Loading PP-OCR's networks: the detector, and the built-in recogniser or another from a folder."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from edgelayout.errors import ModelError
-from edgelayout.runtime import Engine
+from edgelayout.runtime import Engine, Forward
+from edgelayout.scans.detection import detector_at_fixed_sizes
 from edgelayout.scans.recognition import Recogniser
+
+
+def load_detector(path: Path, engine: Engine) -> Forward:
+    try:
+        from edgelayout.scans.tuning import quick_detector
+    except ModuleNotFoundError:  # an app may leave out onnx, and then has the networks as they are
+        return engine.load(path)
+    detector = engine.load(path, quick_detector)
+    return detector_at_fixed_sizes(detector) if engine.wants_fixed_sizes else detector
 
 
 def load_built_in(path: Path, engine: Engine) -> Recogniser:
     quick = None
-    with suppress(ModuleNotFoundError):  # an app may leave out onnx, and then has only the network as it is
-        from edgelayout.scans.tuning import tuned
+    with suppress(ModuleNotFoundError):
+        from edgelayout.scans.tuning import quick_recogniser
 
-        quick = engine.load(path, tuned)
+        quick = engine.load(path, quick_recogniser)
     return Recogniser(engine.load(path), _own_alphabet(path), quick, fixed_sizes=engine.wants_fixed_sizes)
 
 
