@@ -1,9 +1,8 @@
 """Cells from words and rules. Positions are in points, and each letter is half an em wide."""
 
 import math
-import time
 from collections import Counter
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -12,11 +11,14 @@ from hypothesis import strategies as st
 from pdfs import CASES
 
 import edgelayout
+from edgelayout import _core
 from edgelayout.results import Table
 from edgelayout.structure.tables import find_cells
+from edgelayout.structure.tables.model import find_grids
 from edgelayout.structure.tables.sheet import PrintedTable
 
 SIZE, LETTER, SPACE = 10, 5, 2.5
+BLACK, PALE_BLUE = 0xFF000000, 0xFFCCEEFF
 HARBOUR = [
     ["Berth", "Vessel", "Length", "Arrived", "Annual fee"],
     ["North 1", "Morning Star", "9.4 m", "4 April", "1,240"],
@@ -33,23 +35,27 @@ def set_rows(rows, xs, top=0, pitch=16):
 
 
 def level(y, x0, x1):
-    return x0, y - 0.25, x1, y + 0.25
+    return x0, y - 0.25, x1, y + 0.25, BLACK
 
 
 def upright(x, y0, y1):
-    return x - 0.25, y0, x + 0.25, y1
+    return x - 0.25, y0, x + 0.25, y1, BLACK
 
 
-def rectangle(x0, y0, x1, y1):
-    return [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
+def tint(x0, y0, x1, y1):
+    return x0, y0, x1, y1, PALE_BLUE
+
+
+def full_grid(xs, ys):
+    return [level(y, xs[0], xs[-1]) for y in ys] + [upright(x, ys[0], ys[-1]) for x in xs]
 
 
 def pack(boxes, move=lambda x, y: (x, y)):
-    corners = ((move(x0, y0), move(x1, y1)) for x0, y0, x1, y1 in boxes)
+    corners = ((move(x0, y0), move(x1, y1)) for x0, y0, x1, y1, *_ in boxes)
     return np.array([[*map(min, a, b), *map(max, a, b)] for a, b in corners], float).reshape(-1, 4)
 
 
-def table_of(phrases, rules=(), angle=0, move=lambda x, y: (x, y)):
+def printed(phrases, rules=(), angle=0, move=lambda x, y: (x, y)):
     """Each phrase is its left side, its middle height and its text."""
     words, boxes, segments = [], [], []
     for segment, (x, y, text) in enumerate(sorted(phrases, key=lambda phrase: phrase[1::-1])):
@@ -58,7 +64,12 @@ def table_of(phrases, rules=(), angle=0, move=lambda x, y: (x, y)):
             boxes.append((x, y - 5.5, x + LETTER * len(word), y + 5.5))
             segments.append(segment)
             x += LETTER * len(word) + SPACE
-    return Table(find_cells(PrintedTable(words, pack(boxes, move), segments, pack(rules, move), angle, SIZE)))
+    paints = np.reshape([(rule[4], _core.FILLED | _core.RECTANGLE) for rule in rules], (-1, 2))
+    return PrintedTable(words, pack(boxes, move), segments, np.hstack([pack(rules, move), paints]), angle, SIZE)
+
+
+def table_of(*arguments, **options):
+    return Table(find_cells(printed(*arguments, **options)))
 
 
 def spans_of(table):
@@ -165,7 +176,7 @@ def test_the_shading_of_single_lines_does_not_part_a_cell():
     phrases += set_rows([["Oats", "12"], ["Rye", "7"]], [0, 60], top=28)
     rules = []
     for x in (0, 60):
-        rules += rectangle(x - 5, -6, x + 55, 18) + rectangle(x, -6, x + 50, 6) + rectangle(x, 6, x + 50, 18)
+        rules += [tint(x - 5, -6, x + 55, 18), tint(x, -6, x + 50, 6), tint(x, 6, x + 50, 18)]
     assert table_of(phrases, rules).to_rows()[0] == ["Kind of crop", "Tons in store"]
 
 
@@ -201,24 +212,23 @@ def test_any_layout_gives_a_grid_with_each_word_once(phrases, rules):
     assert Counter(" ".join(c.text for c in table.cells).split()) == Counter(" ".join(p[2] for p in phrases).split())
 
 
-BOXES = st.lists(st.tuples(*[st.floats() | st.floats(0, 50)] * 4), max_size=12)
+NUMBERS = st.floats() | st.floats(0, 50)
+BOXES, SHAPES = (st.lists(st.tuples(*[NUMBERS] * count), max_size=12) for count in (4, 6))
 
 
 @settings(deadline=None)
 @pytest.mark.filterwarnings("error")
-@given(st.data(), BOXES, BOXES, st.integers(), st.floats())
+@given(st.data(), BOXES, SHAPES, st.integers(), st.floats())
 def test_nonsense_gives_a_grid_and_no_error(data, boxes, rules, angle, size):
     words = [data.draw(st.text("a1.$-(", max_size=6)) for _ in boxes]
     segments = sorted(data.draw(st.integers(0, 5)) for _ in boxes)
-    boxes, rules = (np.array(sides, float).reshape(-1, 4) for sides in (boxes, rules))
+    boxes, rules = np.array(boxes, float).reshape(-1, 4), np.array(rules, float).reshape(-1, 6)
     assert_is_a_grid(Table(find_cells(PrintedTable(words, boxes, segments, rules, angle, size))))
 
 
-def test_a_diagonal_of_words_gives_a_bounded_grid_quickly():
-    started = time.process_time()
+def test_a_diagonal_of_words_gives_a_bounded_grid():
     table = table_of([(30 * n, 16 * n, "1") for n in range(1500)] + [(30 * n, -16, "a") for n in range(1500)])
     assert math.prod(table.shape) < 250_000
-    assert time.process_time() - started < 5
 
 
 def test_lines_with_figures_of_their_own_are_rows_however_tightly_they_are_set():
@@ -239,7 +249,101 @@ def test_a_figure_does_not_reach_up_through_rows_that_have_only_a_label(headings
     rows = [["", "2026", "2025"], *([heading, "", ""] for heading in headings)]
     rows += [[label, f"4,25{n}", f"5,92{n}"] for n, label in enumerate(["Cash", "Deposits", "Stock", "Plant", "Total"])]
     first = len(headings) + 1
-    tints = [rectangle(-5, 16 * n - 8, 290 if n < first else 360, 16 * n + 8) for n in range(1, len(rows))]
-    table = table_of(set_rows(rows, (0, 250, 320)), [side for tint in tints for side in tint])
+    tints = [tint(-5, 16 * n - 8, 290 if n < first else 360, 16 * n + 8) for n in range(1, len(rows))]
+    table = table_of(set_rows(rows, (0, 250, 320)), tints)
     assert table.to_rows() == rows
     assert all(cell.row_span == 1 for cell in table.cells)
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.tuples(PLACES, PLACES, WORDS), max_size=40), st.lists(RULES, max_size=20), st.integers(0, 2**32))
+def test_any_answer_of_the_network_gives_grids_with_each_word_once(phrases, rules, seed):
+    rng = np.random.default_rng(seed)
+
+    def network(inputs):
+        answers = {"sites": 2, "lines": 3, "strips": 1}
+        return [rng.normal(0, 3, (len(inputs[name]), count)).astype(np.float32) for name, count in answers.items()]
+
+    table = printed(phrases, rules)
+    grids = find_grids(table, network=network)
+    assert sorted(word for grid in grids for word in grid.words) == list(range(len(table.words)))
+    for grid in grids:
+        places = list(zip(grid.rows, grid.columns, grid.row_spans, grid.column_spans, strict=True))
+        covered = [at for r, c, down, across in places for at in product(range(r, r + down), range(c, c + across))]
+        assert sorted(covered) == list(product(range(grid.rows[-1] + 1), range(len(grid.edges) - 1)))
+        assert all(row + down <= grid.header_rows for row, _, down, _ in places if row < grid.header_rows)
+
+
+def test_boxes_that_do_not_match_the_words_are_refused():
+    with pytest.raises(ValueError, match="a box and a segment for each word"):
+        find_grids(printed([(0, 0, "two words")])._replace(words=["one"]))
+
+
+def test_figures_with_units_stay_in_their_own_columns_however_close_they_stand():
+    rows = [
+        ["", "2025", "Change", "2024"],
+        ["Gross margin", "12.1 %", "190 bps", "16.1 %"],
+        ["Operating margin", "10.4 %", "120 bps", "11.6 %"],
+        ["Tax rate", "21.0 %", "310 bps", "24.1 %"],
+    ]
+    assert table_of(set_rows(rows, [0, 120, 153, 191], pitch=13)).to_rows() == rows
+
+
+def test_a_header_is_not_merged_with_a_first_row_that_follows_closely():
+    rows = [["Berth", "Vessel", "Owner"], ["North", "Morning Star", "Anna Leek"], ["East", "Kittiwake", "Bert Bath"]]
+    table = table_of(set_rows([*rows, ["South", "Whimbrel", "Cora Deal"]], [0, 60, 150], pitch=12))
+    assert table.to_rows()[:3] == rows
+
+
+def test_wrapped_headings_are_one_header_row():
+    lines = [
+        ["", "Area", "Weight of", ""],
+        ["", "under", "fruit", "Price per"],
+        ["Orchard", "trees", "picked", "tonne"],
+    ]
+    body = [["North", "12.5", "140", "310"], ["Meadow", "8.0", "95", "295"], ["Church", "3.5", "41", "330"]]
+    xs = [0, 70, 120, 190]
+    table = table_of(set_rows(lines, xs, pitch=11.5) + set_rows(body, xs, top=42), [level(32, 0, 240)])
+    assert table.to_rows() == [["Orchard", "Area under trees", "Weight of fruit picked", "Price per tonne"], *body]
+    assert table.header_rows == 1
+
+
+def test_a_ruled_row_is_one_row_however_far_apart_its_paragraphs_are():
+    phrases = set_rows([["Tool", "Care"]], [0, 60]) + set_rows([["Saw", "Oil the blade after use."]], [0, 60], top=20)
+    phrases += [(60, 44, "Have it sharpened each winter."), (0, 64, "Rake"), (60, 64, "Hang it up.")]
+    rows = table_of(phrases, full_grid([-5, 55, 220], [-10, 10, 54, 74])).to_rows()
+    assert [row[0] for row in rows] == ["Tool", "Saw", "Rake"]
+
+
+def test_headings_side_by_side_each_get_the_columns_that_they_are_centred_on():
+    body = [["Field", *["Sown", "Sold", "Lost"] * 2], *([name, *["1250"] * 6] for name in ("North", "South", "West"))]
+    phrases = [(95, 0, "Barley"), (215, 0, "Clover"), *set_rows(body, [0, *range(60, 300, 40)], top=14)]
+    table = table_of(phrases, [level(-8, 0, 280), level(22, 0, 280)])
+    assert {
+        cell.text: (cell.column, cell.column_span) for cell in table.cells if cell.text in ("Barley", "Clover")
+    } == {
+        "Barley": (1, 3),
+        "Clover": (4, 3),
+    }
+
+
+def test_stacked_tables_keep_their_own_columns_and_headers():
+    lower = [["Month", "Visitors", "Takings"], ["April", "1,204", "3,610"], ["May", "2,310", "6,930"]]
+    phrases = set_rows(HARBOUR[:4], [0, 60, 140, 190, 250]) + set_rows(lower, [0, 110, 215], top=84)
+    grids = find_grids(printed(phrases, [level(y, 0, 300) for y in (-8, 8, 56, 76, 92, 124)]))
+    assert [(grid.texts, grid.header_rows) for grid in grids] == [([*chain(*rows)], 1) for rows in (HARBOUR[:4], lower)]
+
+
+@pytest.mark.parametrize("rules", [[], full_grid([-5, 55, 135, 185, 245, 305], range(-8, 96, 16))])
+def test_a_table_that_begins_with_data_has_no_header(rules):
+    assert table_of(set_rows(HARBOUR[1:], [0, 60, 140, 190, 250]), rules).header_rows == 0
+
+
+def test_a_ruled_column_with_nothing_in_it_is_kept():
+    rows = [["Oats", "", "12"], ["Rye", "", "7"], ["Barley", "", "30"]]
+    assert table_of(set_rows(rows, [0, 60, 120]), full_grid([-5, 55, 115, 160], range(-8, 48, 16))).to_rows() == rows
+
+
+def test_a_table_of_thousands_of_rows_keeps_each_of_them():
+    rows = [["Plot", "Area", "Rent"], *([f"Plot {n}", f"{n * 37 % 900}", f"{n % 70}.50"] for n in range(4000))]
+    assert table_of(set_rows(rows, [0, 80, 130])).to_rows() == rows

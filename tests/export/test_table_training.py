@@ -1,4 +1,4 @@
-"""Train the row network, and run it in the SDK."""
+"""Train the table network, and run it in the SDK."""
 
 import json
 import random
@@ -8,35 +8,74 @@ import numpy as np
 import pytest
 import torch
 
-from edgelayout.structure import tables
+from edgelayout.models import load_helper
+from edgelayout.structure.tables import find_cells, model
 from export.checkpoint import Checkpoint
-from export.models.tables import to_onnx, train
-from export.models.tables.examples import read_tables
+from export.models.tables import examples, samples, to_onnx, train, variations
+from export.models.tables.batches import NEIGHBOURS, Samples
+from export.models.tables.contents import Writer
+from export.models.tables.measure import agreement
 from export.models.tables.network import Network
+from export.models.tables.targets import make_sample
 from export.recipes.stand_ins import ROWS, write_page_set
+
+TEXTS = [text.replace("\n", " ") for row in ROWS for text in row]
 
 
 @pytest.fixture(scope="module")
-def pages(tmp_path_factory):
-    write_page_set(folder := tmp_path_factory.mktemp("tables"))
-    return folder
+def folder(tmp_path_factory):
+    write_page_set(pages := tmp_path_factory.mktemp("pages"))
+    examples.main([str(pages), str(out := tmp_path_factory.mktemp("tables"))])
+    return out / "kept"
+
+
+@pytest.fixture(scope="module")
+def made(folder):
+    writer, rng = Writer(examples.read_tables(folder)), random.Random(0)
+    return [samples.made_table(writer, rng) for _ in range(60)]
+
+
+def test_words_are_matched_by_their_text_to_cells_that_have_no_boxes(folder):
+    table = examples.read_tables(folder)[0]
+    words = np.array(table.printed.words)
+    assert [" ".join(words[table.owners == cell]) for cell in range(len(table.cells))] == TEXTS
+
+
+def test_the_true_answers_give_back_the_true_cells(made):
+    def score(table, sample):
+        odds = [np.nan_to_num(20 * true - 10, nan=-0.01) for true in (sample.sites, sample.lines, sample.strips)]
+        return agreement(table, model.find_grids(table.printed, table.styles, lambda _: odds))
+
+    scores = [score(table, sample) for table in made if not table.parts and (sample := make_sample(table))]
+    assert len(scores) > 50 and np.mean(scores) > 0.98
+
+
+def test_what_follows_a_page_break_has_no_header(folder):
+    table = examples.read_tables(folder)[0]._replace(header_rows=1)
+    parts = [variations.cut(table, random.Random(seed)) for seed in range(20)]
+    assert {("Orchard" in part.printed.words, part.header_rows) for part in parts} == {(True, 1), (False, 0)}
 
 
 @pytest.mark.slow
-def test_a_trained_network_tells_a_wrapped_cell_from_a_new_row(pages, tmp_path, monkeypatch):
-    train.main([str(pages), "--out", str(tmp_path), "--held", str(pages), "--steps", "60", "--typeset", "50"])
-    assert json.loads((tmp_path / "figures.json").read_bytes()) == {str(pages): {"lines": 0, "phrases": 0}}
+def test_a_trained_network_tells_a_wrapped_cell_from_a_new_row(folder, tmp_path, monkeypatch):
+    samples.main([str(folder), "--out", str(tmp_path / "samples")])
+    train.main(
+        [str(tmp_path / "samples"), "--out", str(tmp_path), "--held", str(folder), "--steps", "60", "--batch", "4"]
+    )
+    assert json.loads((tmp_path / "figures.json").read_bytes())[str(folder)]["exact"] == 100
     to_onnx.main([str(tmp_path), str(tmp_path / "model")])
-    monkeypatch.setattr(tables.network, "FOLDER", tmp_path / "model")
-    cells = tables.find_cells(next(read_tables(pages)).printed)
-    assert [cell.text for cell in cells] == [text.replace("\n", " ") for row in ROWS for text in row]
+    monkeypatch.setattr(model, "FOLDER", tmp_path / "model")
+    assert [cell.text for cell in find_cells(examples.read_tables(folder)[0].printed)] == TEXTS
 
 
-def test_the_shipped_network_answers_each_table_as_its_run_does_in_a_batch(pages):
+def test_the_shipped_network_answers_each_table_as_its_run_does_in_a_batch(made):
     _, config, weights = Checkpoint.read(Path(train.__file__).with_name("runs") / "final", "tables")
     (network := Network(**config)).load_state_dict(weights)
-    samples = train.samples_of(train.typeset_tables(list(read_tables(pages)), 20, random.Random(0)))
-    alone = np.concatenate([np.array(tables.network.predict(s.features)[0])[~np.isnan(s.begins)] for s in samples])
+    own = [sample for table in made[:20] if (sample := make_sample(table))]
+    arrays, _, members = train.Store(Samples.of(own), torch.device("cpu")).batch(np.arange(len(own)))
     with torch.no_grad():
-        np.testing.assert_allclose(train.answer(network, samples)["lines"].odds, alone, atol=1e-4)
-    assert alone.min() < 0 < alone.max()
+        together = network(**{name: arrays[name] for name in (*train.FEATURES, *NEIGHBOURS)}, batch=members)
+    alone = zip(*(load_helper(model.FOLDER)(sample.inputs) for sample in own), strict=True)
+    for odds, parts in zip(together, alone, strict=True):
+        np.testing.assert_allclose(odds, np.concatenate(parts), atol=0.05)  # samples are stored in fp16
+        assert odds.min() < 0 < odds.max()

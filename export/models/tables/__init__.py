@@ -1,1 +1,1 @@
-"""Training of the network that finds the rows of a table."""
+"""Training of the network that finds the cells of a table."""

@@ -1,9 +1,8 @@
-"""Train the row network, on real tables and on many more that are typeset from their cells."""
+"""Train the table network, on the samples of real tables and of many more that are generated or typeset."""
 
-import random
-from collections.abc import Iterable, Iterator, Sequence
+import argparse
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,89 +10,108 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from edgelayout.structure.tables.model import find_grids
 from export import trainer
-from export.checkpoint import Checkpoint
-from export.models.tables.examples import TrueTable, read_tables
-from export.models.tables.network import Network
-from export.models.tables.targets import Sample, make_sample
-from export.models.tables.typeset import excerpt, typeset, wordy
+from export.checkpoint import Checkpoint, as_forward
+from export.models.tables.batches import NEIGHBOURS, VALUES, Samples
+from export.models.tables.examples import read_tables
+from export.models.tables.measure import measure
+from export.models.tables.network import Members, Network
 
-# Of a batch. Real tables are few, and would be learnt by heart at a greater share.
-REAL_SHARE = 1 / 6
-WORDY_SHARE = 0.35  # of the typeset tables, which get prose in their cells
-
-
-class Answers(NamedTuple):
-    """For the lines, or the phrases, whose truth is known."""
-
-    odds: Tensor
-    true: Tensor
-    weight: Tensor  # evens out large and small tables
-
-
-def typeset_tables(real: Sequence[TrueTable], count: int, rng: random.Random) -> Iterator[TrueTable]:
-    texts = {" ".join(cell["text"].split()) for table in real for cell in table.cells}
-    prose = sorted((text for text in texts if sum(map(str.isalpha, text)) > len(text) / 2), key=lambda t: (len(t), t))
-    for _ in range(count):
-        if cells := wordy(prose, rng) if rng.random() < WORDY_SHARE else excerpt(rng.choice(real).cells, rng):
-            yield typeset(cells, rng)
+FEATURES = "sites", "lines", "strips"
+# The weight of each answer's loss. A table has few headers and columns, but each of them matters as much as a row.
+ANSWERS = {
+    "sites": {"joins_left": 1.5, "joins_above": 1.5},
+    "lines": {"rows": 1.0, "header": 0.5, "tables": 0.5},
+    "strips": {"columns": 0.7},
+}
+MAX_ANSWERS = max(map(len, ANSWERS.values()))
+# Tables with more sites than this are drawn less often: they cost more time than they teach.
+ORDINARY_SITES = 80
 
 
-def samples_of(tables: Iterable[TrueTable]) -> list[Sample]:
-    return [sample for table in tables if (sample := make_sample(table))]
+class Store:
+    """All samples, on the device."""
+
+    def __init__(self, samples: Samples, device: torch.device) -> None:
+        self.device = device
+        self.arrays = {name: torch.from_numpy(array).to(device) for name, array in samples.arrays.items()}
+        self.sizes = {"site": samples.heights * samples.widths, "line": samples.heights, "strip": samples.widths}
+        self.starts = {kind: sizes.cumsum() - sizes for kind, sizes in self.sizes.items()}
+
+    def batch(self, tables: NDArray[np.intp]) -> tuple[dict[str, Tensor], dict[str, Tensor], tuple[Members, Members]]:
+        """Its arrays, the table of each site, line and strip, and the members of its lines and strips."""
+        table_of, firsts, rows, within = {}, {}, {}, {}
+        for kind, all_sizes in self.sizes.items():
+            sizes = all_sizes[tables]
+            counts, first, start = torch.from_numpy(
+                np.array([sizes, sizes.cumsum() - sizes, self.starts[kind][tables]])
+            ).to(self.device)
+            table = table_of[kind] = torch.repeat_interleave(counts, output_size=int(sizes.sum()))
+            firsts[kind], within[kind] = first, torch.arange(len(table), device=self.device) - first[table]
+            rows[kind] = start[table] + within[kind]
+        arrays = {name: self.arrays[name][rows[kind]].float() for name, kind in VALUES.items()}
+        for name, kind in NEIGHBOURS.items():
+            arrays[name] = self.arrays[name][rows[kind]] + firsts[kind][table_of[kind], None]
+        width = torch.from_numpy(self.sizes["strip"][tables]).to(self.device)[table_of["site"]]
+        lines = Members(firsts["line"][table_of["site"]] + within["site"] // width, table_of["line"], len(tables))
+        strips = Members(firsts["strip"][table_of["site"]] + within["site"] % width, table_of["strip"], len(tables))
+        return arrays, table_of, (lines, strips)
 
 
-def answer(network: Network, batch: Sequence[Sample]) -> dict[str, Answers]:
-    def joined(arrays: Iterable[NDArray[Any]]) -> Tensor:
-        return torch.from_numpy(np.concatenate(list(arrays))).to(network.line.weight.device)
-
-    sizes = [len(sample.begins) for sample in batch]
-    line_of = joined(s.features.line_of + offset for s, offset in zip(batch, np.cumsum([0, *sizes]), strict=False))
-    table_of = joined(np.full(size, number) for number, size in enumerate(sizes))
-    phrases, lines = joined(s.features.phrases for s in batch), joined(s.features.lines for s in batch)
-    begins, continues = network(phrases, lines, line_of, table_of)
-
-    def known(odds: Tensor, true: Tensor, table: Tensor) -> Answers:
-        weight = table.bincount()[table] ** -0.5
-        return Answers(*(values[~true.isnan()] for values in (odds, true, weight)))
-
-    return {
-        "lines": known(begins, joined(s.begins for s in batch), table_of),
-        "phrases": known(continues, joined(s.continues for s in batch), table_of[line_of]),
-    }
+def batch_losses(network: Network, store: Store, tables: NDArray[np.intp], noise: float) -> trainer.Losses:
+    arrays, table_of, members = store.batch(tables)
+    inputs = {name: arrays[name] + noise * torch.randn_like(arrays[name]) for name in FEATURES}
+    answers = network(**inputs, **{name: arrays[name] for name in NEIGHBOURS}, batch=members)
+    losses = {}
+    for (name, weights), odds in zip(ANSWERS.items(), answers, strict=True):
+        true, table = arrays[f"true_{name}"].reshape(odds.shape), table_of[VALUES[name]]
+        is_known = (~true.isnan()).float()
+        # This evens out large and small tables.
+        counts = is_known.new_zeros(len(tables), len(weights)).index_add(0, table, is_known)
+        weight = is_known * counts.clamp(min=1).rsqrt()[table]
+        errors = functional.binary_cross_entropy_with_logits(odds.float(), true.nan_to_num(), weight, reduction="none")
+        means = errors.sum(0) / weight.sum(0).clamp(min=1)
+        losses |= {answer: factor * mean for (answer, factor), mean in zip(weights.items(), means, strict=True)}
+    return losses
 
 
-def percent_wrong(network: Network, folder: Path) -> dict[str, float]:
-    """Of lines and of phrases; nothing if the set has no usable table."""
-    samples = samples_of(read_tables(folder))
-    answers = answer(network, samples) if samples else {}
-    return {name: round(100 * ((a.odds > 0) != a.true).float().mean().item(), 2) for name, a in answers.items()}
+def make_optimisers(network: Network, options: argparse.Namespace) -> list[torch.optim.Optimizer]:
+    """Muon for the inner matrices, which it trains in fewer steps, and AdamW for the rest."""
+    matrices = [p for p in network.parameters() if p.ndim == 2 and min(p.shape) > MAX_ANSWERS]
+    others = [p for p in network.parameters() if p.ndim < 2 or min(p.shape) <= MAX_ANSWERS]
+    return [
+        torch.optim.Muon(matrices, weight_decay=options.decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
+    ]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = trainer.make_parser(__doc__, "page sets with table cells", steps=11000, batch=24, rate=6e-3, fp32=True)
-    parser.add_argument("--held", type=Path, nargs="+", default=[], help="page sets to measure on at the end")
-    parser.add_argument("--typeset", type=int, default=22000, help="how many tables to make from the real ones")
+    parser = trainer.make_parser(__doc__, "folders of samples", steps=13000, batch=32, rate=6e-3, fp32=True)
+    parser.add_argument("--held", type=Path, nargs="+", default=[], help="folders of tables to measure on at the end")
+    parser.add_argument("--site-width", type=int, default=40, help="units for each site")
+    parser.add_argument("--band-width", type=int, default=56, help="units for each line and strip")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--noise", type=float, default=0.03, help="standard deviation of what is added to each feature")
     options = trainer.start(parser, arguments)
-    sets = [list(read_tables(data.path)) for data in options.data]
-    parts = list(map(samples_of, sets))
-    real, chances = [sample for part in parts for sample in part], trainer.chances(options.data, parts)
-    tables = [table for part in sets for table in part]
-    made = samples_of(typeset_tables(tables, options.typeset, random.Random(options.seed)))
-    config = {"phrase_features": real[0].features.phrases.shape[1], "line_features": real[0].features.lines.shape[1]}
-    network, real_count = Network(**config), round(REAL_SHARE * options.batch) if made else options.batch
+    sets = [Samples.read(data.path) for data in options.data]
+    store = Store(Samples.joined(sets), options.device)
+    ends = trainer.chances(options.data, sets, store.sizes["site"].clip(min=ORDINARY_SITES) ** -0.5).cumsum()
+    config = {f"{VALUES[name]}_features": store.arrays[name].shape[1] for name in FEATURES}
+    config |= {"site_width": options.site_width, "band_width": options.band_width, "rounds": options.rounds}
+    network = Network(**config)
 
     def losses(rng: np.random.Generator) -> trainer.Losses:
-        batch = [real[at] for at in rng.choice(len(real), real_count, p=chances)]
-        batch += [made[at] for at in rng.choice(len(made), options.batch - real_count)]
-        return {
-            name: functional.binary_cross_entropy_with_logits(odds, true, weight / weight.mean())
-            for name, (odds, true, weight) in answer(network, batch).items()
-        }
+        return batch_losses(network, store, ends.searchsorted(rng.uniform(0, ends[-1], options.batch)), options.noise)
 
-    trained = trainer.train(network, losses, options)
+    trained = trainer.train(network, losses, options, optimisers=make_optimisers).cpu()
     Checkpoint("tables", config, trained.state_dict()).write(options.out)
-    trainer.report(options.out, {str(folder): percent_wrong(trained, folder) for folder in options.held})
+    forward = as_forward(trained)
+    figures = {
+        str(folder): measure(read_tables(folder), lambda table: find_grids(table.printed, table.styles, forward))
+        for folder in options.held
+    }
+    trainer.report(options.out, figures)
 
 
 if __name__ == "__main__":

@@ -1,237 +1,274 @@
-"""More tables from few: known cells set again, with other widths, alignments, spacing and rules."""
+"""Lay out a table's contents without a PDF, in many widths, alignments and spacings. Lengths are in ems."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import accumulate, product
+from itertools import accumulate
 
 import numpy as np
-from reportlab.pdfbase.pdfmetrics import stringWidth
 
+from edgelayout import _core
 from edgelayout.structure.tables.sheet import PrintedTable
-from export.data.pageset import LabelledCell
+from export.models.tables.contents import PARAGRAPH, Contents, Entry
 from export.models.tables.examples import TrueTable
+from export.models.tables.owners import NO_CELL
+from export.models.tables.ruling import RULINGS, Frame, draw, rule
 
-# Everything here is in ems.
-SPACE = 0.27
-MAX_ROWS, MAX_COLUMNS = 14, 8
-RULINGS = {"grid": 3.0, "rows": 1.5, "book": 3.5, "none": 1.5, "columns": 0.8, "groups": 1.0, "boxed groups": 0.8}
-
-Stretch = tuple[float, float, float, float]
+MONOSPACE_WIDTH = 0.6
+WIDTHS = dict.fromkeys("iljtfr.,:;()[]'I-/", 0.28) | dict.fromkeys("mwMW%", 0.8) | {"—": 1}
+LONG_TEXT = 40  # in characters: it will probably be wrapped
+# The page's reader ends a segment at a wider gap, and at a narrower one that lies in a gutter.
+MAX_SEGMENT_GAP = 0.9
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # also for top, middle and bottom
 
 
 @cache
 def _width(word: str) -> float:
-    return float(stringWidth(word.encode("ascii", "replace").decode(), "Helvetica", 0.95))
+    """Near enough to that in a proportional font."""
+    return sum(WIDTHS.get(letter, 1 if letter > "\u2e80" else 0.66 if letter.isupper() else 0.52) for letter in word)
 
 
-def _line_width(words: Sequence[str]) -> float:
-    return sum(map(_width, words)) + SPACE * (len(words) - 1)
+class Style:
+    """The choices that hold for a whole table."""
+
+    def __init__(self, contents: Contents, rng: random.Random) -> None:
+        is_statement = contents.is_statement
+        is_wordy = sum(len(entry.text) > LONG_TEXT for entry in contents.entries if entry.column) > 1
+
+        def chance(share: float) -> bool:
+            return rng.random() < share
+
+        self.ruling = rng.choices(list(RULINGS), list(RULINGS.values()))[0]
+        self.ruling = "grid" if is_wordy and chance(0.25) else self.ruling
+        self.ruling = "accounts" if is_statement and chance(0.75) else self.ruling
+        self.is_monospace, self.stretch = chance(0.03), rng.uniform(0.85, 1.1)
+        self.space = MONOSPACE_WIDTH if self.is_monospace else rng.uniform(0.21, 0.33)
+        self.leading, self.height = rng.triangular(1.0, 1.7, 1.15), rng.uniform(0.9, 1.3)
+        self.gutter = (
+            rng.choice([rng.uniform(0.25, 1), rng.uniform(0.8, 2), rng.uniform(0.8, 2), rng.uniform(1, 5)])
+            + self.is_monospace
+        )
+        self.padding = rng.choice([0, rng.uniform(0, 0.4), rng.uniform(0.2, 0.8), rng.uniform(0.2, 1.3)])
+        if self.parts_rows:
+            self.leading *= rng.choice([1, 1, 1, 1, 1.35])
+            self.paragraph_space = rng.choice([0, 0, 0.3, 0.6, 1.1])
+        else:
+            # Authors keep wrapped rows apart by space, if not by rules.
+            self.padding = rng.uniform(0.35, 1.4) if is_wordy and chance(0.75) else self.padding
+            self.paragraph_space = self.padding * rng.choice([0, 0, 0.5, 0.8 * is_wordy])
+        self.jitter = rng.choice([0, 0, 0, 0.1, 0.5])  # of cells that are placed by hand
+        self.underlined_share = rng.choice([0] * 6 + [0.15, 0.4])
+        self.is_justified, self.hang, self.indent = chance(0.16), rng.choice([0, 0, 0.7]), rng.choice([0, 0.6, 1, 1.5])
+        self.stub_side, self.text_side = rng.choice([LEFT] * 4 + [CENTRE]), rng.choice([LEFT, LEFT, LEFT, CENTRE])
+        self.figure_side = RIGHT if is_statement else rng.choice([LEFT, CENTRE, CENTRE, RIGHT])
+        self.head_side = rng.choice([None, CENTRE])  # None: as its column
+        self.group_side = rng.choice([CENTRE] * 4 + [LEFT] * (not is_statement))
+        self.drop = rng.choice(
+            [RIGHT] * 5 + [LEFT, CENTRE] if is_statement else [LEFT] * 4 + [CENTRE] * 3 + [RIGHT] * 1
+        )
+        self.head_drop, self.span_drop = rng.choice([self.drop, CENTRE, RIGHT]), rng.choice([self.drop % 1, CENTRE])
+        self.head_style = rng.choices([_core.BOLD_TEXT, 0, _core.ITALIC_TEXT], [6, 4, 0.4])[0]
+        self.role_style = rng.choice([_core.BOLD_TEXT, _core.BOLD_TEXT, 0, 0, _core.ITALIC_TEXT])
+        self.stub_style = _core.BOLD_TEXT * chance(0.15)
+        self.body_style = _core.CODE_TEXT * self.is_monospace + _core.BOLD_TEXT * chance(0.02)
+        self.has_leaders, self.sets_signs_apart = is_statement and chance(0.12), chance(0.8)
+
+    @property
+    def parts_rows(self) -> bool:
+        return self.ruling in ("grid", "rows", "tiles", "boxes")
+
+    def width(self, word: str) -> float:
+        return MONOSPACE_WIDTH * len(word) if self.is_monospace else self.stretch * _width(word)
+
+    def line_width(self, words: Sequence[str]) -> float:
+        return sum(map(self.width, words)) + self.space * (len(words) - 1)
 
 
-def _wrapped(text: str, width: float) -> list[list[str]]:
-    lines: list[list[str]] = []
-    for paragraph in text.split("¶"):
-        used = width
-        for word in paragraph.split():
-            if used + SPACE + _width(word) > width + 1e-6:
-                lines.append([])
-                used = -SPACE
-            lines[-1].append(word)
-            used += SPACE + _width(word)
+@dataclass
+class _SetLine:
+    words: list[str]
+    y: float  # from the top of the cell's text
+    indent: float
+    is_last: bool = False  # of its paragraph
+
+
+@dataclass
+class _Page:
+    words: list[tuple[float, float, float, str, int, int]] = field(default_factory=list)  # y, x0, x1, text, style, cell
+
+    def put(
+        self, style: Style, words: Sequence[str], x: float, y: float, code: int, owner: int, space: float = 0
+    ) -> float:
+        """Returns where the last word ends."""
+        end = x
+        for word in words:
+            self.words.append((round(y, 2), x, end := x + style.width(word), word, code | style.body_style, owner))
+            x = end + (space or style.space)
+        return end
+
+
+def _is_figure(text: str) -> bool:
+    return sum(map(str.isalpha, text)) <= 3 and not text[0].isalpha() and len(text) < 24
+
+
+def _wrapped(entry: Entry, width: float, style: Style, leading: float) -> list[_SetLine]:
+    lines: list[_SetLine] = []
+    y, first = -leading, entry.indent * style.indent
+    for paragraph in filter(None, map(str.split, entry.text.split(PARAGRAPH))):
+        is_item = len(paragraph[0]) <= 3 and not paragraph[0][-1].isalnum() and len(paragraph) > 1
+        hang = style.width(paragraph[0]) + style.space if is_item else style.hang * (not entry.column)
+        y += leading + style.paragraph_space * bool(lines) * (not _is_figure(paragraph[0]))
+        lines.append(_SetLine([], y, first))
+        used = first - style.space
+        for word in paragraph:
+            if lines[-1].words and used + style.space + style.width(word) > width + 1e-6:
+                lines.append(_SetLine([], y := y + leading, min(first + hang, max(width - style.width(word), 0))))
+                used = lines[-1].indent - style.space
+            lines[-1].words.append(word)
+            used += style.space + style.width(word)
+        lines[-1].is_last = True
     return lines
 
 
-def excerpt(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    """The first rows and a run of the others, in the first column and a run of the others."""
-
-    def some(count: int, fixed: int, most: int) -> list[int]:
-        length = rng.randint(2, most)
-        begin = rng.randint(fixed, max(fixed, count - length))
-        return [*range(fixed), *range(begin, begin + length)]
-
-    rows = some(max(cell["last_row"] for cell in cells) + 1, rng.choice([0, 2, 2, 2, 3, 3]), MAX_ROWS)
-    columns = some(max(cell["last_column"] for cell in cells) + 1, 1, MAX_COLUMNS)
-    kept = []
-    for cell in cells:
-        down = [n for n, row in enumerate(rows) if cell["row"] <= row <= cell["last_row"]]
-        across = [n for n, column in enumerate(columns) if cell["column"] <= column <= cell["last_column"]]
-        if down and across and cell["text"].strip():
-            kept.append(
-                LabelledCell(
-                    row=down[0], column=across[0], last_row=down[-1], last_column=across[-1], text=cell["text"]
-                )
-            )
-    [change] = rng.choices([_unchanged, _with_errors, _as_ticks, _in_sections, _as_accounts], [9, 1, 1, 1, 2.5])
-    return change(kept, rng)
-
-
-def _unchanged(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    return list(cells)
+def _column_widths(contents: Contents, style: Style, rng: random.Random) -> list[float]:
+    widths = [0.6] * max(entry.column + entry.columns for entry in contents.entries)
+    most, most_in_head = rng.choice([7, 10, 14, 20, 28, 40]), rng.choice([0, 5, 9, 30])
+    most = rng.choice([14, 20, 28, 40]) if contents.is_statement else most
+    for entry in sorted(contents.entries, key=lambda entry: entry.columns):
+        paragraphs = [words for paragraph in entry.text.split(PARAGRAPH) if (words := paragraph.split())]
+        limit = most_in_head * entry.columns if entry.row < (contents.header_rows or 0) else most
+        limit = 40 if _is_figure(entry.text) and (most > 7 or contents.is_statement) else limit
+        need = max(max(*map(style.width, words), min(style.line_width(words), limit)) for words in paragraphs)
+        own = range(entry.column, entry.column + entry.columns)
+        lack = (
+            need
+            + entry.indent * style.indent
+            + style.hang * (not entry.column)
+            - sum(widths[c] + style.gutter for c in own)
+            + style.gutter
+        )
+        for column in own:
+            widths[column] += max(lack, 0) / entry.columns
+    if len(widths) > 1 and rng.random() < 0.3:  # the columns after the first are alike
+        widths[1:] = [min(max(widths[1:]), 2.5 * width + 2) for width in widths[1:]]
+    slack = rng.choice([[1], [1, 1, 1.1, 1.4], [1.2, 1.6, 2.2]])
+    return [width * rng.choice(slack) for width in widths]
 
 
-def _as_accounts(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    """Amounts, with whole rows of losses in brackets that must not be taken for standard errors."""
-    form, loss_share = rng.choice(["{:,.0f}", "{:,.0f}", "{:,.1f}"]), rng.choice([0.1, 0.3, 0.5])
-    rows = {row: (rng.choice(["", "", "", "$ "]), rng.random() < loss_share) for row in {c["row"] for c in cells}}
-
-    def amount(sign: str, is_loss: bool) -> str:
-        figure = form.format(10 ** rng.uniform(0, 5))
-        return sign + rng.choices([figure, f"({figure})", "—"], [1, 12, 1] if is_loss else [12, 1, 1])[0]
-
-    accounts = [
-        cell | {"text": amount(*rows[cell["row"]])} if cell["row"] and cell["column"] else cell for cell in cells
-    ]
-    return rng.choice([accounts, _in_sections(accounts, rng)])
-
-
-def _with_errors(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    """Each number with its standard error in brackets under it."""
-    form = rng.choice(["{}¶({:.2f})", "{}¶({:.3f})", "{}¶[{:.2f}]", "{}**¶(-{:.2f})"])
-    return [
-        cell | {"text": form.format(cell["text"], 9 * rng.random())}
-        if cell["row"] and cell["column"] and cell["text"][-1].isdigit() and " " not in cell["text"]
-        else cell
-        for cell in cells
-    ]
+def _set_line(
+    page: _Page, line: _SetLine, box: tuple[float, float, float], side: float, style: Style, code: int, owner: int
+) -> float:
+    """`box` is the left and right side of the cell's room, and the line's height."""
+    (left, right, y), words = box, line.words
+    spare = right - left - line.indent - style.line_width(words)
+    if side == RIGHT and len(words) > 1 and words[0] in ("$", "€") and style.sets_signs_apart:
+        page.put(style, words[:1], left, y, code, owner)
+        words, spare = words[1:], right - left - style.line_width(words[1:])
+    if side == RIGHT and style.ruling == "accounts" and words[-1][-1] in ")%":  # these hang in the gutter
+        spare += min(style.width(words[-1][-1]), style.gutter - 0.3)
+    if style.is_justified and side == LEFT and not line.is_last and len(words) > 1:
+        return page.put(
+            style, words, left + line.indent, y, code, owner, style.space + max(spare, 0) / (len(words) - 1)
+        )
+    return page.put(style, words, left + line.indent * (side != CENTRE) + side * spare, y, code, owner)
 
 
-def _in_sections(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    """Some rows keep only their label, as the names of groups in accounts do."""
-    names, end = {row for row in range(1, MAX_ROWS) if rng.random() < 0.25}, rng.choice([":", ":", ""])
-    return [
-        cell | {"text": cell["text"] + end} if cell["row"] in names else cell
-        for cell in cells
-        if cell["row"] not in names or not cell["column"]
-    ]
+def _visible_span(
+    entry: Entry, lines: list[_SetLine], text_end: float, frame: Frame, style: Style, drop: float, side: float
+) -> Entry:
+    """A cell spans only what a reader can see that it spans, or as the label of a group of rows."""
+    if entry.row < frame.header_rows:
+        return entry
+    if entry.role == "section" and style.ruling not in ("grid", "tiles", "boxes", "columns", "boxed groups"):
+        return entry if text_end > frame.xs[1] or side == CENTRE else replace(entry, columns=1)
+    if entry.column > 1 and drop == LEFT and not style.parts_rows and "groups" not in style.ruling:
+        bottom = frame.ys[entry.row] + style.padding / 2 + lines[-1].y + 0.1
+        return replace(entry, rows=sum(y < bottom for y in frame.ys[entry.row : entry.row + entry.rows]))
+    return entry
 
 
-def _as_ticks(cells: Sequence[LabelledCell], rng: random.Random) -> list[LabelledCell]:
-    tick, share = rng.choice(["x", "X", "+", "✓", "Yes", "•"]), rng.uniform(0.1, 0.7)
-    labels = [cell for cell in cells if not cell["row"] or not cell["column"]]
-    return labels + [cell | {"text": tick} for cell in cells if cell["row"] and cell["column"] and rng.random() < share]
-
-
-def wordy(texts: Sequence[str], rng: random.Random) -> list[LabelledCell]:
-    """A table of labels, sentences and lists, which the labelled sets have few of. `texts` are sorted by length."""
-
-    def pick(low: float, high: float) -> str:
-        text = texts[int(rng.uniform(low, high) * (len(texts) - 1))][:160]
-        return text[0].upper() + text[1:]
-
-    marker = rng.choice(["•", "•", "{}.", "({})", "-"])
-    sorts: list[Callable[[], str]] = [
-        lambda: str(rng.randint(1, 300)),
-        lambda: pick(0, 0.4),
-        lambda: pick(0.3, 0.9),
-        lambda: pick(0.1, 0.9).lower(),
-        lambda: pick(0.8, 1),
-        lambda: " ".join(f"{pick(0.85, 1)}." for _ in range(rng.randint(1, 3))),
-        lambda: "¶".join(f"{marker.format(n + 1)} {pick(0.5, 1)}" for n in range(rng.randint(1, 4))),
-        lambda: "¶".join(pick(0.2, 0.95) for _ in range(rng.randint(1, 3))),
-    ]
-    shares = rng.choice([[2, 2, 3, 1, 3, 3, 1, 0.7], [2, 3, 3, 1, 0.5, 0, 0, 0]])
-    columns = [*rng.choices(sorts[:5], shares[:5]), *rng.choices(sorts, shares, k=rng.choice([1, 1, 2, 2, 3, 4]))]
-    cells, blank_share, has_head = [], rng.choice([0, 0, 0, 0.15, 0.4, 0.9]), rng.random() < 0.8
-    for row, (column, sort) in product(range(rng.choice([2, 3, 3, 4, 5, 6, 8, 12])), enumerate(columns)):
-        is_head = has_head and not row
-        if is_head or not column or rng.random() > blank_share:
-            text = pick(0, 0.85) if is_head else sort()
-            cells.append(LabelledCell(row=row, column=column, last_row=row, last_column=column, text=text))
-    return cells
-
-
-def _column_widths(cells: Sequence[LabelledCell], rng: random.Random) -> list[float]:
-    widths = [1.0] * (max(cell["last_column"] for cell in cells) + 1)
-    most, most_in_head = rng.choice([8, 12, 16, 22, 40]), rng.choice([0, 0, 7, 30])
-    for cell in cells:
-        words = cell["text"].replace("¶", " ").split()
-        need = max(*map(_width, words), min(_line_width(words), most if cell["row"] else most_in_head))
-        for column in range(cell["column"], cell["last_column"] + 1):
-            widths[column] = max(widths[column], need / (cell["last_column"] + 1 - cell["column"]))
-    return [width * rng.choice([1, 1, 1.1, 1.4]) for width in widths]
-
-
-def _rules(
-    cells: Sequence[LabelledCell], xs: list[float], ys: list[float], ruling: str, rng: random.Random
-) -> list[Stretch]:
-    rows, columns = len(ys) - 1, len(xs) - 1
-    head = min(rows, 1 + any(c["row"] == 0 and (c["last_column"] > c["column"] or c["last_row"]) for c in cells))
-    across = {0, head, rows} if ruling != "none" else set()
-    if "groups" in ruling:
-        across |= {row for row in range(head + 2, rows) if rng.random() < 0.25}
-    elif ruling == "book" and rng.random() < 0.2:
-        across.add(rows - 1)
-    no_top, no_left = set(), set()
-    for cell in cells:
-        for row, column in product(
-            range(cell["row"], cell["last_row"] + 1), range(cell["column"], cell["last_column"] + 1)
-        ):
-            no_top |= {(row, column)} if row > cell["row"] else set()
-            no_left |= {(row, column)} if column > cell["column"] else set()
-    rules: list[Stretch] = [
-        (xs[column], ys[row], xs[column + 1], ys[row] + 0.02)
-        for row, column in product(range(rows + 1) if ruling in ("grid", "rows") else across, range(columns))
-        if (row, column) not in no_top
-    ]
-    if ruling in ("grid", "columns", "boxed groups"):
-        rules += [
-            (xs[column], ys[row], xs[column] + 0.02, ys[row + 1])
-            for row, column in product(range(rows), range(columns + 1))
-            if (row, column) not in no_left
-        ]
-    if ruling in ("book", "groups") and head > 1 and rng.random() < 0.7:
-        spanning = [cell for cell in cells if cell["last_row"] == 0 and cell["last_column"] > cell["column"]]
-        rules += [(xs[c["column"]] + 0.3, ys[1], xs[c["last_column"] + 1] - 0.3, ys[1] + 0.02) for c in spanning]
-    return rules
-
-
-def typeset(cells: list[LabelledCell], rng: random.Random) -> TrueTable:
-    [ruling] = rng.choices(list(RULINGS), list(RULINGS.values()))
-    leading, gutter, height = rng.triangular(1.05, 1.7, 1.15), rng.uniform(0.8, 2.5), rng.uniform(0.9, 1.3)
-    padding = rng.choice([0, 0, rng.uniform(0, 0.4), rng.uniform(0.2, 0.8), rng.uniform(0.2, 1.3)])
-    xs = [0, *accumulate(width + gutter for width in _column_widths(cells, rng))]
-    texts = [_wrapped(cell["text"], xs[cell["last_column"] + 1] - xs[cell["column"]] - gutter) for cell in cells]
-    heights = [0.0] * (max(cell["last_row"] for cell in cells) + 1)
+def typeset(contents: Contents, style: Style, rng: random.Random) -> TrueTable:
+    entries, head = contents.entries, contents.header_rows or 0
+    xs = [0.0, *accumulate(width + style.gutter for width in _column_widths(contents, style, rng))]
     # Where rules part the rows, nothing keeps an author from spacing each cell differently.
-    stretch = 0.5 if ruling in ("grid", "rows") and rng.random() < 0.3 else 0
-    leadings = [leading * (1 + stretch * rng.random() ** 3) for _ in cells]
-    set_cells = list(zip(cells, texts, leadings, strict=True))
-    for cell, lines, leading in sorted(set_cells, key=lambda entry: entry[0]["last_row"] - entry[0]["row"]):
-        lack = len(lines) * leading + padding - sum(heights[cell["row"] : cell["last_row"] + 1])
-        heights[cell["last_row"]] += max(lack, 0)
-    unevenness = rng.choice([0, 0, 0, 0.1, 0.7])
-    ys = [0, *accumulate(h + unevenness * rng.random() ** 3 for h in heights)]
+    looseness = 0.5 if style.parts_rows and rng.random() < 0.3 else 0
+    leadings = [style.leading * (1 + looseness * rng.random() ** 3) for _ in entries]
+    texts = [
+        _wrapped(entry, xs[entry.column + entry.columns] - xs[entry.column] - style.gutter, style, leading)
+        for entry, leading in zip(entries, leadings, strict=True)
+    ]
+    heights = [0.0] * max(entry.row + entry.rows for entry in entries)
+    for entry, lines in sorted(zip(entries, texts, strict=True), key=lambda pair: pair[0].rows):
+        lack = lines[-1].y + style.leading + style.padding - sum(heights[entry.row : entry.row + entry.rows])
+        sharers = range(entry.row, entry.row + entry.rows)[0 if style.span_drop else -1 :]
+        for row in sharers:
+            heights[row] += max(lack, 0) / len(sharers)
+    # Space above a row: under the header, before a section or a group, and now and then for no reason.
+    unevenness, above = rng.choice([0, 0, 0, 0.1, 0.7]), [0.0] * len(heights)
+    before_groups = rng.choice([0, 0, 0.4, 1.1]) * (not style.parts_rows)
+    for entry in entries:
+        if entry.row >= head and (entry.role == "section" or entry.rows > 1):
+            above[entry.row] = before_groups
+    for row in range(1, min(head + 1, len(heights))):
+        above[row] = rng.choice([0, 0.3, 0.6]) * (not style.parts_rows)
+    ys = [
+        0.0,
+        *accumulate(
+            height + space + unevenness * rng.random() ** 3 for height, space in zip(heights, above, strict=True)
+        ),
+    ]
+    frame = Frame(xs, ys, style.gutter, head)
 
-    first_side, other_side = rng.choice([0, 0, 0, 0.5]), rng.choice([0, 0, 0.5, 0.5, 1])
-    body_drop, hang = rng.choice([0, 0, 0, 0.5, 0.5, 1]), rng.choice([0, 0, 0.7])
-    head_drop = rng.choice([body_drop, 0.5, 1])
-    indent, valued = rng.choice([0, 0, 0.7]), {cell["row"] for cell in cells if cell["column"] and cell["row"]}
-    placed = []
-    for cell, lines, leading in set_cells:
-        left, right = xs[cell["column"]] + gutter / 2, xs[cell["last_column"] + 1] - gutter / 2
-        spare = ys[cell["last_row"] + 1] - ys[cell["row"]] - padding - len(lines) * leading
-        top = ys[cell["row"]] + padding / 2 + spare * (body_drop if cell["row"] else head_drop)
-        side = first_side if not cell["column"] else 0.5 if cell["last_column"] > cell["column"] else other_side
-        for number, words in enumerate(lines):
-            x = (
-                left
-                + side * (right - left - _line_width(words))
-                + (hang * (number > 0) + indent * (cell["row"] in valued)) * (not cell["column"])
-            )
-            placed.append((round(top + (number + 0.5) * leading, 2), x, words))
-    placed.sort()
-    boxes = []
-    for y, x, words in placed:
-        for word in words:
-            boxes.append((x, y - height / 2, x + _width(word), y + height / 2))
-            x += _width(word) + SPACE
+    figures = [0] * len(xs)
+    for entry in entries:
+        figures[entry.column] += (entry.row >= head) * (1 if _is_figure(entry.text) else -1)
+    sides = [style.figure_side if count > 0 else style.text_side for count in figures]
+    sides[0], section_side = style.stub_side * (not contents.is_statement), rng.choice([LEFT, LEFT, LEFT, CENTRE])
+    page, seen, underlines = _Page(), [], []
+    for owner, (entry, lines) in enumerate(zip(entries, texts, strict=True)):
+        side, code = sides[entry.column], style.role_style if entry.role else style.stub_style * (not entry.column)
+        drop = style.span_drop if entry.rows > 1 else style.drop
+        if entry.row < head:
+            side = style.group_side if entry.columns > 1 else side if style.head_side is None else style.head_side
+            code, drop = style.head_style, style.head_drop
+        elif entry.columns > 1:
+            side = section_side if entry.role else side % 1
+        top = ys[entry.row] + above[entry.row] + (style.padding + style.leading) / 2
+        top += drop * (ys[entry.row + entry.rows] - (style.padding + style.leading) / 2 - top - lines[-1].y)
+        left, right = xs[entry.column] + style.gutter / 2, xs[entry.column + entry.columns] - style.gutter / 2
+        shift, ends = min(style.jitter, style.gutter / 4) * rng.uniform(-1, 1), []
+        is_underlined = rng.random() < style.underlined_share and not _is_figure(entry.text)
+        for line in lines:
+            first, y = len(page.words), top + line.y
+            ends.append(_set_line(page, line, (left + shift, right + shift, y), side, style, code, owner))
+            if is_underlined and (len(lines) < 3 or rng.random() < 0.3):
+                underlines.append(rule(page.words[first][1], y + 0.42, ends[-1], y + 0.47))
+        if (
+            style.has_leaders
+            and not entry.column
+            and entry.row >= head
+            and entry.role != "section"
+            and (dots := int((right - ends[-1] - 0.3) / style.width("."))) > 3
+        ):
+            page.put(style, ["." * dots], ends[-1] + 0.3, top + lines[-1].y, 0, NO_CELL)
+        seen.append(_visible_span(entry, lines, max(ends), frame, style, drop, side))
+
+    page.words.sort()
+    ys_of_words, x0, x1, words, codes, owners = zip(*page.words, strict=True)
+    middles, cells = np.array(ys_of_words), np.array(owners)
+    gaps = np.subtract(x0[1:], x1[:-1])
+    is_apart = (
+        (np.diff(middles) > 0) | (gaps > MAX_SEGMENT_GAP) | ((np.diff(cells) != 0) & (gaps > rng.uniform(0.4, 1.2)))
+    )
     printed = PrintedTable(
-        words=[word for _, _, words in placed for word in words],
-        boxes=np.array(boxes).reshape(-1, 4),
-        segments=[segment for segment, (_, _, words) in enumerate(placed) for _ in words],
-        rules=np.array(_rules(cells, xs, ys, ruling, rng), np.float64).reshape(-1, 4),
+        words=list(words),
+        boxes=np.column_stack([x0, middles - style.height / 2, x1, middles + style.height / 2]),
+        segments=np.cumsum([0, *is_apart], dtype=np.int32),
+        shapes=np.array(draw(entries, frame, style.ruling, rng) + underlines, np.float64).reshape(-1, 6),
         angle=0,
         font_size=1.0,
     )
-    return TrueTable(printed, cells)
+    styles = "\0".join(chr(code) * len(word) for word, code in zip(words, codes, strict=True))
+    places = np.array([(e.row, e.column, e.row + e.rows - 1, e.column + e.columns - 1) for e in seen])
+    return TrueTable(printed, styles, cells, places, contents.header_rows)

@@ -17,7 +17,7 @@ FEATURE_VERSIONS = {
     "vila": 1,
     "vgt": 1,
     "ensemble": 1,
-    "tables": 1,
+    "tables": 2,
     "structure": 1,
     "running": 1,
     "paper": 1,

@@ -1,15 +1,13 @@
-"""The grids of a printed table."""
+"""The grids of a printed table: csrc/tables makes its lattice, a network reads that, and its answers give the cells."""
 
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from edgelayout import _core
+from edgelayout.models import WEIGHTS, load_helper
 from edgelayout.results import Box
-from edgelayout.structure.tables.frame import bounded
-from edgelayout.structure.tables.grid import make_grid
-from edgelayout.structure.tables.header import count_header_rows
-from edgelayout.structure.tables.sheet import PrintedTable, read_sheet
-from edgelayout.structure.tables.spans import fill_spans
+from edgelayout.runtime import Forward
+from edgelayout.structure.tables.sheet import PrintedTable
+
+FOLDER = WEIGHTS / "tables"
 
 # A printed line of a cell: x0, y0, x1, y1, where its first word ends, and where its second begins (or x1).
 CellLine = tuple[float, float, float, float, float, float]
@@ -35,45 +33,14 @@ class Grid(NamedTuple):
     header_odds: float  # the log odds that the first row is a header row
 
 
-def find_grids(table: PrintedTable, styles: str = "") -> list[Grid]:
-    """One grid, or several if tables are stacked. `styles` has one character for each of the table's text, or none."""
-    if not (sheet := read_sheet(table)):
+def find_grids(table: PrintedTable, styles: str = "", network: Forward | None = None) -> list[Grid]:
+    """One grid, several if tables are stacked, or none without text. `styles` are those of the joined words."""
+    if not (lattice := table.lattice(styles)):
         return []
-    draft = make_grid(sheet)
-    header_rows = count_header_rows(draft, sheet)
-    fill_spans(draft, sheet, header_rows)
-    is_row = [any(d is None or d.top == row for d in drafts) for row, drafts in enumerate(draft.at)]
-    numbers, boxes = [*accumulate(is_row, initial=0)], bounded(table.boxes).tolist()
-    starts = [*accumulate((len(word) + 1 for word in table.words), initial=0)]
-    edges = [min(line[0].x0 for line in sheet.lines), *(border.x for border in sheet.borders)]
-    edges.append(max(line[-1].x1 for line in sheet.lines))
-    grid = Grid(
-        numbers[header_rows], [], [], [], [], [], [], [], [0], [], [], edges, table.font_size, header_rows - 0.5
-    )
-    for row, drafts in enumerate(draft.at):
-        for column, d in enumerate(drafts):
-            if d and (d.top, d.first) != (row, column):
-                continue
-            words = [word for phrase in d.phrases for word in phrase.words] if d else []
-            begins = [starts[w.number] + table.words[w.number].find(w.text) for w in words]
-            parts = [styles[begin : begin + len(w.text)] for begin, w in zip(begins, words, strict=True)]
-            codes = ""
-            if "".join(parts).strip("\0"):
-                codes = parts[0] + "".join(
-                    chr(_core.space_style(ord(a[-1]), ord(b[0]))) + b for a, b in pairwise(parts)
-                )
-            sides = list(zip(*[boxes[word.number] for word in words], strict=True))
-            grid.rows.append(numbers[row])
-            grid.columns.append(column)
-            grid.row_spans.append(numbers[d.bottom + 1] - numbers[row] if d else 1)
-            grid.column_spans.append(d.last + 1 - column if d else 1)
-            grid.texts.append("\n".join(phrase.text for phrase in d.phrases) if d else "")
-            grid.styles.append(codes)
-            grid.boxes.append(Box(min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3])) if d else None)
-            grid.words.extend(word.number for word in words)
-            grid.word_starts.append(len(grid.words))
-            lines = d.phrases if d and len(d.phrases) > 1 else []
-            grid.lines.append(
-                tuple((p.x0, p.y0, p.x1, p.y1, p.words[0].x1, p.words[1].x0 if p.words[1:] else p.x1) for p in lines)
-            )
-    return [grid]
+    network = network or load_helper(FOLDER)
+    sites, lines, strips = network(lattice.inputs())
+    if parts := lattice.stacked_tables(lines):
+        grids = [part.grid(*network(part.inputs())) for part in parts]
+    else:
+        grids = [lattice.grid(sites, lines, strips)]
+    return [Grid(**grid | {"boxes": [box and tuple.__new__(Box, box) for box in grid["boxes"]]}) for grid in grids]
