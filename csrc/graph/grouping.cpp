@@ -72,7 +72,9 @@ bool Grouping::is_ruled(const std::vector<Row>& rows) const {
   for (size_t i = 0; i + 1 < rows.size(); ++i)
     for (const int node : rows[i].nodes) {
       const Box& rule = graph.rules[node][kBelow];
-      if (rule.valid() && rule.y0 < rows[i + 1].box.center().y && rule.width() > rows[i].box.width() + 2) return true;
+      if (rule.valid() && rule.y0 < rows[i + 1].box.center().y &&
+          rule.width() > segments[node].box.width() + segments[node].size / 2)
+        return true;
     }
   return false;
 }
@@ -94,6 +96,16 @@ int Grouping::beside(int segment, Slot direction) const {
   if (other == kNoNode || other >= std::ssize(segments) || owners_[other] < 0 || segments[other].angle) return kNoNode;
   const float em = std::max(segments[segment].size, segments[other].size);
   return std::abs(segments[other].baseline - segments[segment].baseline) < kRowEm * em ? other : kNoNode;
+}
+
+bool Grouping::is_prose(const Group& group) const {
+  constexpr float kLeastLineEm = 9, kLeastFill = 0.8f;
+  if (group.nodes.size() < 2 || group.label == caption || kind(group) != LabelKind::kText) return false;
+  const size_t full = std::ranges::count_if(group.nodes, [&](int i) {
+    const Node& line = graph.nodes[i];
+    return line.box.width() > std::max(kLeastFill * group.box.width(), kLeastLineEm * line.style.size);
+  });
+  return 3 * full >= 2 * (group.nodes.size() - 1);
 }
 
 int Grouping::panel(const Group& group) const {

@@ -33,13 +33,15 @@ class Grouping {
   std::vector<Row> rows(const Nodes& nodes) const;
   // The segments that begin a further column of their row. What follows a bare marker does not.
   Nodes later_cells(const std::vector<Row>& rows) const;
-  // Whether a rule runs between two of the rows.
+  // Whether a rule runs between two of the rows. An underline is none.
   bool is_ruled(const std::vector<Row>& rows) const;
   float glyphs(const Nodes& nodes) const;
   // The part of their glyphs that are counted there.
   float share(const Nodes& nodes, Count count) const;
   // The next segment on its line in that direction, or kNoNode.
   int beside(int segment, Slot direction) const;
+  // Whether it is a text whose lines fill its width, and have several words.
+  bool is_prose(const Group& group) const;
   // The number of the panel that holds all of the group, or 0.
   int panel(const Group& group) const;
 

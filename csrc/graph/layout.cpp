@@ -46,19 +46,8 @@ bool lacks_text_layer(const Content& content, const std::vector<Segment>& segmen
   return image_area > 0.01f * page_area || marks >= kLeastOutlines || mark_area > 0.01f * page_area;
 }
 
-// Most of its lines fill its width, and have several words.
-bool is_prose(const Grouping& page, const Group& group) {
-  constexpr float kLeastLineEm = 9, kLeastFill = 0.8f;
-  if (group.nodes.size() < 2 || group.label == page.caption || page.kind(group) != LabelKind::kText) return false;
-  const size_t full = std::ranges::count_if(group.nodes, [&](int i) {
-    const Node& line = page.graph.nodes[i];
-    return line.box.width() > std::max(kLeastFill * group.box.width(), kLeastLineEm * line.style.size);
-  });
-  return 3 * full >= 2 * (group.nodes.size() - 1);
-}
-
 Area to_area(const Grouping& page, const Group& group) {
-  Area area{group.box, page.kind(group), is_prose(page, group), group.is_entry};
+  Area area{group.box, page.kind(group), page.is_prose(group), group.is_entry};
   if (is_running(area.kind)) return area;
   area.panel = page.panel(group);
   // A line that is marked in colour has no box of its own.

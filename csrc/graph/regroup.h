@@ -9,7 +9,10 @@ namespace edgelayout {
 void fit_tables_to_ruling(Grouping& page);
 // Neither a listing nor a single box of text is a table.
 void dissolve_false_tables(Grouping& page);
-// A column of keys and the column of their meanings are one table.
+// Rules under a table's caption, or many rows of figures, are one.
+void find_missed_tables(Grouping& page);
+
+// A column of keys and the column of their meanings are one table. (regroup_keys.cpp)
 void join_key_lists(Grouping& page);
 
 // No region runs from one card into the next. (regroup_boxes.cpp)
@@ -26,8 +29,8 @@ void part_notes(Grouping& page);
 inline void regroup(Grouping& page) {
   if (page.text == Grouping::kNoLabel || page.table == Grouping::kNoLabel || page.list_item == Grouping::kNoLabel)
     return;
-  for (const auto correct :
-       {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, join_key_lists, part_items, part_notes})
+  for (const auto correct : {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, find_missed_tables,
+                             join_key_lists, part_items, part_notes})
     correct(page);
   page.drop_emptied();
 }

@@ -34,6 +34,7 @@ bool runs_across(const Grouping& page, const std::map<int, Nodes>& parts) {
   // Text that overflows its box goes on under it.
   const Box& rest = page.segments[other.second[0]].box;
   if (!other.first && rest.y1 > box(last).y1 && rest.x0 > box(last).x0 && rest.x1 < box(last).x1) return false;
+  if (other.first && (box(last) & box(other)).grown(0, 1).valid()) return false;
   return box(last).height() > 3 * page.segments[last.second[0]].size ||
          (other.first && (box(last) & box(other)).width() < 0);
 }

@@ -16,6 +16,10 @@ constexpr float kLeastSignShare = 0.02f;
 constexpr float kMostRowEm = 5;
 // More dots than this are the leaders of a table of contents.
 constexpr float kMostDotShare = 0.15f;
+constexpr float kMostCaptionGapEm = 5;
+// So many figures in rows and columns are a table, whatever the model says.
+constexpr int kLeastFigureRows = 5, kLeastFigureColumns = 4;
+constexpr size_t kMaxSegments = 3000;
 // Each lattice is compared with every segment.
 constexpr size_t kMaxLattices = 64;
 
@@ -141,49 +145,45 @@ bool is_boxed_text(const Grouping& page, const Group& group, const std::vector<R
          std::ranges::none_of(nodes, is_parted) && page.share(nodes, kDotCount) < kMostDotShare;
 }
 
-struct KeyList {
-  Nodes keys, meanings;  // in pairs, each on one line
-};
-
-// The lines of a text that begin at its left edge, and what stands beside them at one distance from that edge.
-KeyList find_keys(const Grouping& page, const Group& group, const std::vector<Row>& rows) {
-  KeyList list;
-  size_t lines = 0;
-  for (const Row& row : rows) {
-    const int key = row.nodes[0], meaning = page.beside(key, kRight);
-    const Segment& segment = page.segments[key];
-    if (segment.box.x0 > group.box.x0 + 2 * segment.size) continue;
-    ++lines;
-    if (meaning == kNoNode || read_marker(segment) || page.groups[page.owner(meaning)].label != page.text) continue;
-    const float x = page.segments[meaning].box.x0;
-    if (x - segment.box.x0 > 16 * segment.size || page.enclosures.panel_of[key] != page.enclosures.panel_of[meaning])
-      continue;
-    if (!list.keys.empty() && std::abs(x - page.segments[list.meanings[0]].box.x0) > 0.3f * segment.size) continue;
-    list.keys.push_back(key), list.meanings.push_back(meaning);
+// The segments between the rule under a caption and the last rule of the same length, with no prose among them.
+Nodes find_ruled_body(const Grouping& page, int caption) {
+  const Box& top = page.graph.rules[caption][kBelow];
+  const float em = page.graph.body_size;
+  if (!top.valid() || top.y0 - page.segments[caption].box.y1 > kMostCaptionGapEm * em || top.width() < 10 * em)
+    return {};
+  Nodes body;
+  size_t closed = 0;
+  for (int i = caption + 1; i < std::ssize(page.segments); ++i) {
+    const Box& box = page.segments[i].box;
+    if (page.owner(i) < 0 || box.center().y < top.y0 || (box & top).width() < 0) continue;
+    const Group& group = page.groups[page.owner(i)];
+    if (page.kind(group) == LabelKind::kFigure || is_caption(page.segments[i]) || page.is_prose(group) ||
+        box.x0 < top.x0 - em || box.x1 > top.x1 + em)
+      break;
+    body.push_back(i);
+    const Box& below = page.graph.rules[i][kBelow];
+    if (std::abs(below.x0 - top.x0) + std::abs(below.x1 - top.x1) < em && below.y0 - box.y1 < 2 * em)
+      closed = body.size();
   }
-  return 4 * list.keys.size() >= 3 * lines ? list : KeyList();
+  body.resize(closed);
+  return page.rows(body).size() > 2 && page.share(body, kMonospaceCount) < kLeastMonospaceShare ? body : Nodes();
 }
 
-// Two lists side by side look alike, and a note in the margin stands beside lines that run on.
-bool is_key_list(const Grouping& page, const KeyList& list) {
-  const size_t count = list.keys.size();
-  if (count < 2 || page.share(list.meanings, kMonospaceCount) > 0.7f) return false;
-  const bool is_typed = page.share(list.keys, kMonospaceCount) > 0.4f;
-  const auto ends_in_colon = [&](int i) { return page.segments[i].glyphs.back().code == ':'; };
-  if (is_typed || std::ranges::all_of(list.keys, ends_in_colon))
-    return count > 2 || page.owner(list.keys[0]) != page.owner(list.meanings[0]);
-  const bool is_set_off = std::abs(page.share(list.keys, kBoldCount) - page.share(list.meanings, kBoldCount)) > 0.7f;
-  if (count < 3 || page.glyphs(list.keys) > (is_set_off ? 1 : 0.4f) * page.glyphs(list.meanings)) return false;
-  float right = 0;
-  for (const int i : list.meanings) right = std::max(right, page.segments[i].box.x1);
-  size_t ended = 0;
-  for (const int i : std::span(list.meanings).subspan(1)) {
-    const int above = page.graph.neighbours[i][kAbove];
-    const Node& node = page.graph.nodes[i];
-    ended += above == kNoNode ||
-             page.graph.nodes[above].box.x1 + node.first_word_end - node.box.x0 + node.style.size < right;
+// The longest stretch of a text whose rows have several cells each, if most of them are figures.
+Nodes find_rows_of_figures(const Grouping& page, const Nodes& nodes) {
+  Nodes best, stretch, between;
+  int full = 0, most = 0, skipped = 0;
+  for (const Row& row : page.rows(nodes)) {
+    between.insert(between.end(), row.nodes.begin(), row.nodes.end());
+    if (row.nodes.size() >= kLeastFigureColumns) {
+      stretch.insert(stretch.end(), between.begin(), between.end()), between.clear(), skipped = 0;
+      if (++full > most) most = full, best = stretch;
+    } else if (!full || ++skipped > 2) {
+      stretch.clear(), between.clear(), full = 0;
+    }
   }
-  return 2 * ended >= count - 1;
+  const size_t figures = std::ranges::count_if(best, [&](int i) { return page.share({i}, kDigitCount) > 0.5f; });
+  return most >= kLeastFigureRows && 2 * figures > best.size() ? best : Nodes();
 }
 
 }  // namespace
@@ -211,31 +211,23 @@ void dissolve_false_tables(Grouping& page) {
   }
 }
 
-void join_key_lists(Grouping& page) {
-  DisjointSets lists(page.groups.size());
-  std::vector<bool> is_listed(page.groups.size());
-  for (int at = 0; at < std::ssize(page.groups); ++at) {
-    const Group& group = page.groups[at];
-    if (group.label != page.text || group.nodes.size() < 2) continue;
-    const KeyList list = find_keys(page, group, page.rows(page.plain_text(group)));
-    if (!is_key_list(page, list)) continue;
-    is_listed[at] = true;
-    for (const int i : list.meanings) lists.join(at, page.owner(i));
-  }
-  if (std::ranges::count(is_listed, true) == 0) return;
-  // The model may have cut the keys elsewhere than the meanings.
-  for (int i = 0; i < std::ssize(page.segments); ++i) {
-    const int at = page.owner(i), key = at < 0 ? kNoNode : page.beside(i, kLeft);
-    if (key == kNoNode || page.groups[page.owner(key)].label != page.text) continue;
-    const int root = lists.find(at);
-    if (is_listed[root] && std::abs(page.segments[key].box.x0 - page.groups[root].box.x0) < page.segments[key].size)
-      lists.join(root, page.owner(key));
-  }
-  for (const auto& members : lists.sets()) {
-    if (std::ranges::none_of(members, [&](int at) { return is_listed[at]; })) continue;
-    Nodes nodes;
-    for (const int at : members) nodes.insert(nodes.end(), page.groups[at].nodes.begin(), page.groups[at].nodes.end());
-    page.gather(nodes, page.table);
+void find_missed_tables(Grouping& page) {
+  for (size_t at = 0, count = page.groups.size(); at < count; ++at) {
+    const Nodes nodes = page.kind(page.groups[at]) == LabelKind::kFigure ? Nodes() : page.plain_text(page.groups[at]);
+    if (nodes.empty()) continue;
+    if (is_caption(page.segments[nodes[0]])) {
+      if (const Nodes body = find_ruled_body(page, nodes.back()); !body.empty()) {
+        const Box top = page.graph.rules[nodes.back()][kBelow];
+        page.gather(body, page.table);
+        page.groups.back().box |= top;
+      }
+    } else if (page.groups[at].label == page.text && nodes.size() >= kLeastFigureRows * kLeastFigureColumns &&
+               nodes.size() < kMaxSegments) {
+      const Nodes figures = find_rows_of_figures(page, nodes);
+      if (figures.empty() || is_listing(page, nodes, page.rows(nodes))) continue;
+      page.gather(figures, page.table);
+      page.gather_paragraphs(page.plain_text(page.groups[at]), page.text);
+    }
   }
 }
 

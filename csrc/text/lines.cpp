@@ -99,7 +99,7 @@ class LineFinder {
              piece.size() == 1 ||                                                // the stroke of a "not equal" sign
              (last.size < 0.85f * line.size && first.size < 0.85f * line.size);  // an index under an exponent
     if (line.glyphs.size() == 1 && is_bullet(last.code)) return gap <= kMaxBulletGapEm * first.size;
-    const bool monospace = content_.span(first).flags & content_.span(last).flags & kMonospace;
+    const bool monospace = is_seen_monospaced(content_.span(first)) && is_seen_monospaced(content_.span(last));
     const float widest = (monospace ? kMaxMonospaceGapEm : kMaxWordGapEm) * (small + large) / 2;
     return gap <= widest || gap <= widest + 2 * letter_spacing(line);
   }

@@ -8,6 +8,9 @@ namespace edgelayout {
 // Justified text stretches a space to about 0.7 em; a wider gap is a gutter or a cell border.
 constexpr float kMaxWordGapEm = 0.9f;
 
+// The font of an OCR layer is not the one that is seen.
+inline bool is_seen_monospaced(const Span& span) { return (span.flags & (kMonospace | kInvisible)) == kMonospace; }
+
 // A glyph, measured along and across its own direction of writing.
 struct Placed : Glyph {
   float start, end, baseline, size;

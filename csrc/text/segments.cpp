@@ -25,7 +25,7 @@ bool is_wide_gap(const Content& content, const GlyphChain& line, size_t i) {
   // TeX sets the dots of leaders half an em apart, and aligns them from line to line.
   if (last.code == '.' && next.code == '.') return false;
   return next.flags & kWordStart && next.start - last.end > kNarrowGutterEm * line.size &&
-         !(content.span(next).flags & kMonospace) && !(i == 1 && is_bullet(last.code)) && !is_cjk(next.code);
+         !is_seen_monospaced(content.span(next)) && !(i == 1 && is_bullet(last.code)) && !is_cjk(next.code);
 }
 
 // Text that belongs together shares a baseline. Columns, and the line numbers between them, seldom do.
