@@ -23,10 +23,13 @@ LEAST_LINE, MOST_LINE, LEAST_EDGES = 3, 24, 3.2
 RIM = 4  # how far the tips of letters reach beyond that
 # Marks across this share of the image's width are a dotted rule or leaders.
 LEAST_DOTTED_SHARE = 0.25
+# Edges that recur down one column of pixels are a rule that others cut into pieces, or a column of short figures. They
+# add up to this share of the image's height, and to this length.
+LEAST_ALIGNED_SHARE, LEAST_ALIGNED = 0.2, 2 * LEAST_RULE
 # Print fills this many strips, which are some seventy letters, and this share of the image. A chart's labels fill less.
 LEAST_PIECES, LEAST_PRINT_SHARE = 24, 0.04
-# Beside print, there is no more than this part of other edges.
-MOST_ART = 0.12
+# Beside print, there is no more than this part of other edges. The second holds for more print than a logo has.
+MOST_ART, MOST_ART_IN_MUCH_PRINT, MUCH_PRINT_PIECES = 0.12, 0.18, 150
 
 Mask = NDArray[np.bool_]
 
@@ -65,7 +68,8 @@ def _by_strip(edges: Mask) -> NDArray[np.int16]:
 
 
 def find_marks(grey: NDArray[np.int16]) -> Marks:
-    upright = _by_strip(_without_rules(np.abs(grey[1:, 1:] - grey[1:, :-1]) > EDGE_LEVELS))
+    sides = np.abs(grey[1:, 1:] - grey[1:, :-1]) > EDGE_LEVELS
+    upright = _by_strip(_without_rules(sides))
     level = _by_strip(_without_rules((np.abs(grey[1:, 1:] - grey[:-1, 1:]) > EDGE_LEVELS).T).T)
     begins, ends = _upright_runs(upright > 1)
     totals = np.pad(upright.T, ((0, 0), (1, 0))).cumsum()
@@ -80,6 +84,8 @@ def find_marks(grey: NDArray[np.int16]) -> Marks:
     near[:, :-1] |= near[:, 1:].copy()
     art = (upright + level > 1) & ~near
     art[art.mean(axis=1) > LEAST_DOTTED_SHARE] = False
+    is_aligned = sides.sum(axis=0) >= max(LEAST_ALIGNED_SHARE * len(sides), LEAST_ALIGNED)
+    art[:, _by_strip(is_aligned[None])[0] > 0] = False
     return Marks(int(is_print.sum()), heights[is_print].sum() / art.size, art.mean())
 
 
@@ -89,4 +95,5 @@ def is_print(pixels: NDArray[np.uint8]) -> bool:
     if min(pixels.shape[:2]) <= STRIP or (np.abs(np.diff(sample)) <= FLAT_LEVELS).mean() < LEAST_FLAT_SHARE:
         return False
     pieces, print_area, art_area = find_marks(pixels[:, :, 1].astype(np.int16))
-    return pieces >= LEAST_PIECES and print_area >= LEAST_PRINT_SHARE and art_area <= MOST_ART * print_area
+    most_art = MOST_ART if pieces < MUCH_PRINT_PIECES else MOST_ART_IN_MUCH_PRINT
+    return pieces >= LEAST_PIECES and print_area >= LEAST_PRINT_SHARE and art_area <= most_art * print_area
