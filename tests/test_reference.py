@@ -24,7 +24,7 @@ from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
 from edgelayout.structure.features import features_of
 from edgelayout.structure.margins import find_margin_lines
-from edgelayout.structure.tables.sheet import PrintedTable, read_sheet
+from edgelayout.structure.tables.sheet import PrintedTable
 
 REFERENCE = Path(__file__).parent / "reference"
 DOCUMENTS = [SAMPLE, CASES / "heading_levels.pdf", CASES / "running_headers.pdf", CASES / "rtl_hebrew.pdf"]
@@ -75,7 +75,7 @@ def table_features(path):
     finder = load_model("glam").finder
     (found,) = finder.find([parsed(path, finder)])
     table = next(region for region in found.regions if region.label == "table")
-    return read_sheet(PrintedTable.of(found, table)).features._asdict()
+    return PrintedTable.of(found, table).lattice(table.styles).inputs()
 
 
 def structure_features(path):

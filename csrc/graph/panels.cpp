@@ -64,7 +64,7 @@ struct Candidate {
 };
 
 void read_rules(const std::vector<Shape>& shapes, float em, std::vector<Candidate>& frames,
-                std::vector<Lattice>& lattices) {
+                std::vector<RuledGrid>& grids) {
   std::vector<Box> level, upright;
   for (const Shape& shape : shapes) {
     const Box& box = shape.box;
@@ -95,7 +95,7 @@ void read_rules(const std::vector<Shape>& shapes, float em, std::vector<Candidat
     }
     const Ruling across(own[0], box, em), down(own[1], box.transposed(), em);
     if (!across.is_closed()) continue;
-    if (across.through && down.through) lattices.push_back({box, across.through + 1, down.through + 1});
+    if (across.through && down.through) grids.push_back({box, across.through + 1, down.through + 1});
     if (down.is_closed() && !down.through && down.inner < 2 && across.inner < kMostStripes) frames.push_back({box});
   }
 }
@@ -169,14 +169,14 @@ Enclosures find_enclosures(const std::vector<Shape>& shapes, const std::vector<S
   Enclosures found{{}, std::vector<int>(segments.size()), {}};
   if (shapes.empty() || shapes.size() > kMaxShapes) return found;
   std::vector<Candidate> candidates = find_fills(shapes, body_size);
-  read_rules(shapes, body_size, candidates, found.lattices);
+  read_rules(shapes, body_size, candidates, found.grids);
   if (candidates.size() * segments.size() > kMaxComparisons) return found;
   size_t glyphs = 0;
   for (const Segment& segment : segments) glyphs += segment.glyphs.size();
   std::vector<Panel> panels;
   for (const Candidate& candidate : candidates) {
-    const auto holds_it = [&](const Lattice& lattice) { return candidate.box.share_in(lattice.box) > 0.9f; };
-    if (std::ranges::any_of(found.lattices, holds_it)) continue;
+    const auto holds_it = [&](const RuledGrid& grid) { return candidate.box.share_in(grid.box) > 0.9f; };
+    if (std::ranges::any_of(found.grids, holds_it)) continue;
     Panel panel = with_text(candidate.box, segments);
     if (panel.glyphs && panel.glyphs <= kMostPageShare * glyphs) panels.push_back(std::move(panel));
   }

@@ -6,7 +6,7 @@
 namespace edgelayout {
 
 // Rules that cross each other, with at least two rows and two columns between them.
-struct Lattice {
+struct RuledGrid {
   Box box;
   int rows, columns;  // parted by rules that run through most of it
 };
@@ -14,7 +14,7 @@ struct Lattice {
 struct Enclosures {
   std::vector<Box> panels;    // framed or tinted, standing free, and none within another
   std::vector<int> panel_of;  // for each segment, its position in `panels` plus 1, or 0
-  std::vector<Lattice> lattices;
+  std::vector<RuledGrid> grids;
 };
 
 // A backdrop of the page is no panel, nor is the tint of a table's cell.

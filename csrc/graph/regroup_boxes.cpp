@@ -135,8 +135,8 @@ void pair_entries(Grouping& page) {
   if (page.enclosures.panels.empty() && std::ranges::none_of(page.segments, &Segment::is_entry)) return;
   const std::vector<bool> is_entry = find_entries(page);
   const auto is_ruled = [&](int i) {
-    return std::ranges::any_of(page.enclosures.lattices,
-                               [&](const Lattice& grid) { return grid.box.contains(page.segments[i].box.center()); });
+    return std::ranges::any_of(page.enclosures.grids,
+                               [&](const RuledGrid& grid) { return grid.box.contains(page.segments[i].box.center()); });
   };
   std::vector<Nodes> pairs;
   std::vector<int> paired(page.groups.size());

@@ -20,8 +20,8 @@ constexpr float kMostCaptionGapEm = 5;
 // So many figures in rows and columns are a table, whatever the model says.
 constexpr int kLeastFigureRows = 5, kLeastFigureColumns = 4;
 constexpr size_t kMaxSegments = 3000;
-// Each lattice is compared with every segment.
-constexpr size_t kMaxLattices = 64;
+// Each grid is compared with every segment.
+constexpr size_t kMaxGrids = 64;
 
 bool starts_with(const Segment& segment, std::u32string_view word) {
   const auto folded = [](const Placed& glyph) { return glyph.code < 0x80 ? glyph.code | 0x20 : glyph.code; };
@@ -43,12 +43,12 @@ bool is_drawing(const Grouping& page, const Group& group) {
   });
 }
 
-// The segments within a lattice, if they should be one table.
-Nodes find_cells(const Grouping& page, const Lattice& lattice) {
+// The segments within a grid, if they should be one table.
+Nodes find_cells(const Grouping& page, const RuledGrid& grid) {
   Nodes inside;
   float in_table = 0;
   for (int i = 0; i < std::ssize(page.segments); ++i) {
-    if (page.owner(i) < 0 || !lattice.box.contains(page.segments[i].box.center())) continue;
+    if (page.owner(i) < 0 || !grid.box.contains(page.segments[i].box.center())) continue;
     inside.push_back(i);
     in_table += (page.groups[page.owner(i)].label == page.table) * page.graph.nodes[i].counts[kGlyphCount];
   }
@@ -59,26 +59,26 @@ Nodes find_cells(const Grouping& page, const Lattice& lattice) {
     const Group& group = page.groups[at];
     tables += group.label == page.table;
     if (group.label != page.table &&
-        group.box.share_in(lattice.box.grown(page.graph.body_size, page.graph.body_size)) < 0.8f)
+        group.box.share_in(grid.box.grown(page.graph.body_size, page.graph.body_size)) < 0.8f)
       return {};
     if (group.label == page.picture && is_drawing(page, group)) return {};
   }
   if (owners.size() == 1 && tables) return {};
-  const bool is_dense = lattice.box.height() < kMostRowEm * page.graph.body_size * lattice.rows;
-  const bool is_filled = std::ssize(inside) >= std::max(lattice.rows * lattice.columns / 2, 4);
+  const bool is_dense = grid.box.height() < kMostRowEm * page.graph.body_size * grid.rows;
+  const bool is_filled = std::ssize(inside) >= std::max(grid.rows * grid.columns / 2, 4);
   // Tables in a frame with a rule or two through it are not one table.
   if (tables > 1 && !is_dense) return {};
   return 2 * in_table > page.glyphs(inside) || (is_dense && is_filled) ? inside : Nodes();
 }
 
-void join_ruled_parts(Grouping& page, const Lattice& lattice) {
-  Nodes cells = find_cells(page, lattice);
+void join_ruled_parts(Grouping& page, const RuledGrid& grid) {
+  Nodes cells = find_cells(page, grid);
   if (cells.empty()) return;
   std::set<int> nodes(cells.begin(), cells.end()), owners;
   for (const int i : cells) owners.insert(page.owner(i));
   for (const int at : owners) nodes.insert(page.groups[at].nodes.begin(), page.groups[at].nodes.end());
   page.gather({nodes.begin(), nodes.end()}, page.table);
-  page.groups.back().box |= lattice.box;
+  page.groups.back().box |= grid.box;
 }
 
 // Over a ruled grid, single lines that start where it starts or are centred on it. Over any table, "Table 3".
@@ -86,10 +86,10 @@ void take_off_title(Grouping& page, size_t at) {
   const Box box = page.groups[at].box;
   const Nodes nodes = page.plain_text(page.groups[at]);
   if (nodes.size() < 4) return;
-  const auto& lattices = page.enclosures.lattices;
-  const auto grid = std::ranges::find_if(lattices, [&](const Lattice& l) { return box.share_in(l.box) > 0.6f; });
+  const auto& grids = page.enclosures.grids;
+  const auto grid = std::ranges::find_if(grids, [&](const RuledGrid& l) { return box.share_in(l.box) > 0.6f; });
   const auto names_table = [&](int i) { return is_caption(page.segments[i]); };
-  const bool is_ruled = grid != lattices.end();
+  const bool is_ruled = grid != grids.end();
   const bool is_named = names_table(nodes[0]) && std::ranges::count_if(nodes, names_table) == 1;
   if (is_ruled ? page.segments[nodes[0]].baseline > grid->box.y0 : !is_named) return;
   Nodes title;
@@ -131,7 +131,7 @@ bool is_listing(const Grouping& page, const Nodes& nodes, const std::vector<Row>
 
 // Text in a frame or on a tint, with nothing in it that parts columns.
 bool is_boxed_text(const Grouping& page, const Group& group, const std::vector<Row>& rows) {
-  const auto crosses = [&](const Lattice& lattice) { return (lattice.box & group.box).valid(); };
+  const auto crosses = [&](const RuledGrid& grid) { return (grid.box & group.box).valid(); };
   const auto is_parted = [&](int i) {
     const Box &own = page.segments[i].box, &left = page.graph.rules[i][kLeft], &right = page.graph.rules[i][kRight];
     const float em = page.segments[i].size;
@@ -141,7 +141,7 @@ bool is_boxed_text(const Grouping& page, const Group& group, const std::vector<R
   const Nodes nodes = page.plain_text(group);
   const auto& around = page.graph.rules[nodes[0]];
   const bool is_boxed = page.panel(group) || (around[kLeft].valid() && around[kRight].valid());
-  return is_boxed && page.later_cells(rows).empty() && std::ranges::none_of(page.enclosures.lattices, crosses) &&
+  return is_boxed && page.later_cells(rows).empty() && std::ranges::none_of(page.enclosures.grids, crosses) &&
          std::ranges::none_of(nodes, is_parted) && page.share(nodes, kDotCount) < kMostDotShare;
 }
 
@@ -189,8 +189,8 @@ Nodes find_rows_of_figures(const Grouping& page, const Nodes& nodes) {
 }  // namespace
 
 void fit_tables_to_ruling(Grouping& page) {
-  if (page.enclosures.lattices.size() > kMaxLattices) return;
-  for (const Lattice& lattice : page.enclosures.lattices) join_ruled_parts(page, lattice);
+  if (page.enclosures.grids.size() > kMaxGrids) return;
+  for (const RuledGrid& grid : page.enclosures.grids) join_ruled_parts(page, grid);
   for (size_t at = 0, count = page.groups.size(); at < count; ++at)
     if (page.groups[at].label == page.table) take_off_title(page, at);
 }
