@@ -52,7 +52,7 @@ def test_the_true_answers_give_back_the_true_cells(made):
 
 def test_what_follows_a_page_break_has_no_header(folder):
     table = examples.read_tables(folder)[0]._replace(header_rows=1)
-    parts = [variations.cut(table, random.Random(seed)) for seed in range(20)]
+    parts = [variations.cut(table, random.Random(seed)) for seed in range(100)]
     assert {("Orchard" in part.printed.words, part.header_rows) for part in parts} == {(True, 1), (False, 0)}
 
 

@@ -123,8 +123,11 @@ def draw(entries: Sequence[Entry], frame: Frame, ruling: str, rng: random.Random
     light = rng.choice(LIGHT_TINTS)
     if ruling in ("tiles", "stripes") or (ruling == "grid" and rng.random() < 0.12):
         other = rng.choice(LIGHT_TINTS) if ruling == "tiles" else 0
+        # A stripe may hold a whole group of rows.
+        inner = {row for e in entries for row in range(e.row + 1, e.row + e.rows)} if rng.random() < 0.6 else set()
+        first = head + rng.choice([0, 1])
         for row in range(head, pen.height):
-            if color := (other, light)[(row - head) % 2]:
+            if color := (other, light)[(row - first - sum(head <= n <= row for n in inner)) % 2]:
                 pen.tint(row, color, by_cell or any(entry.rows > 1 for entry in entries), margin)
     if ruling == "tiles" or rng.random() < (0.45 if ruling in ("grid", "stripes") else 0.15):
         color = rng.choice(LIGHT_TINTS + DARK_TINTS)
@@ -132,14 +135,19 @@ def draw(entries: Sequence[Entry], frame: Frame, ruling: str, rng: random.Random
             pen.tint(row, color, by_cell, margin)
         for row in sorted(sections) if rng.random() < 0.6 else ():
             pen.tint(row, light, by_cell, margin)
-    if ruling == "tiles":
+    elif rng.random() < 0.06:
+        for entry in entries:  # the labels are shaded, or single cells are
+            if entry.role == "key" or (not entry.column if by_cell else rng.random() < 0.2):
+                x1, y1 = pen.xs[entry.column + entry.columns], pen.ys[entry.row + entry.rows]
+                pen.fill(pen.xs[entry.column], pen.ys[entry.row], x1, y1, light)
+    if ruling == "tiles" and (margin == 0 or rng.random() < 0.5):
         pen.rule_rows(rows, WHITE)
         pen.rule_columns(columns, WHITE)
     if ruling in ("tiles", "none") or (ruling == "stripes" and rng.random() < 0.5):
         return pen.shapes
 
     edges = {row for row in (0, pen.height) if rng.random() < 0.85}
-    across = edges | {head}
+    across = edges | {head} | {entry.row for entry in entries if entry.role == "note"}
     if ruling in ("grid", "rows"):
         across = rows - {0, pen.height} | edges
     elif "groups" in ruling:
@@ -156,7 +164,7 @@ def draw(entries: Sequence[Entry], frame: Frame, ruling: str, rng: random.Random
                 c for e in entries if not e.row and e.columns > 1 for c in (e.column, e.column + e.columns)
             }
         pen.rule_columns(inner_columns | ({0, pen.width} if rng.random() < 0.8 else set()))
-    elif ruling != "rows" and rng.random() < 0.75:
+    elif ruling != "rows" and rng.random() < 0.65:
         pen.underline_headings(rng.choice([0.15, frame.gutter / 2, frame.gutter / 3]))
     pen.rule_rows(across)
     return pen.shapes

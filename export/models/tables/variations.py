@@ -1,4 +1,4 @@
-"""Tables as pages also show them: cut by a page break, without styles, or stacked."""
+"""Tables as pages also show them: cut by a page break, without styles, stretched, scanned or stacked."""
 
 import random
 from collections.abc import Sequence
@@ -49,6 +49,31 @@ def cut(table: TrueTable, rng: random.Random) -> TrueTable:
 def plain(table: TrueTable) -> TrueTable:
     """As a scan is read, or a font that does not say that it is bold."""
     return table._replace(styles="")
+
+
+def stretched(table: TrueTable, rng: random.Random) -> TrueTable:
+    """As in a narrower or wider font, with more or less space between the lines."""
+    printed, factors = table.printed, np.tile([rng.uniform(0.85, 1.2), rng.uniform(0.9, 1.3)], 2)
+    if printed.angle:
+        return table
+    boxes, shapes = printed.boxes * factors, printed.shapes.reshape(-1, 6) * [*factors, 1, 1]
+    margin = (boxes[:, 3] - boxes[:, 1]) * (1 - rng.uniform(0.9, 1.1) / factors[1]) / 2
+    boxes[:, 1::2] += margin[:, None] * [1, -1]
+    return table._replace(printed=printed._replace(boxes=boxes, shapes=shapes))
+
+
+def scanned(table: TrueTable, rng: random.Random) -> TrueTable:
+    """As an OCR layer has it: uneven boxes, a slight slant, no styles, and most often no rules.
+
+    Without rules, the lines of a row must show by themselves that they belong together.
+    """
+    printed, noise = table.printed, np.random.default_rng(rng.getrandbits(32))
+    em, boxes = printed.font_size, printed.boxes
+    boxes = boxes + em * noise.normal(0, rng.uniform(0.01, 0.05), boxes.shape)
+    boxes[:, 1::2] += em * rng.uniform(-0.25, 0.25) * (boxes[:, :1] - boxes[:, 0].mean()) / (np.ptp(boxes[:, 0]) + em)
+    is_terse = len(printed.words) < 2 * len(table.cells)
+    shapes = printed.shapes[:0] if is_terse else printed.shapes
+    return table._replace(printed=printed._replace(boxes=boxes, shapes=shapes), styles="")
 
 
 def stacked(tables: Sequence[TrueTable], rng: random.Random) -> TrueTable:
