@@ -83,7 +83,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, required=True, help="folder to write")
     parser.add_argument("--typeset", type=int, default=0, help="make this many tables, in place of the given ones")
     parser.add_argument("--copies", type=int, default=1, help="varied copies of each given table")
-    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="number of processes")
+    parser.add_argument("--workers", type=int, default=os.cpu_count() or 1, help="number of processes")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args(arguments)
     folders = tuple(options.sources)
