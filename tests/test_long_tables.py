@@ -52,6 +52,13 @@ def test_a_repeated_header_appears_once_and_cells_lead_to_their_pages():
     assert [cell.places[0].page for cell in block.table.cells] == [0] * 9 + [1] * 6
 
 
+@pytest.mark.parametrize("header_rows", [0, 1])
+def test_records_with_the_same_labels_stay_apart_and_keep_a_first_row_that_they_share(header_rows):
+    records = [[["Owner:", "Anna Leek"], ["Plot:", plot], ["Crop:", crop]] for plot, crop in ("1A", "2B")]
+    blocks = joined(*(part(page, rows, header_rows) for page, rows in enumerate(records)))
+    assert [block.table.to_rows() for block in blocks] == records
+
+
 def test_a_data_row_does_not_become_a_header():
     [block] = joined(part(0, [HEAD, *FIRST]), part(1, SECOND))
     assert block.table.to_rows() == [HEAD, *FIRST, *SECOND]

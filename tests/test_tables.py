@@ -88,7 +88,8 @@ def assert_is_a_grid(table):
     )
     assert covered == Counter(product(*map(range, table.shape)))
     assert [cell[:2] for cell in table.cells] == sorted(cell[:2] for cell in table.cells)
-    assert all(cell.is_header == (cell.row < table.header_rows) for cell in table.cells)
+    assert all(cell.is_header for cell in table.cells if cell.row < table.header_rows)
+    assert len({(cell.row, cell.is_header) for cell in table.cells}) == table.shape[0]
     assert all((cell.bbox is None) == (not cell.text) for cell in table.cells)
 
 
@@ -193,6 +194,18 @@ def test_a_currency_sign_belongs_to_its_number_and_leaders_go():
         ["Costs", "(700)", "(650)"],
         ["Profit", "$ 500", "$ 450"],
     ]
+
+
+def test_rules_that_are_typed_are_rules_and_dashes_among_figures_are_text():
+    rows = [["Crop", "Sown", "Sold"], ["Oats", "12", "-----"], ["Rye", "7", "6"]]
+    phrases = [
+        (x, y, text)
+        for y, row in zip((0, 24, 36), rows, strict=True)
+        for x, text in zip((0, 60, 110), row, strict=True)
+    ]
+    phrases += [(0, 12, "-" * 28), *((x, y, "|") for x, y in product((45, 95), (0, 24, 36)))]
+    table = table_of(phrases)
+    assert table.to_rows() == rows and table.header_rows == 1
 
 
 def test_keys_and_values_have_no_header():

@@ -35,6 +35,7 @@ class Grouping {
   Nodes later_cells(const std::vector<Row>& rows) const;
   // Whether a rule runs between two of the rows. An underline is none.
   bool is_ruled(const std::vector<Row>& rows) const;
+  Box extent(const Nodes& nodes) const;
   float glyphs(const Nodes& nodes) const;
   // The part of their glyphs that are counted there.
   float share(const Nodes& nodes, Count count) const;
@@ -60,7 +61,6 @@ class Grouping {
 
  private:
   void note_owners();
-  Box extent(const Nodes& nodes) const;
   Box box_for(const Nodes& part, const Group& whole) const;
 
   const std::vector<LabelKind>& kinds_;

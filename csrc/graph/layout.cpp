@@ -61,6 +61,13 @@ Area to_area(const Grouping& page, const Group& group) {
   return area;
 }
 
+// By position among the groups, or -1. Rising numbers within a table are one of its columns, and count no lines.
+int table_around(const Grouping& page, const Box& numbers) {
+  const auto table = std::ranges::find_if(
+      page.groups, [&](const Group& group) { return group.label == page.table && numbers.share_in(group.box) > 0.8f; });
+  return table == page.groups.end() ? -1 : static_cast<int>(table - page.groups.begin());
+}
+
 // A box that lies within a table or a picture, or that a region runs out of, holds nothing together.
 void drop_broken_panels(const Grouping& page, std::span<Area> areas) {
   const std::vector<Group>& groups = page.groups;
@@ -115,15 +122,20 @@ std::vector<Region> Layout::finish(const std::vector<Segment>& written, const st
   std::vector<Region> found;
   std::vector<Area> areas;
   std::vector<const Segment*> all;
+  std::vector<std::vector<const Segment*>> given_back(page.groups.size());
   for (const auto& overprint : overprints) {
     std::vector<const Segment*> members;
     Box box = Box::none();
     for (const Segment& segment : overprint.segments) members.push_back(&segment), box |= segment.box;
+    if (const int table = overprint.label == kLineNumbers ? table_around(page, box) : -1; table >= 0) {
+      std::ranges::copy(members, std::back_inserter(given_back[table]));
+      continue;
+    }
     found.push_back({overprint.label, 0.5f, box, read_text(members), {}});
     areas.push_back({box, LabelKind::kHeader});
   }
   for (const Group& group : page.groups) {
-    std::vector<const Segment*> members;
+    std::vector<const Segment*> members = std::move(given_back[&group - page.groups.data()]);
     for (const size_t node : group.nodes)
       if (node < written.size()) members.push_back(&written[node]), all.push_back(&written[node]);
     const LabelKind kind = kinds.at(group.label);

@@ -5,12 +5,20 @@
 
 namespace edgelayout {
 
+// More dots than this are the leaders of a table of contents.
+constexpr float kMostDotShare = 0.15f;
+
 // A ruled grid is one table: all of it, and without the title over it. (regroup_tables.cpp)
 void fit_tables_to_ruling(Grouping& page);
 // Neither a listing nor a single box of text is a table.
 void dissolve_false_tables(Grouping& page);
 // Rules under a table's caption, or many rows of figures, are one.
 void find_missed_tables(Grouping& page);
+
+// Rows that the model has parted from their table, and text among its cells, belong to it. (regroup_extents.cpp)
+void join_table_pieces(Grouping& page);
+// The sentence that leads to a table does not, nor do the notes under it.
+void take_prose_off_tables(Grouping& page);
 
 // A column of keys and the column of their meanings are one table. (regroup_keys.cpp)
 void join_key_lists(Grouping& page);
@@ -30,7 +38,7 @@ inline void regroup(Grouping& page) {
   if (page.text == Grouping::kNoLabel || page.table == Grouping::kNoLabel || page.list_item == Grouping::kNoLabel)
     return;
   for (const auto correct : {fit_tables_to_ruling, part_cards, pair_entries, dissolve_false_tables, find_missed_tables,
-                             join_key_lists, part_items, part_notes})
+                             join_key_lists, join_table_pieces, take_prose_off_tables, part_items, part_notes})
     correct(page);
   page.drop_emptied();
 }

@@ -46,7 +46,9 @@ bool is_key_list(const Grouping& page, const KeyList& list) {
   if (count < 2 || page.share(list.meanings, kMonospaceCount) > 0.7f) return false;
   const bool is_typed = page.share(list.keys, kMonospaceCount) > 0.4f;
   const auto ends_in_colon = [&](int i) { return page.segments[i].glyphs.back().code == ':'; };
-  if (is_typed || std::ranges::all_of(list.keys, ends_in_colon))
+  const bool is_one_paragraph = page.owner(list.meanings[0]) == page.owner(list.meanings.back()) &&
+                                page.is_prose(page.groups[page.owner(list.meanings[0])]);
+  if ((is_typed && !is_one_paragraph) || std::ranges::all_of(list.keys, ends_in_colon))
     return count > 2 || page.owner(list.keys[0]) != page.owner(list.meanings[0]);
   const auto is_amount = [&](int i) {
     return page.graph.nodes[i].counts[kDigitCount] && page.graph.nodes[i].counts[kWordCount] < 4;

@@ -14,8 +14,6 @@ constexpr std::u32string_view kCodeSigns = U"{}[]<>=_\\#;", kPrompts = U"$#>%";
 constexpr float kLeastSignShare = 0.02f;
 // The lines of a grid that the model took for something else are no higher than this on average.
 constexpr float kMostRowEm = 5;
-// More dots than this are the leaders of a table of contents.
-constexpr float kMostDotShare = 0.15f;
 constexpr float kMostCaptionGapEm = 5;
 // So many figures in rows and columns are a table, whatever the model says.
 constexpr int kLeastFigureRows = 5, kLeastFigureColumns = 4;

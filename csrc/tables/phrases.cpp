@@ -2,6 +2,7 @@
 
 #include "common/collections.h"
 #include "common/unicode.h"
+#include "tables/typed_rules.h"
 #include "text/styles.h"
 
 namespace edgelayout::tables {
@@ -110,7 +111,7 @@ std::vector<Phrase> find_phrases(Sheet& sheet) {
   size_t begin = 0;
   for (int word = 0; word < std::ssize(table.boxes); ++word) {
     const size_t end = std::min(table.text.find(U' ', begin), table.text.size());
-    if (end > begin)
+    if (end > begin && !sheet.is_typed_rule[word])
       segment.push_back({sheet.frame(table.boxes[word]), word, View(table.text).substr(begin, end - begin)});
     begin = end + 1;
     if (word + 1 < std::ssize(table.boxes) && table.segments[word + 1] == table.segments[word]) continue;
@@ -166,7 +167,8 @@ Phrase Sheet::phrase(int begin, int end) const {
   return phrase;
 }
 
-Sheet::Sheet(PrintedTable printed) : table(std::move(printed)), frame(table), ruling(table.shapes, frame) {
+Sheet::Sheet(PrintedTable printed)
+    : table(std::move(printed)), frame(table), is_typed_rule(read_typed_rules(table)), ruling(table.shapes, frame) {
   tokens.reserve(table.boxes.size());
   std::vector<Phrase> phrases = find_phrases(*this);
   sort_by(phrases, [](const Phrase& phrase) { return phrase.y; });

@@ -38,6 +38,7 @@ struct Sheet {
 
   PrintedTable table;
   Frame frame;
+  std::vector<bool> is_typed_rule;  // for each word
   Ruling ruling;
   std::vector<Token> tokens;  // line by line, from left to right
   std::vector<Line> lines;    // from the top down

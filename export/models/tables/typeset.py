@@ -45,13 +45,12 @@ class Style:
         self.ruling = "grid" if is_wordy and chance(0.25) else self.ruling
         self.ruling = "accounts" if is_statement and chance(0.75) else self.ruling
         self.ruling = rng.choice(contents.rulings or [self.ruling])
-        self.is_monospace, self.stretch = chance(0.03), rng.uniform(0.85, 1.1)
+        self.is_monospace, self.stretch = chance(0.05), rng.uniform(0.85, 1.1)
         self.space = MONOSPACE_WIDTH if self.is_monospace else rng.uniform(0.21, 0.33)
         self.leading, self.height = rng.triangular(1.0, 1.7, 1.15), rng.uniform(0.9, 1.3)
-        self.gutter = (
-            rng.choice([rng.uniform(0.25, 1), rng.uniform(0.8, 2), rng.uniform(0.8, 2), rng.uniform(1, 5)])
-            + self.is_monospace
-        )
+        self.gutter = rng.choice(
+            [rng.uniform(0.25, 1), rng.uniform(0.8, 2), rng.uniform(0.8, 2), rng.uniform(1, 5)]
+        ) + self.is_monospace * rng.choice([0.35, 1])
         self.padding = rng.choice([0, rng.uniform(0, 0.4), rng.uniform(0.2, 0.8), rng.uniform(0.2, 1.3)])
         if self.parts_rows:
             self.leading *= rng.choice([1, 1, 1, 1, 1.35])

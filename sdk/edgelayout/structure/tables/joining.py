@@ -23,6 +23,8 @@ from edgelayout.structure.tables.parting import Rows, parted, rows_of
 MAX_HEADER_ROWS = 6
 # A longer text is no heading of a column.
 MAX_HEADING_CHARACTERS = 80
+# Two tables that begin with this many of the same labels are records of one kind.
+LEAST_RECORD_ROWS = 3
 # The sides of two parts of a ruled table are this close, in points.
 MAX_SIDE_SHIFT = 1.5
 
@@ -51,6 +53,13 @@ def _is_figure(text: str) -> bool:
 def _ends_a_row(rows: Rows, count: int) -> bool:
     """No cell of the first rows reaches below them."""
     return all(at + cell.row_span <= count for at, row in enumerate(rows[:count]) for cell in row)
+
+
+def _is_another_record(upper: Rows, lower: Rows) -> bool:
+    """Fields under the same labels, in the same order, are a table each. Their first row may be the same too."""
+    labels = [[row[0].text for row in rows[:LEAST_RECORD_ROWS] if not row[0].column] for rows in (upper, lower)]
+    is_headed = _header_rows(upper) > 1 or len(upper[0]) > 2
+    return not is_headed and labels[0] == labels[1] and len({*labels[0]} - {""}) == LEAST_RECORD_ROWS
 
 
 def _first_row_height(rows: Rows, place: Place) -> float:
@@ -158,6 +167,8 @@ class LongTable:
         if not table or not self._comes_next(place) or is_level(table.cells, self._is_level) != self._is_level:
             return False
         rows = rows_of(table.cells)
+        if not is_announced and _is_another_record(self._rows, rows):
+            return False
         repeated, header_rows = self._repeated_rows(rows)
         if self._is_level and not is_announced and room > _first_row_height(rows[repeated:], place):
             return False
