@@ -108,7 +108,7 @@ py::dict grid_columns(const Lattice& lattice, const Array<float>& sites, const A
   return py::dict("header_rows"_a = grid.header_rows, "rows"_a = rows, "columns"_a = columns, "row_spans"_a = row_spans,
                   "column_spans"_a = column_spans, "texts"_a = texts, "styles"_a = styles, "boxes"_a = boxes,
                   "word_starts"_a = word_starts, "words"_a = words, "lines"_a = printed_lines, "edges"_a = grid.edges,
-                  "em"_a = lattice.sheet->frame.em, "header_odds"_a = grid.header_odds);
+                  "em"_a = lattice.sheet->frame.em);
 }
 
 // For training: the site of each word, or -1 for a dot leader.

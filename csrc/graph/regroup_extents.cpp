@@ -10,6 +10,8 @@ constexpr float kAlignedEm = 0.3f;
 constexpr float kLeastAlignedShare = 0.7f, kSameSideEm = 1.5f;
 // The rows of one table may always be this far apart.
 constexpr float kLeastRowGapEm = 0.8f;
+// A line of prose that fills this share of a table's width goes on in the next.
+constexpr float kFullLineShare = 0.85f;
 // Cells are compared with those of this many rows.
 constexpr size_t kNearRows = 6;
 // Each table is compared with every group.
@@ -81,26 +83,29 @@ int find_further_rows(const Grouping& page, const Group& table) {
              : -1;
 }
 
-// The rows from `first` on that are single lines of prose: they begin at the table's left side, and one of them runs
-// through all but the last of its columns, and half of its width.
+// The rows from `first` on that are prose: single lines at the table's left side and in no frame, as far as the last
+// that runs into the second column and over half of the width. Short lines next to the cells are labels.
 template <class Rows>
 Nodes find_prose(const Grouping& page, const Box& table, Rows first, Rows last) {
+  const auto slack = [&](const Row& row) { return kSameSideEm * page.segments[row.nodes[0]].size; };
   const auto is_single = [&](const Row& row) {
-    return page.later_cells({row}).empty() && row.box.x0 < table.x0 + kSameSideEm * page.segments[row.nodes[0]].size &&
-           !touches_grid(page, row.box);
+    const Box& frame = page.graph.rules[row.nodes[0]][kLeft];
+    return row.nodes.size() == 1 && row.box.x0 < table.x0 + slack(row) && !touches_grid(page, row.box) &&
+           !(frame.valid() && frame.x1 > table.x0 - slack(row));
   };
-  const Rows end = std::find_if_not(first, last, is_single);
-  float column = kInfinity;  // where the second column begins
-  for (const int i : page.later_cells({end, last})) column = std::min(column, page.segments[i].box.x0);
-  const auto is_long = [&](const Row& row) {
-    return row.box.x1 > column + kSameSideEm * page.segments[row.nodes[0]].size && 2 * row.box.width() > table.width();
-  };
-  // Short lines next to the cells are a wrapped label, or the name of a section.
-  const Rows long_end =
-      std::find_if(std::make_reverse_iterator(end), std::make_reverse_iterator(first), is_long).base();
+  const Rows cells = std::find_if_not(first, last, is_single);
+  if (cells == first || last - cells < 2) return {};
+  float second_column = kInfinity;
+  for (const int i : page.later_cells({cells, last})) second_column = std::min(second_column, page.segments[i].box.x0);
+  Rows end = first;
+  for (Rows row = first; row != cells; ++row) {
+    const bool is_long = row->box.x1 > second_column + slack(*row) && 2 * row->box.width() > table.width();
+    const bool ends_paragraph = row != first && row == end && row->baseline > row[-1].baseline &&
+                                row[-1].box.width() > kFullLineShare * table.width();
+    if (is_long || ends_paragraph) end = row + 1;
+  }
   Nodes nodes;
-  for (; first != long_end && last - end > 1; ++first)
-    nodes.insert(nodes.end(), first->nodes.begin(), first->nodes.end());
+  for (; first != end; ++first) nodes.push_back(first->nodes[0]);
   std::ranges::sort(nodes);
   return nodes;
 }

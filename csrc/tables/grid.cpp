@@ -241,7 +241,6 @@ CellGrid decode(const Lattice& lattice, const Odds& odds) {
   grid.edges.front() = lattice.box.x0, grid.edges.push_back(lattice.box.x1);
   if (const int count = count_header_rows(draft, odds, blanks.back()))
     grid.header_rows = rows_before[count] - blanks[count - 1];
-  grid.header_odds = odds.lines[0].is_header;
 
   grid.cells.reserve(rows_before.back() * columns_before.back());
   std::vector<bool> is_written(draft.blocks.size());

@@ -39,7 +39,6 @@ struct CellGrid {
   std::vector<Cell> cells;   // row by row, covering each position once
   std::vector<float> edges;  // of the columns, in the table's frame
   int header_rows = 0;
-  float header_odds = 0;  // of the first row
 };
 
 // The tables that are stacked in this one, or nothing if it is one table.

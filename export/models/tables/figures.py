@@ -196,7 +196,11 @@ def invoice(writer: Writer, rng: random.Random) -> Contents:
     before, after, depth = rng.randint(0, 2), rng.randint(1, 4), int(rng.random() < 0.9)
     last, sign = before + after, rng.choice(["{}", "{}", "{} €", "${}", "$ {}", "{} EUR"])
     entries = writer.header(rng, 0, last + 1, lambda _: writer.text(rng, 0, 0.5, True), depth) if depth else []
-    price = [lambda: sign.format(f"{10 ** rng.uniform(0, 4):,.2f}"), lambda: str(rng.randint(1, 20)), lambda: "19 %"]
+    price: list[Callable[[], str]] = [
+        lambda: sign.format(f"{10 ** rng.uniform(0, 4):,.2f}"),
+        lambda: str(rng.randint(1, 20)),
+        lambda: "19 %",
+    ]
     amounts, end = [*rng.choices(price, k=after - 1), price[0]], depth + rng.randint(1, 7)
     for row in range(depth, end):
         entries += [Entry(row, n, str(rng.randrange(10**5) if n else row)) for n in range(before)]

@@ -57,5 +57,9 @@ def measure(tables: Sequence[TrueTable], find: Callable[[TrueTable], list[Grid]]
     headers = [
         grids[0].header_rows == table.header_rows for table, grids in found if grids and table.header_rows is not None
     ]
-    shares = {"neighbours": scores, "exact": [score == 1 for score in scores], "header_rows": headers}
+    shares: dict[str, Sequence[float]] = {
+        "neighbours": scores,
+        "exact": [score == 1 for score in scores],
+        "header_rows": headers,
+    }
     return {"tables": len(tables)} | {name: round(100 * mean(values), 1) for name, values in shares.items() if values}

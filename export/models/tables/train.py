@@ -63,7 +63,7 @@ def batch_losses(network: Network, store: Store, tables: NDArray[np.intp], noise
     arrays, table_of, members = store.batch(tables)
     inputs = {name: arrays[name] + noise * torch.randn_like(arrays[name]) for name in FEATURES}
     answers = network(**inputs, **{name: arrays[name] for name in NEIGHBOURS}, batch=members)
-    losses = {}
+    losses: trainer.Losses = {}
     for (name, weights), odds in zip(ANSWERS.items(), answers, strict=True):
         true, table = arrays[f"true_{name}"].reshape(odds.shape), table_of[VALUES[name]]
         is_known = (~true.isnan()).float()

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.boxes import Boxes
 from edgelayout.structure.tables.sheet import PrintedTable
 from export.models.tables.contents import PARAGRAPH, RULED, TAB, Contents, Entry
 from export.models.tables.examples import TrueTable
@@ -185,7 +184,7 @@ def _column_widths(contents: Contents, style: Style, rng: random.Random) -> list
             widths[column] += max(lack, 0) / entry.columns
     if len(widths) > 1 and rng.random() < 0.3:  # the columns after the first are alike
         widths[1:] = [min(max(widths[1:]), 2.5 * width + 2) for width in widths[1:]]
-    slack = rng.choice([[1], [1, 1, 1.1, 1.4], [1.2, 1.6, 2.2]])
+    slack = rng.choice([[1.0], [1.0, 1.0, 1.1, 1.4], [1.2, 1.6, 2.2]])
     return [width * rng.choice(slack) for width in widths]
 
 
@@ -305,7 +304,7 @@ def typeset(contents: Contents, style: Style, rng: random.Random) -> TrueTable:
 
 
 def _printed(
-    page: _Page, shapes: Boxes, style: Style, rng: random.Random
+    page: _Page, shapes: NDArray[np.float64], style: Style, rng: random.Random
 ) -> tuple[PrintedTable, str, NDArray[np.intp]]:
     """As the page's reader would give it, with the styles and the cell of each word."""
     page.words.sort()

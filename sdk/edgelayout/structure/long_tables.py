@@ -60,7 +60,7 @@ def _with_captions(passages: Iterable[Passage]) -> Iterator[Passage | _Part]:
         if block.table and isinstance(held, Passage) and held.block.figure == block.places[0]:
             held, item = None, _Part(passage, above=held)
         elif isinstance(held, _Part) and block.figure == held.table.block.places[0]:
-            held, item = None, held._replace(below=passage)
+            item, held = held._replace(below=passage), None
         if held:
             yield held
         held = item

@@ -30,7 +30,6 @@ class Grid(NamedTuple):
     lines: list[tuple[CellLine, ...]]  # none for a cell of one line
     edges: list[float]  # the borders of the columns, with the outer ones
     em: float  # in points
-    header_odds: float  # the log odds that the first row is a header row
 
 
 def find_grids(table: PrintedTable, styles: str = "", network: Forward | None = None) -> list[Grid]:
@@ -43,4 +42,6 @@ def find_grids(table: PrintedTable, styles: str = "", network: Forward | None = 
         grids = [part.grid(*network(part.inputs())) for part in parts]
     else:
         grids = [lattice.grid(sites, lines, strips)]
-    return [Grid(**grid | {"boxes": [box and tuple.__new__(Box, box) for box in grid["boxes"]]}) for grid in grids]
+    for grid in grids:
+        grid["boxes"] = [box and tuple.__new__(Box, box) for box in grid["boxes"]]
+    return [Grid(**grid) for grid in grids]

@@ -61,7 +61,11 @@ def tagged_regions(index: int, found: FoundPage, content: _core.Content, roles: 
     regions, elements = [], dict[Part, int]()
     for part, region in zip(parts, make_regions(index, found, content.links, roles), strict=True):
         elements[part] = elements[part.continues] if part.continues else len(elements)
-        table = Table(partial(find_cells, page, part.table, region.styles, index)) if part.table else region.table
+        table = (
+            Table(partial(find_cells, page, part.table, region.table, region.styles, index))
+            if part.table
+            else region.table
+        )
         tag = _tag(page, part, elements[part]) if is_good else None
         regions.append(replace(region, table=table, tag=tag, alt_text=part.alt_text))
     return tuple(regions)

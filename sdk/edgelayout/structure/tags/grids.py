@@ -24,6 +24,15 @@ class Slot(NamedTuple):
 Slots = dict[int, Slot]  # by cell
 
 
+class TaggedTable(NamedTuple):
+    words: dict[int, list[int]]  # by cell, in the order of its blocks
+    slots: Slots
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return max(slot.rows.stop for slot in self.slots.values()), max(s.columns.stop for s in self.slots.values())
+
+
 def _as_in_html(rows: Sequence[Sequence[int]], cells: Sequence[TagCell]) -> tuple[Slots, list[int]]:
     """Also how many positions each row then has."""
     slots: Slots = {}

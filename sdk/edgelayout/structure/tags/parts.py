@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion, LineColumns, WordColumns
 from edgelayout.results import Label
+from edgelayout.structure.tags.grids import TaggedTable
 from edgelayout.structure.tags.tree import UNTAGGED, TaggedPage
-
-if TYPE_CHECKING:
-    from edgelayout.structure.tags.tables import TaggedTable
 
 
 @dataclass(slots=True, eq=False)
@@ -23,7 +20,7 @@ class Part:
     words: Sequence[int]
     block: int  # of most of its words
     continues: "Part | None" = None  # the earlier part of its paragraph, in another column
-    table: "TaggedTable | None" = None
+    table: TaggedTable | None = None
     alt_text: str = ""
 
     @classmethod

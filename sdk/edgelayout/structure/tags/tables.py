@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, product
-from typing import NamedTuple
 
-from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles
+from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
 from edgelayout.results.markup import plain_text
-from edgelayout.results.styles import BOLD
 from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.lists import split_marker
-from edgelayout.structure.tags.grids import Slots, find_slots
+from edgelayout.structure.tags.grids import MAX_OVERLAP, TaggedTable, find_slots
 from edgelayout.structure.tags.parts import Part, Typesetter
 from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage, around
 
@@ -20,15 +18,6 @@ LEAST_UNSEEN_ROWS, LEAST_UNSEEN_COLUMNS = 2, 3
 LEAST_STACKED_FIGURES = 2
 # Each is compared with all of its page.
 MAX_TABLES = 32
-
-
-class TaggedTable(NamedTuple):
-    words: dict[int, list[int]]  # by cell, in the order of its blocks
-    slots: Slots
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return max(slot.rows.stop for slot in self.slots.values()), max(s.columns.stop for s in self.slots.values())
 
 
 def _has_stacked_rows(page: TaggedPage, table: TaggedTable) -> bool:
@@ -109,22 +98,26 @@ def with_tables(page: TaggedPage, parts: Sequence[Part]) -> Sequence[Part]:
     return parts
 
 
-def _header_rows(page: TaggedPage, table: TaggedTable) -> int:
-    """Most programs have no header cells, and there a first row that alone is bold is taken for one."""
+def _header_rows(page: TaggedPage, table: TaggedTable, seen: Table | None) -> int:
+    """Most programs have no header cells, and others mark any first row. There, the table as it is `seen` decides."""
     count = min((slot.rows.start for cell, slot in table.slots.items() if not page.cells[cell].is_header), default=0)
-    if not count:
-        style = page.found.words.style
-        plain = (slot for cell, slot in table.slots.items() if not style[table.words[cell][0]] & BOLD)
-        count = min(1, min((slot.rows.start for slot in plain), default=0))
+    is_field = page.text(table.words[min(table.slots)]).endswith(":")
+    if seen and (not count or is_field):
+        foot = max((cell.bbox.y1 for cell in seen.cells if cell.row < seen.header_rows and cell.bbox), default=0)
+        body = (slot for cell, slot in table.slots.items() if page.box(table.words[cell]).y0 >= foot - MAX_OVERLAP)
+        count = min((slot.rows.start for slot in body), default=1)
     count = max((slot.rows.stop for slot in table.slots.values() if slot.rows.start < count), default=0)
     return count if count < table.shape[0] else 0
 
 
-def find_cells(page: TaggedPage, table: TaggedTable, styles: Styles, index: int) -> list[Cell]:
+def find_cells(page: TaggedPage, table: TaggedTable, seen: Table | None, styles: Styles, index: int) -> list[Cell]:
     """Row by row, covering each position once. `styles` has the page's links."""
-    typesetter, header_rows = Typesetter(page), _header_rows(page, table)
+    typesetter, header_rows = Typesetter(page), _header_rows(page, table, seen)
     joiner = LineJoiner(page.texts, [link for link in styles.links if isinstance(link, str)])
-    cells = {at: Cell(*at, "", is_header=at[0] < header_rows, page=index) for at in product(*map(range, table.shape))}
+    cells = {
+        (row, column): Cell(row, column, "", is_header=row < header_rows, page=index)
+        for row, column in product(*map(range, table.shape))
+    }
     for cell, (rows, columns) in table.slots.items():
         blocks = [(page.blocks[at], [*words]) for at, words in groupby(table.words[cell], page.block_of.__getitem__)]
         texts, codes = zip(*(joiner.join(*typesetter.set(page.lines(words))) for _, words in blocks), strict=True)
