@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from scanning import drawn
 
 import edgelayout
+from edgelayout.scans.printed import is_print
 
 BOX = 72, 250, 472, 380
 ROWS = [
@@ -58,6 +59,17 @@ def chart():
         text(115 + 60 * n, 374, str(2015 + n), 9, "S") + text(80, 360 - 20 * n, str(10 * n), 9, "S") for n in range(6)
     ]
     return picture_of("".join(bars + labels))
+
+
+def test_an_image_of_a_grid_with_short_figures_is_taken_for_print():
+    cells = [
+        text(100 + 56 * x, 263 + 13 * y, f"{7 * x + y}" if x else ROWS[y % 5][0], 9, "S")
+        for x in range(7)
+        for y in range(9)
+    ]
+    rules = [fill(94, 253 + 13 * y, 462, 253.7 + 13 * y, "0 g") for y in range(10)]
+    rules += [fill(x, 253, x + 0.7, 370, "0 g") for x in (94, *range(150, 470, 52))]
+    assert is_print(np.array(drawn(one_page("".join(cells + rules)), BOX, dpi=108).convert("RGB")))
 
 
 @pytest.mark.slow

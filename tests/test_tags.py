@@ -202,6 +202,17 @@ def test_a_table_has_the_spans_and_header_rows_of_its_tags():
     ]
 
 
+def test_a_table_without_header_cells_has_the_header_that_its_print_shows():
+    rows = rows_of(["Variety", "Trees", "Crop"], ["Pippin", "12", "14"], ["Russet", "7", "9"], ["Codlin", "3", "5"])
+    assert table_of(tagged(INTRODUCTION, table(*rows))).header_rows == 1
+
+
+def test_the_first_of_some_fields_is_no_header_though_its_tags_say_so():
+    first = [cell(0, 0, "Owner:", "TH"), cell(0, 1, "Anna Leek", "TH"), cell(0, 2, "since 1998", "TH")]
+    rest = rows_of(["Tenant:", "Bert Bath", "since 2004"], ["Keeper:", "Cora Deal", "since 2011"], first=1)
+    assert table_of(tagged(INTRODUCTION, table(first, *rest))).header_rows == 0
+
+
 def test_an_empty_cell_keeps_its_place_and_a_cell_its_paragraphs():
     first, second, third = rows_of(["Variety", "Use", "Crop"], ["Pippin", "Cider", "12"], ["Russet", "Baking", "7"])
     first[0], second[1] = ("TD",), cell(1, 1, "Cider", "TD", ("P", text(230, 257, "Juice", font="S")))

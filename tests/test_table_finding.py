@@ -1,0 +1,86 @@
+"""Where a table begins and ends, whatever the page model makes of it."""
+
+import numpy as np
+import pytest
+from pdfs import PROSE, fill, one_page, paragraph, text
+
+from edgelayout import Label, _core
+from edgelayout.models.glam import Glam
+from edgelayout.pdf import open_parser
+from edgelayout.pdf.source import read_source
+
+LABELS = list(Label)
+CROPS = [
+    ["Crop", "Sown", "Sold"],
+    *([name, f"1{n}.5", f"{n}40"] for n, name in enumerate("Oats Rye Flax Hops Peas".split())),
+]
+TOP, PITCH = 200, 14
+
+
+def set_rows(rows, xs=(72, 200, 300), top=TOP):
+    return "".join(
+        text(x, top + PITCH * n, cell) for n, row in enumerate(rows) for x, cell in zip(xs, row, strict=True)
+    )
+
+
+def as_text(rows):
+    return "\n".join(map(" ".join, rows))
+
+
+def regions(content, *bands):
+    """The model is made to see one region in each band: its label, and the height at which it ends."""
+    layout = _core.Layout(open_parser(read_source(one_page(content)), None).read(0))
+    band = np.searchsorted([foot for _, foot in bands], layout.geometry()[:, 1:4:2].mean(axis=1))
+
+    def network(inputs):
+        classes = np.eye(len(LABELS) + 1)[[LABELS.index(bands[n][0]) for n in band]]
+        return [classes, band[:, None] == band[inputs["neighbours"]], *np.zeros((2, len(band), 4))]
+
+    return [(region.label, region.text) for region in Glam(LABELS, network).find_regions(layout).regions]
+
+
+@pytest.mark.parametrize("label", [Label.TABLE, Label.TEXT])
+def test_rows_that_the_model_parts_from_their_table_rejoin_it(label):
+    found = regions(set_rows(CROPS), (Label.TABLE, TOP + 3 * PITCH), (label, 792))
+    assert found == [(Label.TABLE, as_text(CROPS))]
+
+
+def test_a_table_with_its_own_header_stays_apart_from_the_one_above():
+    content = set_rows(CROPS) + set_rows(CROPS, top=TOP + 6 * PITCH + 6)
+    assert regions(content, (Label.TABLE, TOP + 5 * PITCH), (Label.TABLE, 792)) == [(Label.TABLE, as_text(CROPS))] * 2
+
+
+def test_the_sentence_over_a_table_and_the_note_under_it_are_no_rows():
+    lead, note = (
+        "These crops were sown in the upper fields last year:",
+        "Note: what the mice have eaten is counted as sold.",
+    )
+    content = text(72, TOP - PITCH, lead) + set_rows(CROPS) + text(72, TOP + 6 * PITCH, note)
+    assert regions(content, (Label.TABLE, 792)) == [
+        (Label.TEXT, lead),
+        (Label.TABLE, as_text(CROPS)),
+        (Label.TEXT, note),
+    ]
+
+
+def test_the_name_of_a_first_section_stays_in_its_table():
+    found = regions(text(72, TOP - PITCH, "Spring crops:") + set_rows(CROPS[1:]), (Label.TABLE, 792))
+    assert found == [(Label.TABLE, "Spring crops:\n" + as_text(CROPS[1:]))]
+
+
+def test_rules_under_a_caption_make_a_table():
+    rules = "".join(fill(72, y, 340, y + 0.5, "0 g") for y in (TOP - 12, TOP + 4, TOP + 5 * PITCH + 5))
+    content = text(72, TOP - 20, "Table 3. Crops") + rules + set_rows(CROPS)
+    found = regions(content, (Label.CAPTION, TOP - 15), (Label.TEXT, 792))
+    assert found == [(Label.CAPTION, "Table 3. Crops"), (Label.TABLE, as_text(CROPS))]
+
+
+def test_labels_with_a_colon_beside_their_values_are_a_table():
+    rows = [["Owner:", "Anna Leek"], ["Plot:", "The long meadow"], ["Crop:", "Winter barley"]]
+    found = regions(paragraph(72, 100) + set_rows(rows, (72, 160)), (Label.TEXT, 180), (Label.TEXT, 792))
+    assert found[1:] == [(Label.TABLE, as_text(rows))] and found[0][1].split() == PROSE.split()
+
+
+def test_the_numbers_of_rows_are_not_taken_for_line_numbers():
+    rows = [["No.", "Task"], *([str(n), f"prune the trees in row {n} of the old orchard"] for n in range(1, 13))]
+    assert regions(set_rows(rows, (72, 110)), (Label.TABLE, 792)) == [(Label.TABLE, as_text(rows))]
