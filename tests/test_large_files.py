@@ -82,5 +82,5 @@ def test_memory_stays_under_the_size_of_the_file_and_is_given_back(album, backen
     done = subprocess.run([sys.executable, "-c", program, SAMPLE, album, backend], capture_output=True, check=True)
     words, peak, kept = map(int, done.stdout.split())
     assert words == 120 * len(PROSE.split())
-    assert peak < 100
+    assert peak < 120  # half of the file
     assert kept < 40

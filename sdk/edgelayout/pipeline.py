@@ -117,11 +117,13 @@ class Pipeline:
         """
         steps: dict[int, _Step] = {}
         contents: dict[int, _core.Content] = {}
-        for index in indices:
+        for position, index in enumerate(indices):
             if is_abandoned():
                 return {}
             if not thread_number():
                 before_page()
+            if position == 0:
+                self._parser.look_ahead(indices)
             try:
                 contents[index] = read_content(self._parser, index)
             except (_core.Damaged, _core.OverLimit) as cause:

@@ -28,6 +28,9 @@ class Parser(Protocol):
     @property
     def navigation(self) -> Navigation: ...
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        """These pages will be read next."""
+
     def read(self, index: int) -> _core.Content: ...
     def render(self, index: int, scale: float, box: Sequence[float] | None = None) -> NDArray[np.uint8]: ...
     def notice(self, index: int, content: _core.Content) -> str | None:

@@ -1,7 +1,7 @@
 """What every back end asks before it touches a page: is it safe to parse, is it intact, and is it the document?"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -34,7 +34,7 @@ _PLACEHOLDER = re.compile(
 MAX_EXCERPT_PAGES, MAX_EXCERPT_BYTES = 64, 16_000_000
 # Where only PDFium can read the tree of pages, this many missing ones in a row are its end.
 MAX_MISSING_PAGES = 1000
-MAX_KEPT_FINDINGS = 64
+MAX_KEPT_FINDINGS = 1024
 
 
 _NO_FILE = Surveyor(Objects(Data(b"")))
@@ -64,7 +64,7 @@ class Guard:
         self._data, self._document, self._surveyor = data, document, Surveyor(objects)
         self._documents = {0: document} if document else {}  # these two go by the thread's number
         self._excerpts: dict[int, _Excerpt] = {}
-        self._findings: dict[int, Findings] = {}
+        self._findings: dict[int, Findings | str] = {}  # a string is the reason for refusing the page
         self._pages: list[Any] = []
         objects.is_strict, self._is_encrypted = document is not None, objects.is_encrypted
         with suppress(Unclear):
@@ -124,6 +124,12 @@ class Guard:
         finally:
             self._data.check()
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        """Pages are surveyed quicker in a row than between parsings. What is wrong with one is raised in its turn."""
+        for index in indices:
+            with suppress(_core.Damaged, _core.OverLimit), self.page(index):
+                pass
+
     def check_blank(self, findings: Findings, content: _core.Content) -> _core.Content:
         """Parsers take a page whose content is missing, or cannot be unpacked, for a blank one."""
         if content.is_empty and syntax.is_cut_short(self._data):
@@ -151,7 +157,13 @@ class Guard:
         if (findings := self._findings.get(index)) is None:
             if len(self._findings) > MAX_KEPT_FINDINGS:
                 self._findings = {}
-            findings = self._findings[index] = self._survey(index)
+            try:
+                findings = self._survey(index)
+            except _core.OverLimit as reason:
+                findings = str(reason)
+            self._findings[index] = findings
+        if isinstance(findings, str):
+            raise _core.OverLimit(findings)
         return findings
 
     def _survey(self, index: int) -> Findings:

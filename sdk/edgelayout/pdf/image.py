@@ -92,6 +92,9 @@ class Parser:
             self._frames = _frames(self._open())
         self.page_count = len(self._frames)
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        """There is nothing to prepare."""
+
     def read(self, index: int) -> _core.Content:
         _, image, across, down = self._page(index)
         builder = ContentBuilder(image.width / across, image.height / down)

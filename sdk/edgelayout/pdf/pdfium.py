@@ -33,6 +33,9 @@ class Parser:
         self.page_count = self._guard.corrected_count() or document.page_count
         self.navigation = PdfNavigation(self._guard, self.page_count)
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        self._guard.look_ahead(indices)
+
     def read(self, index: int) -> _core.Content:
         with self._guard.page(index) as findings:
             document, needs_pdfium = self._guard.document, self.navigation.needs_pdfium

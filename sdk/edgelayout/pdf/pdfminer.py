@@ -141,6 +141,9 @@ class Parser:
             raise ValueError("the PDF is closed")
         return self._pages[index]
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        self._guard.look_ahead(indices)
+
     def read(self, index: int) -> _core.Content:
         page = self._page(index)
         with self._guard.page(index) as findings, self._lock, _our_errors():

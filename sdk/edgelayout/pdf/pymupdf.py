@@ -257,6 +257,9 @@ class Parser:
             raise ValueError("the PDF is closed")
         return self._document.load_page(index)
 
+    def look_ahead(self, indices: Sequence[int]) -> None:
+        self._guard.look_ahead(indices)
+
     def read(self, index: int) -> _core.Content:
         with self._guard.page(index) as findings, _mupdf():
             page = self._page(index)
