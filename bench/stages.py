@@ -16,7 +16,7 @@ from edgelayout.models import load_model
 from edgelayout.models.glam import Glam
 from edgelayout.pdf import open_parser, read_content
 from edgelayout.pdf.source import read_source
-from edgelayout.structure.regions import make_regions
+from edgelayout.regions import make_regions
 
 Result = TypeVar("Result")
 

@@ -14,8 +14,8 @@ from regions import document_of, region
 
 import edgelayout
 from edgelayout import Document, Label, Run
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results.markup import plain_text
-from edgelayout.structure.lines import LineJoiner
 
 FIDELITY = CASES.with_name("cases-fidelity")
 

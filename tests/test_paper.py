@@ -18,10 +18,10 @@ from pdfs import PROSE, SAMPLE
 import edgelayout
 from edgelayout import Box, Document, Label, Page, Paper, Region, Word
 from edgelayout.geometry import Motion
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Styles, Words
 from edgelayout.results.styles import BOLD, SUPERSCRIPT
 from edgelayout.results.turning import to_displayed
-from edgelayout.structure.lines import LineJoiner
 
 SCHEMA = json.loads((files("edgelayout") / "schema.json").read_bytes())
 TITLE = "Leaning trees and the yield of a sloping orchard"

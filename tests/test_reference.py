@@ -22,9 +22,9 @@ from edgelayout.models.vila.sequence import encode
 from edgelayout.models.vila.words import page_words
 from edgelayout.pdf import open_parser, read_content, render_page
 from edgelayout.pdf.source import read_source
+from edgelayout.regions.tables.sheet import PrintedTable
 from edgelayout.structure.features import features_of
 from edgelayout.structure.margins import find_margin_lines
-from edgelayout.structure.tables.sheet import PrintedTable
 
 REFERENCE = Path(__file__).parent / "reference"
 DOCUMENTS = [SAMPLE, CASES / "heading_levels.pdf", CASES / "running_headers.pdf", CASES / "rtl_hebrew.pdf"]

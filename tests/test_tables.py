@@ -12,10 +12,10 @@ from pdfs import CASES
 
 import edgelayout
 from edgelayout import _core
+from edgelayout.regions.tables import find_cells
+from edgelayout.regions.tables.model import find_grids
+from edgelayout.regions.tables.sheet import PrintedTable
 from edgelayout.results import Table
-from edgelayout.structure.tables import find_cells
-from edgelayout.structure.tables.model import find_grids
-from edgelayout.structure.tables.sheet import PrintedTable
 
 SIZE, LETTER, SPACE = 10, 5, 2.5
 BLACK, PALE_BLUE = 0xFF000000, 0xFFCCEEFF

@@ -5,7 +5,7 @@ import pytest
 from pdfs import PROSE, Maker, first_page, lines, one_page, paragraph, text, text_of, width_of, words_of
 from pikepdf import Dictionary, Name
 
-from edgelayout.structure.lines import LineJoiner
+from edgelayout.regions.lines import LineJoiner
 
 
 def placed(x, y, pieces, gap, size=11, font="R"):

@@ -85,7 +85,7 @@ py::tuple cell_lines(const tables::Cell& cell) {
   return lines;
 }
 
-// The fields of `Grid` in sdk/edgelayout/structure/tables/model.py.
+// The fields of `Grid` in sdk/edgelayout/regions/tables/model.py.
 py::dict grid_columns(const Lattice& lattice, const Array<float>& sites, const Array<float>& lines,
                       const Array<float>& strips) {
   const tables::Odds odds{rows_of<tables::SiteOdds>(sites, lattice.sites.size()),

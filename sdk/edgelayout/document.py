@@ -157,7 +157,7 @@ class Document:
 
     def relabel(self, region: Region, label: Label | str) -> "Document":
         """Return a new document in which `region` has this label. Its outline and blocks follow the correction."""
-        from edgelayout.structure.corrections import relabel
+        from edgelayout.regions.corrections import relabel
 
         bookmarks = self._bookmarks
         if self._stored and not bookmarks:

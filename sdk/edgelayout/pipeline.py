@@ -18,11 +18,11 @@ from edgelayout.models.found import FoundPage
 from edgelayout.parallel import is_abandoned, map_in_order, thread_number, usable_cores
 from edgelayout.pdf import Parser, read_content, render_page
 from edgelayout.pdf.links import page_links
+from edgelayout.regions import make_regions
+from edgelayout.regions.images import image_boxes, pictures_to_look_at, with_pictures_in_cells
 from edgelayout.results import Label, Link, Origin, Page, Region
 from edgelayout.results.turning import to_displayed
 from edgelayout.runtime import Engine
-from edgelayout.structure.images import image_boxes, pictures_to_look_at, with_pictures_in_cells
-from edgelayout.structure.regions import make_regions
 
 if TYPE_CHECKING:
     from edgelayout.scans.engines import ChosenOcr, Wanted
@@ -223,7 +223,7 @@ class Pipeline:
     def _page(self, prepared: _Prepared, found: FoundPage, roles: Sequence[str], finder: Finder) -> Page:
         index, content = prepared.parsed.number, prepared.parsed.content
         if self._uses_tags and _core.has_tags(content):
-            from edgelayout.structure.tags import tagged_regions  # most files have no tags
+            from edgelayout.regions.tags import tagged_regions  # most files have no tags
 
             regions = tagged_regions(index, found, content, roles)
         else:

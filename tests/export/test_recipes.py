@@ -4,10 +4,10 @@ import pytest
 from pdfs import SAMPLE
 
 import edgelayout
+from edgelayout.regions.tables import network
 from edgelayout.structure import network as structure_network
 from edgelayout.structure import running
 from edgelayout.structure.paper import network as paper_network
-from edgelayout.structure.tables import network
 from export.recipes import runner
 from export.recipes.__main__ import main
 from export.recipes.book import Book

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from edgelayout.models import load_helper
-from edgelayout.structure.tables import find_cells, model
+from edgelayout.regions.tables import find_cells, model
 from export.checkpoint import Checkpoint
 from export.models.tables import examples, samples, to_onnx, train, variations
 from export.models.tables.batches import NEIGHBOURS, Samples

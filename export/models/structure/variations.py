@@ -7,8 +7,8 @@ from itertools import count
 import numpy as np
 
 from edgelayout import Label, Page, Region, Run
+from edgelayout.regions.markers import is_bullet, split_marker
 from edgelayout.results import Styles
-from edgelayout.structure.lists import is_bullet, split_marker
 from edgelayout.structure.names import DECIMAL
 
 # How laws, rules and contracts number their sections.

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from edgelayout import _core
 from edgelayout.boxes import turned
 from edgelayout.models.found import FoundPage
-from edgelayout.structure.tables.sheet import PrintedTable
+from edgelayout.regions.tables.sheet import PrintedTable
 from export.data.pageset import LabelledCell, LabelledPage, read_pages
 from export.models.glam.targets import assign
 from export.models.tables.owners import NO_CELL, find_owners

@@ -6,7 +6,7 @@ from statistics import mean
 
 import numpy as np
 
-from edgelayout.structure.tables.model import Grid
+from edgelayout.regions.tables.model import Grid
 from export.models.tables.examples import TrueTable
 from export.models.tables.owners import NO_CELL
 

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from edgelayout.structure.tables.sheet import PrintedTable
+from edgelayout.regions.tables.sheet import PrintedTable
 from export.data.pageset import LabelledCell
 
 NO_CELL = -1

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from edgelayout.models.manifest import NETWORK_FILE, Manifest
-from edgelayout.structure.tables.sheet import PrintedTable
+from edgelayout.regions.tables.sheet import PrintedTable
 from export.artifacts import Artifacts, Precision
 from export.checkpoint import Checkpoint
 from export.models.tables.network import Network

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from edgelayout.structure.tables.model import find_grids
+from edgelayout.regions.tables.model import find_grids
 from export import trainer
 from export.checkpoint import Checkpoint, as_forward
 from export.models.tables.batches import NEIGHBOURS, VALUES, Samples

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgelayout import _core
-from edgelayout.structure.tables.sheet import PrintedTable
+from edgelayout.regions.tables.sheet import PrintedTable
 from export.models.tables.contents import PARAGRAPH, RULED, TAB, Contents, Entry
 from export.models.tables.examples import TrueTable
 from export.models.tables.owners import NO_CELL

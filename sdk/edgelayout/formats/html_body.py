@@ -11,10 +11,10 @@ from edgelayout.formats.anchors import Targets
 from edgelayout.formats.formulas import is_all_displayed
 from edgelayout.formats.images import ImageWriter, description, holds_prose, image_element, is_shown
 from edgelayout.formats.text import LISTED, in_place_of_picture, page_reference
+from edgelayout.regions.markers import is_bullet
 from edgelayout.results import Block, BlockKind
 from edgelayout.results.markup import html_text
 from edgelayout.results.runs import Styled, after, before, without_overall_emphasis
-from edgelayout.structure.lists import is_bullet
 
 MAX_HEADING_LEVEL = 6
 # For the elements below. It leaves the font, the colours and the margins of the page to whoever shows them.

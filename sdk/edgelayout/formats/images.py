@@ -12,9 +12,9 @@ import numpy as np
 from edgelayout.paths import link_address, system_path
 from edgelayout.pdf import POINTS_PER_INCH
 from edgelayout.pdf.open_file import OpenFile
+from edgelayout.regions.prose import has_prose
 from edgelayout.results import Block, BlockKind, Page, Place
 from edgelayout.results.markup import plain_text
-from edgelayout.structure.prose import has_prose
 
 DPI = 144
 CSS_PIXELS_PER_POINT = 4 / 3

@@ -17,9 +17,9 @@ from edgelayout.formats.markdown_text import (
     inline,
 )
 from edgelayout.formats.text import LISTED, in_place_of_picture, page_reference
+from edgelayout.regions.markers import is_bullet
 from edgelayout.results import Block, BlockKind, Cell, Run, Table
 from edgelayout.results.runs import split_lines, without_fonts, without_overall_emphasis
-from edgelayout.structure.lists import is_bullet
 
 MAX_HEADING_MARKS = 6
 NOTE_INDENT = " " * 4

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+from edgelayout.regions.prose import is_sentence
 from edgelayout.results import HEADINGS, Bookmark, Label, Region, RegionId, UprightPage
 from edgelayout.results.styles import BOLD, CODE
 from edgelayout.structure.names import DECIMAL, MAX_NAME_CHARACTERS, name_of
-from edgelayout.structure.prose import is_sentence
 
 # A first bookmark that holds this part of all is the document's title.
 LEAST_ROOT_SHARE = 0.6

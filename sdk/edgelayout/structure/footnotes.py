@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from edgelayout._core import SIZE_TOLERANCE
+from edgelayout.regions.lines import line_spans
+from edgelayout.regions.prose import ends_sentence
 from edgelayout.results import Block, BlockKind, Box, Label, Region, RegionId, Run, UprightPage, runs
 from edgelayout.results.runs import Styled
-from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import name_of
 from edgelayout.structure.network import Predictions
 from edgelayout.structure.note_marks import is_raised, lone_mark, marks_on, pieces, split_mark
 from edgelayout.structure.passage import Part, Passage, extended
-from edgelayout.structure.prose import ends_sentence
 
 _ENDNOTES = re.compile(r"[\W\d]*(?:(?:end ?|foot)?notes|anmerkungen|endnoten|notas|примечания)\W*", re.IGNORECASE)
 _TEXTS = Label.TEXT, Label.LIST_ITEM, Label.FOOTNOTE

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from edgelayout.regions.markers import is_bullet, split_marker
+from edgelayout.regions.prose import is_sentence
 from edgelayout.results import HEADINGS, Label, Region, RegionId, UprightPage
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.asides import is_admonition
 from edgelayout.structure.bookmarks import REST, bold_lead
 from edgelayout.structure.levels import Look
-from edgelayout.structure.lists import is_bullet, split_marker
 from edgelayout.structure.long_tables import says_continued
 from edgelayout.structure.names import ANNEX, DECIMAL, NUMBER_LINE
 from edgelayout.structure.network import Prediction, Predictions
-from edgelayout.structure.prose import is_sentence
 
 MAX_HEADING_CHARACTERS = 250
 # With a bookmark, this probability of being a heading is enough even for a sentence or a list item.

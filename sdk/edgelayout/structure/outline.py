@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from edgelayout.regions.prose import is_sentence
 from edgelayout.results import HEADINGS, Bookmark, Heading, HeadingSource, Label, RegionId, UprightPage
 from edgelayout.structure.bookmarks import find_bookmarked
 from edgelayout.structure.contents import Entry as ContentsEntry
@@ -12,7 +13,6 @@ from edgelayout.structure.headings import LEAST_BOOKMARKED, Candidate, find_cand
 from edgelayout.structure.levels import Entry, Look, find_levels
 from edgelayout.structure.names import DECIMAL
 from edgelayout.structure.network import Predictions
-from edgelayout.structure.prose import is_sentence
 
 # Beside its large lines, a cover has no more text than an address. A title page has no longer sentence.
 MAX_COVER_CHARACTERS = 200

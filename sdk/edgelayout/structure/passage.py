@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Block, Place, Region, runs
-from edgelayout.structure.lines import LineJoiner
 
 # This much of the text before a break is evidence on how the broken word is spelt.
 SEAM_CHARACTERS = 2000

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from edgelayout.regions.markers import split_marker
 from edgelayout.results import (
     Block,
     BlockKind,
@@ -23,11 +24,11 @@ from edgelayout.results import (
 from edgelayout.results.captions import link_captions
 from edgelayout.results.styles import CODE
 from edgelayout.structure.asides import is_admonition
-from edgelayout.structure.code import join_listings
 from edgelayout.structure.contents import Entry, Targets
 from edgelayout.structure.footnotes import Notes
 from edgelayout.structure.hyphens import Spelling
-from edgelayout.structure.lists import Nesting, split_marker
+from edgelayout.structure.listings import join_listings
+from edgelayout.structure.lists import Nesting
 from edgelayout.structure.long_tables import join_tables
 from edgelayout.structure.network import Prediction, Predictions
 from edgelayout.structure.passage import Part, Passage, extended

@@ -11,10 +11,10 @@ from operator import attrgetter
 
 from edgelayout import _core
 from edgelayout.models import WEIGHTS, load_helper
+from edgelayout.regions.prose import is_sentence
 from edgelayout.results import RUNNING_LABELS, Artifact, Label, LeftOut, Reason, Region, RegionId, UprightPage
 from edgelayout.structure.margins import SMALL_RATIO, USUAL_SIZE, MarginLine, find_margin_lines
 from edgelayout.structure.note_marks import split_mark
-from edgelayout.structure.prose import is_sentence
 
 FOLDER = WEIGHTS / "running"
 # What is left out of a page depends on no page further away than this.

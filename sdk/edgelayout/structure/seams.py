@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from edgelayout.regions.markers import split_marker
+from edgelayout.regions.prose import ends_sentence
 from edgelayout.results import RUNNING_LABELS, Label, Region
-from edgelayout.structure.lists import split_marker
-from edgelayout.structure.prose import ends_sentence
 
 # A shorter text without a full stop is a label, a name or a value.
 LEAST_PROSE_CHARACTERS = 50

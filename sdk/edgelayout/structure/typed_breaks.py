@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from edgelayout.characters import CJK
+from edgelayout.regions.lines import line_spans
 from edgelayout.results import Label, Region
 from edgelayout.results.styles import FIRST_FORMULA
-from edgelayout.structure.lines import line_spans
 
 # Running text has more words to a line than this, or else fills its lines.
 MOST_LINE_WORDS = 8

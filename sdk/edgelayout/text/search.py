@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from edgelayout.characters import BULLETS, CJK, THAI
+from edgelayout.regions.markers import is_bullet
 from edgelayout.results import Block, BlockKind, Cell, Place, Run
 from edgelayout.results.collector import collector_paused
-from edgelayout.structure.lists import is_bullet
 from edgelayout.text.folding import DASH, fold, folded_lengths
 from edgelayout.text.rectangles import PagesByIndex, block_rectangles, cell_rectangles
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from edgelayout.regions.markers import is_bullet
+from edgelayout.regions.prose import ends_sentence, has_prose
 from edgelayout.results import Block, BlockKind, Cell, Place, Run
 from edgelayout.results.markup import plain_text
 from edgelayout.results.runs import within
-from edgelayout.structure.lists import is_bullet
-from edgelayout.structure.prose import ends_sentence, has_prose
 from edgelayout.text.boundaries import MARK, sentence_starts
 from edgelayout.text.rectangles import Pages, by_index, cell_rectangles, rectangles
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
 
+from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.prose import ends_sentence
 from edgelayout.results import Role
-from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import TaggedLine, by_region, is_below, joined
 from edgelayout.structure.paper.network import Predictions
-from edgelayout.structure.prose import ends_sentence
 
 # A shorter text without a full stop is a sub-heading. In bytes, as a Chinese character says as much as a few letters.
 LEAST_PROSE_BYTES = 60

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results.styles import SUPERSCRIPT
-from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.labels import INSTITUTION
 from edgelayout.structure.paper.lines import TaggedLine, between, by_region, joined, passages
 from edgelayout.structure.paper.names import address_start

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import HEADINGS, Paper, Role
-from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.abstract import find_abstract
 from edgelayout.structure.paper.affiliations import split_affiliations

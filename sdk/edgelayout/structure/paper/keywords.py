@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from edgelayout.structure.lines import LineJoiner
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.labels import label_end
 from edgelayout.structure.paper.lines import TaggedLine, between, joined, passages

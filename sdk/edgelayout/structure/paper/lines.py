@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import median
 
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Box, Label, Place, Region, UprightPage
 from edgelayout.results.styles import SUPERSCRIPT
-from edgelayout.structure.lines import LineJoiner
 
 # The boxes of two fonts of one size differ in height by up to this much. Beyond it, a line has a size of its own.
 FONT_HEIGHT_RATIO = 1.25

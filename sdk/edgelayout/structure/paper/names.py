@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from edgelayout.regions.lines import HYPHENS
 from edgelayout.results import Role
-from edgelayout.structure.lines import HYPHENS
 from edgelayout.structure.paper.labels import INSTITUTION
 from edgelayout.structure.paper.lines import TaggedLine, is_below
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import mode
 
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Label, Reference, Role
-from edgelayout.structure.lines import LineJoiner
 from edgelayout.structure.paper.labels import MARKER, REFERENCES, label_end
 from edgelayout.structure.paper.lines import TaggedLine, joined, places_of
 from edgelayout.structure.paper.network import Predictions

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from edgelayout.results import RegionId
-from edgelayout.structure.contents_lines import Entry
+from edgelayout.structure.contents.lines import Entry
 from edgelayout.structure.names import DECIMAL
 
 # Numbers that are set flush right differ by less than this. Points.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from edgelayout.regions.tags.parts import Part
+from edgelayout.regions.tags.tree import TaggedPage, overlap
 from edgelayout.results import Box, Label
-from edgelayout.structure.tags.parts import Part
-from edgelayout.structure.tags.tree import TaggedPage, overlap
 
 # What programs put there when the author writes nothing: a file's name or address, a shape's, or Office's own guess.
 _NO_DESCRIPTION = re.compile(

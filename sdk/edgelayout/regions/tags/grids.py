@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from edgelayout.regions.tags.tree import TagCell
 from edgelayout.results import Box
-from edgelayout.structure.tags.tree import TagCell
 
 # The texts of neighbouring rows or columns may overlap by this much, in points.
 MAX_OVERLAP = 3

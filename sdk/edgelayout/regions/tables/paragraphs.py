@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
-from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.lists import LEAST_INDENT_EM, MAX_LEVEL, is_bullet, split_marker
-from edgelayout.structure.prose import ends_sentence
-from edgelayout.structure.tables.model import Grid
+from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.markers import LEAST_INDENT_EM, MAX_LEVEL, is_bullet, split_marker
+from edgelayout.regions.prose import ends_sentence
+from edgelayout.regions.tables.model import Grid
 
 # Lines that stand this much further apart than the table's closest ones have the space of a paragraph between them.
 # After a full line without a full stop, it takes the second figure.

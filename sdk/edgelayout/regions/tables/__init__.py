@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from operator import attrgetter
 
+from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.tables.model import Grid, find_grids
+from edgelayout.regions.tables.paragraphs import Paragraphs
+from edgelayout.regions.tables.sheet import PrintedTable
 from edgelayout.results import Cell, Run, Styles
 from edgelayout.results.markup import plain_text
 from edgelayout.results.region import NO_STYLES
 from edgelayout.results.styles import BOLD, CODE, ITALIC
-from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.tables.model import Grid, find_grids
-from edgelayout.structure.tables.paragraphs import Paragraphs
-from edgelayout.structure.tables.sheet import PrintedTable
 
 _POSITION = attrgetter("row", "column")
 # For each code that only names a font, a run's `style`.

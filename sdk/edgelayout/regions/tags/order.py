@@ -6,9 +6,9 @@ Slides are tagged in the order in which their boxes were made, and text boxes, p
 from collections.abc import Sequence
 from itertools import combinations, groupby
 
+from edgelayout.regions.tags.parts import Part
+from edgelayout.regions.tags.tree import UNTAGGED
 from edgelayout.results import RUNNING_LABELS, Box, Label
-from edgelayout.structure.tags.parts import Part
-from edgelayout.structure.tags.tree import UNTAGGED
 
 _ANCHORED = frozenset({Label.PICTURE, Label.CAPTION, Label.FOOTNOTE, *RUNNING_LABELS})
 # All pairs are compared. A page with more regions is a map or a form.

@@ -11,7 +11,7 @@ from edgelayout.models.found import FoundPage, FoundRegion
 from edgelayout.results import Region
 
 if TYPE_CHECKING:
-    from edgelayout.structure.korean import KoreanBreaks
+    from edgelayout.regions.korean import KoreanBreaks
 
 # Chinese, Japanese and Thai have no spaces between words.
 _UNSPACED = f"[{THAI}{CJK}]"
@@ -77,7 +77,7 @@ class LineJoiner:
 
     @cached_property
     def _korean(self) -> "KoreanBreaks":
-        from edgelayout.structure.korean import KoreanBreaks  # loaded with the first Korean text
+        from edgelayout.regions.korean import KoreanBreaks  # loaded with the first Korean text
 
         return KoreanBreaks(self._page_texts, self._found)
 

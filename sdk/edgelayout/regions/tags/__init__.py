@@ -9,15 +9,15 @@ from functools import partial
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage
+from edgelayout.regions import make_regions
+from edgelayout.regions.tags import paragraphs
+from edgelayout.regions.tags.order import in_tagged_order
+from edgelayout.regions.tags.parts import Part, to_found
+from edgelayout.regions.tags.pictures import describe_pictures
+from edgelayout.regions.tags.tables import find_cells, with_tables
+from edgelayout.regions.tags.tree import UNTAGGED, Role, TaggedPage
 from edgelayout.results import RUNNING_LABELS, Label, Region, Table
 from edgelayout.results.region import Tag
-from edgelayout.structure.regions import make_regions
-from edgelayout.structure.tags import paragraphs
-from edgelayout.structure.tags.order import in_tagged_order
-from edgelayout.structure.tags.parts import Part, to_found
-from edgelayout.structure.tags.pictures import describe_pictures
-from edgelayout.structure.tags.tables import find_cells, with_tables
-from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage
 
 # Tags that miss more of the body's words were made for an earlier state of the page, or by a program that guessed.
 LEAST_TAGGED_SHARE = 0.8

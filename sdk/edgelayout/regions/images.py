@@ -43,7 +43,7 @@ def _is_inside(boxes: Boxes, table: Region) -> list[bool]:
 
 
 def _cells(table: Table, pictures: Sequence[Place]) -> list[Cell]:
-    from edgelayout.structure.tables.pictures import with_pictures  # loaded with the first table that is read
+    from edgelayout.regions.tables.pictures import with_pictures  # loaded with the first table that is read
 
     return with_pictures(table, pictures)
 

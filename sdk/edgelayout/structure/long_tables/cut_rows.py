@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.markers import split_marker
+from edgelayout.regions.prose import ends_sentence
 from edgelayout.results import Cell, runs
 from edgelayout.results.markup import plain_text
-from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.lists import split_marker
-from edgelayout.structure.prose import ends_sentence
-from edgelayout.structure.tables.parting import Rows
+from edgelayout.structure.long_tables.parting import Rows
 
 # This many rows on each side of the break show what is usual in a column.
 NEARBY_ROWS = 8

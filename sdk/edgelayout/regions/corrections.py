@@ -8,12 +8,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from edgelayout.geometry import Motion
+from edgelayout.regions import KEEP_LINES, code
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Cell, Label, Page, Region, Styles, Table, Words, as_label
 from edgelayout.results.styles import CODE
 from edgelayout.results.turning import to_displayed
-from edgelayout.structure import code
-from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.regions import KEEP_LINES
 
 # Justified text stretches a space to about 0.7 em; a wider gap is a gutter or a cell border.
 MAX_WORD_GAP_EM = 0.9
@@ -43,8 +42,8 @@ def _segments(words: Words, font_size: float) -> list[int]:
 
 def _cells(page: Page, region: Region, styles: Styles) -> Sequence[Cell]:
     """From the words alone, since a result does not keep the rules of a page."""
-    from edgelayout.structure.tables import find_cells
-    from edgelayout.structure.tables.sheet import PrintedTable
+    from edgelayout.regions.tables import find_cells
+    from edgelayout.regions.tables.sheet import PrintedTable
 
     upright = page.upright()
     words = upright.regions[region.id.number].words

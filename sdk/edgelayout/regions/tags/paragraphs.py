@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from edgelayout.regions.markers import split_marker
+from edgelayout.regions.prose import ends_sentence, is_sentence
+from edgelayout.regions.tags.parts import Part
+from edgelayout.regions.tags.tree import UNTAGGED, Role, TaggedPage, follows
 from edgelayout.results import HEADINGS, RUNNING_LABELS, Box, Label
 from edgelayout.results.styles import BOLD, CODE, ITALIC
-from edgelayout.structure.lists import split_marker
-from edgelayout.structure.prose import ends_sentence, is_sentence
-from edgelayout.structure.tags.parts import Part
-from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage, follows
 
 TEXTS = frozenset({Label.TEXT, Label.LIST_ITEM, Label.FOOTNOTE, Label.CAPTION, *HEADINGS})
 _PLAIN = Label.TEXT, Label.LIST_ITEM

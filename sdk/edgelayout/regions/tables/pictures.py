@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from edgelayout.regions.tables.matching import Extents, extents_of, is_level
 from edgelayout.results import Cell, Place, Table
-from edgelayout.structure.tables.matching import Extents, extents_of, is_level
 
 
 def _overlap(extent: tuple[float, float], begin: float, end: float) -> float:

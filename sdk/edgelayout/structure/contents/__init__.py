@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from edgelayout.results import HEADINGS, Block, BlockKind, Bookmark, Heading, Place, Region, RegionId, UprightPage
 from edgelayout.results.runs import with_target
-from edgelayout.structure.contents_levels import Nesting
-from edgelayout.structure.contents_lines import (
+from edgelayout.structure.contents.levels import Nesting
+from edgelayout.structure.contents.lines import (
     Entry,
     Line,
     attach,

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from edgelayout.results import Cell, Place, Run, Table
-from edgelayout.structure.passage import Passage
-from edgelayout.structure.tables.cut_rows import is_cut, made_whole
-from edgelayout.structure.tables.matching import (
+from edgelayout.regions.tables.matching import (
     LEAST_SHARED,
     Extents,
     Match,
@@ -17,7 +14,10 @@ from edgelayout.structure.tables.matching import (
     match_columns,
     renumbered,
 )
-from edgelayout.structure.tables.parting import Rows, parted, rows_of
+from edgelayout.results import Cell, Place, Run, Table
+from edgelayout.structure.long_tables.cut_rows import is_cut, made_whole
+from edgelayout.structure.long_tables.parting import Rows, parted, rows_of
+from edgelayout.structure.passage import Passage
 
 # No header is deeper, even where the model cuts its wrapped lines into rows.
 MAX_HEADER_ROWS = 6

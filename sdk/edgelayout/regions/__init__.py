@@ -8,10 +8,10 @@ from functools import partial
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion
 from edgelayout.pdf.links import ParsedLink, link_targets
+from edgelayout.regions import code
+from edgelayout.regions.lines import LineJoiner
 from edgelayout.results import Box, Cell, Formula, Label, Region, RegionId, Styles, Table, Words
 from edgelayout.results.styles import CODE
-from edgelayout.structure import code
-from edgelayout.structure.lines import LineJoiner
 
 KEEP_LINES = frozenset({Label.TABLE, Label.PICTURE, Label.FORMULA})
 
@@ -39,8 +39,8 @@ def _normalised_formula(formula: Formula) -> Formula:
 
 
 def _find_cells(index: int, page: FoundPage, region: FoundRegion, text: str, styles: Styles) -> list[Cell]:
-    from edgelayout.structure.tables import find_cells  # loaded with the first table that is read
-    from edgelayout.structure.tables.sheet import PrintedTable
+    from edgelayout.regions.tables import find_cells  # loaded with the first table that is read
+    from edgelayout.regions.tables.sheet import PrintedTable
 
     return find_cells(PrintedTable.of(page, region._replace(text=text)), styles, index)
 

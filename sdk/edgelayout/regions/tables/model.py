@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from edgelayout.models import WEIGHTS, load_helper
+from edgelayout.regions.tables.sheet import PrintedTable
 from edgelayout.results import Box
 from edgelayout.runtime import Forward
-from edgelayout.structure.tables.sheet import PrintedTable
 
 FOLDER = WEIGHTS / "tables"
 

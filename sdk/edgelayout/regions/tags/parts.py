@@ -9,9 +9,9 @@ import numpy as np
 
 from edgelayout import _core
 from edgelayout.models.found import FoundPage, FoundRegion, LineColumns, WordColumns
+from edgelayout.regions.tags.grids import TaggedTable
+from edgelayout.regions.tags.tree import UNTAGGED, TaggedPage
 from edgelayout.results import Label
-from edgelayout.structure.tags.grids import TaggedTable
-from edgelayout.structure.tags.tree import UNTAGGED, TaggedPage
 
 
 @dataclass(slots=True, eq=False)

@@ -75,7 +75,7 @@ class _Open:
     """A table that may go on, and the passages that have followed it."""
 
     def __init__(self, first: _Part, page_height: Callable[[int], float]) -> None:
-        from edgelayout.structure.tables.joining import LongTable  # loaded with the first table
+        from edgelayout.structure.long_tables.joining import LongTable  # loaded with the first table
 
         self._first, self._table, self._page_height = first, LongTable(first.table), page_height
         self._postponed: list[Passage] = []  # what stood between the parts, and comes after the whole

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, product
 
+from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.markers import split_marker
+from edgelayout.regions.tags.grids import MAX_OVERLAP, TaggedTable, find_slots
+from edgelayout.regions.tags.parts import Part, Typesetter
+from edgelayout.regions.tags.tree import UNTAGGED, Role, TaggedPage, around
 from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
 from edgelayout.results.markup import plain_text
-from edgelayout.structure.lines import LineJoiner
-from edgelayout.structure.lists import split_marker
-from edgelayout.structure.tags.grids import MAX_OVERLAP, TaggedTable, find_slots
-from edgelayout.structure.tags.parts import Part, Typesetter
-from edgelayout.structure.tags.tree import UNTAGGED, Role, TaggedPage, around
 
 # Authors also lay pages out with tables. One that the page model does not see must have this many rows and columns.
 LEAST_UNSEEN_ROWS, LEAST_UNSEEN_COLUMNS = 2, 3

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from edgelayout.regions.lines import line_spans
 from edgelayout.results import Box, Destination, Label, Place, Region, Words
 from edgelayout.results.runs import Styled, before, joined, with_target, within, without_overall_emphasis
-from edgelayout.structure.lines import line_spans
 from edgelayout.structure.names import DECIMAL
 
 # An entry's title wraps onto at most this many lines.
