@@ -49,7 +49,7 @@ class Examples(NamedTuple):
 
 def is_running(region: Region, truth: LabelledPage) -> bool | None:
     """By most of its words. None where the labels do not say, or allow both."""
-    answers: list[bool | None] = []
+    answers: list[bool] = []
     for _, (x0, y0, x1, y1) in region.words.pairs():
         around = [true for true in truth["regions"] if Box(*true["bbox"]).contains((x0 + x1) / 2, (y0 + y1) / 2)]
         labels = [label for true in around for label in (true["label"], *true.get("alternatives", ()))]
