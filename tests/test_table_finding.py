@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pdfs import PROSE, fill, one_page, paragraph, text
+from pdfs import PROSE, fill, lines, one_page, paragraph, text
 
 from edgelayout import Label, _core
 from edgelayout.models.glam import Glam
@@ -63,6 +63,14 @@ def test_the_sentence_over_a_table_and_the_note_under_it_are_no_rows():
     ]
 
 
+def test_a_short_note_under_a_ruled_grid_is_no_row():
+    top, foot = TOP - 11, TOP + 6 * PITCH - 11
+    rules = [fill(68, y, 350, y + 0.5, "0 g") for y in range(top, foot + 1, PITCH)]
+    rules += [fill(x, top, x + 0.5, foot, "0 g") for x in (68, 195, 295, 350)]
+    found = regions("".join(rules) + set_rows(CROPS) + text(72, foot + 14, "In tons."), (Label.TABLE, 792))
+    assert found == [(Label.TABLE, as_text(CROPS)), (Label.TEXT, "In tons.")]
+
+
 def test_the_name_of_a_first_section_stays_in_its_table():
     found = regions(text(72, TOP - PITCH, "Spring crops:") + set_rows(CROPS[1:]), (Label.TABLE, 792))
     assert found == [(Label.TABLE, "Spring crops:\n" + as_text(CROPS[1:]))]
@@ -79,6 +87,12 @@ def test_labels_with_a_colon_beside_their_values_are_a_table():
     rows = [["Owner:", "Anna Leek"], ["Plot:", "The long meadow"], ["Crop:", "Winter barley"]]
     found = regions(paragraph(72, 100) + set_rows(rows, (72, 160)), (Label.TEXT, 180), (Label.TEXT, 792))
     assert found[1:] == [(Label.TABLE, as_text(rows))] and found[0][1].split() == PROSE.split()
+
+
+def test_names_in_the_margin_of_a_paragraph_make_no_table():
+    names = "".join(lines(40, 100, ["prune", "graft", "harvest"], font="M"))
+    found = regions(names + paragraph(110, 100), (Label.TEXT, 792))
+    assert Label.TABLE not in dict(found)
 
 
 def test_the_numbers_of_rows_are_not_taken_for_line_numbers():

@@ -110,6 +110,19 @@ Nodes find_prose(const Grouping& page, const Box& table, Rows first, Rows last) 
   return nodes;
 }
 
+// What a table has under its last ruled grid, if that is in one column.
+Nodes find_under_grid(const Grouping& page, const Box& table, const std::vector<Row>& rows) {
+  float foot = -kInfinity;
+  for (const RuledGrid& grid : page.enclosures.grids)
+    if ((grid.box & table).area() > table.area() / 2) foot = std::max(foot, grid.box.y1);
+  const auto under = std::ranges::find_if(rows, [&](const Row& row) { return row.box.center().y > foot; });
+  if (under == rows.begin() || !page.later_cells({under, rows.end()}).empty()) return {};
+  Nodes nodes;
+  for (const Row& row : std::span(under, rows.end())) nodes.insert(nodes.end(), row.nodes.begin(), row.nodes.end());
+  std::ranges::sort(nodes);
+  return nodes;
+}
+
 }  // namespace
 
 void join_table_pieces(Grouping& page) {
@@ -138,7 +151,8 @@ void take_prose_off_tables(Grouping& page) {
     const Box cells = page.extent(nodes);
     Box box = page.groups[at].box;
     const Nodes lead = find_prose(page, cells, rows.begin(), rows.end());
-    const Nodes notes = find_prose(page, cells, rows.rbegin(), rows.rend());
+    Nodes notes = find_under_grid(page, cells, rows);
+    if (notes.empty()) notes = find_prose(page, cells, rows.rbegin(), rows.rend());
     if (!lead.empty()) page.gather_paragraphs(lead, page.text), box.y0 = std::min(page.extent(lead).y1, box.y1);
     if (!notes.empty()) page.gather_paragraphs(notes, page.text), box.y1 = std::max(page.extent(notes).y0, box.y0);
     page.groups[at].box = box;

@@ -7,6 +7,8 @@ namespace {
 
 // From the start of a key to the start of its meaning. Further off is another column of the page.
 constexpr float kMostKeyEm = 16;
+// A meaning this long may be a line of running text.
+constexpr float kLeastProseEm = 25;
 // Each line is compared with every meaning. A page of keys has fewer.
 constexpr size_t kMaxSegments = 300;
 
@@ -40,15 +42,29 @@ KeyList find_keys(const Grouping& page, const Group& group, const std::vector<Ro
   return 4 * list.keys.size() >= 3 * lines ? list : KeyList();
 }
 
+// Whether a line only goes on from the one above it, which had no room for its first word.
+bool runs_on(const Grouping& page, int line, float right) {
+  const int above = page.graph.neighbours[line][kAbove];
+  if (above == kNoNode) return false;
+  const Node& node = page.graph.nodes[line];
+  return page.graph.nodes[above].box.x1 + node.first_word_end - node.box.x0 + node.style.size >= right;
+}
+
 // Two lists side by side look alike, and a note in the margin stands beside lines that run on.
 bool is_key_list(const Grouping& page, const KeyList& list) {
   const size_t count = list.keys.size();
   if (count < 2 || page.share(list.meanings, kMonospaceCount) > 0.7f) return false;
   const bool is_typed = page.share(list.keys, kMonospaceCount) > 0.4f;
   const auto ends_in_colon = [&](int i) { return page.segments[i].glyphs.back().code == ':'; };
-  const bool is_one_paragraph = page.owner(list.meanings[0]) == page.owner(list.meanings.back()) &&
-                                page.is_prose(page.groups[page.owner(list.meanings[0])]);
-  if ((is_typed && !is_one_paragraph) || std::ranges::all_of(list.keys, ends_in_colon))
+  float right = 0;
+  for (const int i : list.meanings) right = std::max(right, page.segments[i].box.x1);
+  const auto is_wrapped = [&](int i) {
+    const int above = page.graph.neighbours[i][kAbove];
+    return above != kNoNode && page.owner(above) == page.owner(i) && runs_on(page, i, right) &&
+           page.segments[above].box.width() > kLeastProseEm * page.segments[i].size;
+  };
+  if (2 * static_cast<size_t>(std::ranges::count_if(list.meanings, is_wrapped)) >= count) return false;
+  if (is_typed || std::ranges::all_of(list.keys, ends_in_colon))
     return count > 2 || page.owner(list.keys[0]) != page.owner(list.meanings[0]);
   const auto is_amount = [&](int i) {
     return page.graph.nodes[i].counts[kDigitCount] && page.graph.nodes[i].counts[kWordCount] < 4;
@@ -56,15 +72,8 @@ bool is_key_list(const Grouping& page, const KeyList& list) {
   if (count > 2 && std::ranges::all_of(list.meanings, is_amount) && !page.share(list.keys, kDigitCount)) return true;
   const bool is_set_off = std::abs(page.share(list.keys, kBoldCount) - page.share(list.meanings, kBoldCount)) > 0.7f;
   if (count < 3 || page.glyphs(list.keys) > (is_set_off ? 1 : 0.4f) * page.glyphs(list.meanings)) return false;
-  float right = 0;
-  for (const int i : list.meanings) right = std::max(right, page.segments[i].box.x1);
-  size_t ended = 0;
-  for (const int i : std::span(list.meanings).subspan(1)) {
-    const int above = page.graph.neighbours[i][kAbove];
-    const Node& node = page.graph.nodes[i];
-    ended += above == kNoNode ||
-             page.graph.nodes[above].box.x1 + node.first_word_end - node.box.x0 + node.style.size < right;
-  }
+  const size_t ended =
+      std::ranges::count_if(std::span(list.meanings).subspan(1), [&](int i) { return !runs_on(page, i, right); });
   return 2 * ended >= count - 1;
 }
 
