@@ -186,6 +186,27 @@ def teds() -> Rows:
 
 
 @table
+def header_rows() -> Rows:
+    yield ["Held out", "Found tables that mark a header", "Header rows exactly right, %"]
+    for name, key in ("Tagged PDFs", "tagged glam files=/(sac|fedramp|alexi)/"), ("JATS", "jats-pages-held glam"):
+        figures = run("tables", key)
+        yield [name, figures["with_header"], f"{figures['header_rows']:.1f}"]
+
+
+@table
+def long_tables() -> Rows:
+    figures = run("long_tables", "office")
+    yield ["", "In the tags", "Precision", "Recall"]
+    names = {
+        "joins": "Tables over a page break",
+        "cut_rows": "Rows cut by it",
+        "paragraphs": "Paragraph breaks in cells",
+    }
+    for key, name in names.items():
+        yield [name, figures[key], *(f"{figures[f'{key}_{part}']:.2f}" for part in ("precision", "recall"))]
+
+
+@table
 def outline() -> Rows:
     figures = run("outline", "jats-pages-held glam")
     yield [f"Of {figures['headings']} headings", "Found, %", "Of those, at the right level, %"]

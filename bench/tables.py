@@ -80,10 +80,10 @@ def tree_of(table: LabelledRegion) -> Node:
 
 
 def pairs(folder: Path, model: str, files: str = "") -> Iterator[tuple[LabelledRegion, Table | None]]:
-    """Each true table, with the table that was found in its place."""
+    """Each true table, with the table that was found in its place. Tags would give the answer away."""
     pages = [page for page in read_pages(folder) if any(r.get("html") or r.get("cells") for r in page["regions"])]
     pages = [page for page in pages if re.search(files, page["pdf"])]
-    for truth, page in zip(pages, analysed(folder, pages, model=model), strict=True):
+    for truth, page in zip(pages, analysed(folder, pages, model=model, tags=False), strict=True):
         found = [(region.bbox, region.table) for region in page.regions if region.table]
         for table in (region for region in truth["regions"] if region.get("html") or region.get("cells")):
             [overlap] = ious(np.array([table["bbox"]]), np.reshape([box for box, _ in found], (-1, 4)))

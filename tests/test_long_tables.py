@@ -202,3 +202,11 @@ def test_any_parts_give_whole_grids_and_lose_no_data(data):
         Counter(" ".join(b.table.to_text() if b.table else b.text for b in side).split()) for side in (parts, blocks)
     ]
     assert words[0] == words[1]
+
+
+def test_a_part_with_the_mark_of_a_note_joins_one_that_has_two_header_rows():
+    upper, lower = part(0, [HEAD, ["No.", "Kind", "Euros"], *FIRST], header_rows=2), part(1, SECOND, header_rows=0)
+    *cells, last = lower.table.cells
+    lower = lower._replace(table=Table([*cells, last._replace(styled=(Run("35"), Run("1", note=1)))]))
+    [block] = joined(upper, lower)
+    assert block.table.shape == (6, 3) and block.table.cells[-1].runs[-1].note == 1

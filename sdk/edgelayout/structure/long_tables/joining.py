@@ -183,8 +183,6 @@ class LongTable:
         # Tables side by side are one only if their text says so.
         if place.page == self.last.page and not (repeated or is_announced or _header_rows(rows) < _header_rows(upper)):
             return False
-        if _loses_notes(self._parts[-1], part):
-            return False
         if not _header_rows(self._head):
             upper[:header_rows] = [[cell._replace(is_header=True) for cell in row] for row in upper[:header_rows]]
         self._add(upper, [[cell._replace(is_header=False) for cell in row] for row in body], match)
@@ -226,10 +224,3 @@ class LongTable:
             table=Table(cells),
         )
         return parted(first._replace(block=block))
-
-
-def _loses_notes(upper: Passage, lower: Passage) -> bool:
-    """Markdown has notes only in a plain table, so a part with marks cannot join one that is not plain."""
-    tables = [part.block.table for part in (upper, lower) if part.block.table]
-    has_marks = any(run.note for table in tables for cell in table.cells for run in cell.styled)
-    return has_marks and not all(table.is_plain for table in tables)
