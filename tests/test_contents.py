@@ -87,6 +87,19 @@ def test_a_title_shows_entries_without_leaders_whose_headings_are_not_at_hand():
     assert entries_of([heading("Table of Contents"), rows(*PLAIN)]) == EXPECTED
 
 
+@pytest.mark.parametrize(("numbers", "count"), [((12, 15, 21), 6), ((2, 4, 6), 3)])
+def test_they_go_on_under_the_heading_of_a_part_if_their_numbers_do(numbers, count):
+    further = [
+        [(72, name), (500, str(number))] for name, number in zip(("Cider", "Juice", "Jam"), numbers, strict=True)
+    ]
+    assert len(entries_of([heading("Contents"), rows(*PLAIN), heading("In the kitchen"), rows(*further)])) == count
+
+
+def test_the_names_of_chapters_show_entries_without_a_title():
+    lines = [[(72, f"Chapter {n + 1}: {name}"), (500, str(3 + 4 * n))] for n, name in enumerate(NAMES)]
+    assert [label for *_, label in entries_of([rows(*lines)])] == ["3", "7", "11"]
+
+
 def test_they_go_on_over_the_next_page():
     more = [[(72, name), (500, str(number))] for name, number in (("Press", 12), ("Cellar", 20), ("Sale", 31))]
     assert len(entries_of([heading("Contents"), rows(*PLAIN)], [rows(*more)])) == 6

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from edgelayout.results import HEADINGS, Block, BlockKind, Bookmark, Heading, Place, Region, RegionId, UprightPage
 from edgelayout.results.runs import with_target
@@ -36,6 +36,7 @@ MOST_ENTRIES = 250
 # Between the entries stand the names of parts, and "Page" above the numbers.
 MOST_PART_CHARACTERS = 80
 _CAPTION = re.compile(r"(?i)(?:fig|tab|abb|exhibit|chart|listing|box|illustr|рис|табл|[図表图])\w*\.?\s*[A-Z]?[-.]?\d")
+_DIVISION = re.compile(r"(?i)(?:chapter|kapitel|chapitre|capítulo) \d+\b.{3}|section \d+\.\d+\b.{3}")
 # As `name_of` gives them.
 _TITLES = frozenset(
     "contents content tableofcontents tableofcontent listoffigures listoftables inhalt inhaltsverzeichnis sommaire "
@@ -103,7 +104,7 @@ def _attached(page: UprightPage, found: Found) -> Found:
 
 
 def _sure_counts(found: Found, page: int, names: Callable[[], Mapping[str, int]]) -> dict[RegionId, int]:
-    """How many entries of each region have leaders, name a later heading, or link to the page that they print."""
+    """How many entries of each region have leaders, name a chapter or a later heading, or link to their page."""
 
     def offset(entry: Entry) -> int | None:
         link = entry.link
@@ -114,10 +115,12 @@ def _sure_counts(found: Found, page: int, names: Callable[[], Mapping[str, int]]
     # An index is linked too, but backwards. So are citations, but their numbers do not go with the pages.
     offsets = Counter(map(offset, _all(found)))
     usual = {value for value, count in offsets.items() if value is not None and count >= LEAST_ENTRIES}
-    return {
-        key: sum(e.has_leader or offset(e) in usual or names().get(name_of(e.title), -1) > page for e in entries)
-        for key, entries in found.items()
-    }
+
+    def is_sure(entry: Entry) -> bool:
+        is_marked = entry.has_leader or offset(entry) in usual or bool(_DIVISION.match(entry.title))
+        return is_marked or names().get(name_of(entry.title), -1) > page
+
+    return {key: sum(map(is_sure, entries)) for key, entries in found.items()}
 
 
 def _announced(page: UprightPage, found: Found, last_number: int | None) -> set[RegionId]:
@@ -129,14 +132,18 @@ def _announced(page: UprightPage, found: Found, last_number: int | None) -> set[
         and len(numbers) >= LEAST_ENTRIES
         and [last_number, *numbers] == sorted([last_number, *numbers])
     )
-    for region in page.regions:
+    so_far: list[int] = []
+    for region, below in zip_longest(page.regions, page.regions[1:]):
         if region.id in found and is_open:
             announced.add(region.id)
+            so_far += _numbers(found[region.id])
         elif region.id not in found and not is_numbers(region):
             is_title = len(region.text) <= MAX_NAME_CHARACTERS and name_of(region.text) in _TITLES
-            is_open = is_title or (
-                is_open and len(region.text) <= MOST_PART_CHARACTERS and region.label not in HEADINGS
-            )
+            # A heading ends the contents, unless it names a part whose page numbers go on rising.
+            further = _numbers(found.get(below.id, ())) if below else []
+            heads_part = bool(so_far and further) and _rise(so_far[-1:] + further, LEAST_ENTRIES, 1)
+            is_part = heads_part if region.label in HEADINGS else len(region.text) <= MOST_PART_CHARACTERS
+            is_open = is_title or (is_open and is_part)
     return announced
 
 
