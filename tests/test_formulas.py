@@ -109,6 +109,7 @@ def test_a_displayed_formulas_box_takes_in_all_its_ink():
         ("x_1 + dots.c + x_n", r"x_{1} + \cdots + x_{n}", "x₁ + ⋯ + xₙ"),
         ("RR times frak(g)", r"\mathbb{R} \times \mathfrak{g}", "ℝ × 𝔤"),
         ("mat(1, 2; 3, 4; 5, x)", r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \\ 5 & x \end{pmatrix}", "(1 2; 3 4; 5 x)"),
+        ("u_(H^(1/2) (x))", r"u_{H^{\frac{1}{2}}(x)}", "u_(H^(1/2)(x))"),
         ("sqrt(a / b)", r"\sqrt{\frac{a}{b}}", "√(a/b)"),
         ("hat(c) / c", r"\frac{\hat{c}}{c}", "ĉ/c"),
     ],

@@ -143,6 +143,10 @@ class Equation {
       return lower.part.line->baseline - upper.part.line->baseline < kLeastLeading * upper.part.line->size;
     };
     if (std::ranges::adjacent_find(lines_, is_crowded) != lines_.end()) return false;
+    // The square at the end of a proof stands alone too.
+    if (lines_.size() == 1 && lines_[0].part.items.size() == 1 &&
+        sheet_[lines_[0].part.items[0]].atom == Atom::kOrdinary && sheet_[lines_[0].part.items[0]].code)
+      return false;
     bool has_variable = false, has_structure = false;
     for (const DisplayLine& line : lines_) {
       // A line of small type is a limit or an index that has lost its base.

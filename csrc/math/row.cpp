@@ -12,7 +12,7 @@ constexpr float kLeastRelationGap = 0.23f, kLeastBinaryGap = 0.12f;
 // The most that a slanted letter leaves after itself.
 constexpr float kMaxItalicCorrection = 0.23f;
 constexpr float kLeastSpace = 0.27f, kLeastQuad = 0.85f, kLeastDoubleQuad = 1.75f;
-constexpr float kFractionMargin = 0.14f;
+constexpr float kFractionMargin = 0.14f, kMaxSecondOrderRise = 0.45f;
 constexpr int kMaxScriptDepth = 6;
 
 // An item on the baseline, with the items that follow it off the baseline.
@@ -314,7 +314,14 @@ class RowReader {
     for (const ItemId id : unit.scripts) {
       const Item& item = sheet_[id];
       bool is_upper = item.baseline < baseline_;
-      const bool is_first_order = !item.is_smaller_than(size);
+      // The parts of a fraction in a script's script get no smaller, so only its place tells its order.
+      const auto is_script_of = [&](const Side& side) {
+        const float offset = std::abs(item.baseline - side.baseline) / em_, gap = (item.box.x0 - side.end) / em_;
+        return gap > -0.02f && gap < 2 * kFractionMargin && offset > kAxisTolerance && offset < kMaxSecondOrderRise;
+      };
+      const bool is_nested =
+          item.node != kNone && tree_[item.node].kind == Kind::kFraction && std::ranges::any_of(sides, is_script_of);
+      const bool is_first_order = !item.is_smaller_than(size) && !is_nested;
       if (!is_first_order && !(sides[0].items.empty() && sides[1].items.empty())) {
         const auto distance = [&](const Side& side) {
           return std::abs(item.baseline - side.baseline) + std::max(item.box.x0 - side.end, 0.0f);
