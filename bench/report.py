@@ -207,6 +207,32 @@ def long_tables() -> Rows:
 
 
 @table
+def typeset_formulas() -> Rows:
+    yield ["Typeset with", "Formulas", "Right, %", "Wrong formulas or pieces"]
+    for name, figures in recorded("formulas").items():
+        if name.startswith("typeset "):
+            yield [f"`{name.split()[1]}`", figures["formulas"], f"{figures['right']:.1f}", str(figures["wrong"])]
+
+
+@table
+def jats_formulas() -> Rows:
+    figures = run("formulas", "jats-train jats")
+    yield ["`jats-train`", "In the XML", "Read right"]
+    for kind in ("displayed", "inline"):
+        yield [kind.capitalize(), figures[kind], figures[f"{kind}_right"]]
+
+
+@table
+def found_formulas() -> Rows:
+    yield ["Set", "Pages", "Formulas", "Rejected by KaTeX", "Added to analysis, ms a page", "With Markdown"]
+    for name in ("formulas-dev", "docbank-dev", "documents-dev", "filings-dev"):
+        found, timed = run("formulas", f"{name} files"), run("formulas", f"{name} time")
+        added = [timed[f"{step}_with_ms"] - timed[f"{step}_without_ms"] for step in ("analysis", "markdown")]
+        counts = [f"{found[key]:,}" for key in ("pages", "formulas", "rejected_by_katex")]
+        yield [f"`{name}`", *counts, *(f"{ms:.2f}" for ms in added)]
+
+
+@table
 def outline() -> Rows:
     figures = run("outline", "jats-pages-held glam")
     yield [f"Of {figures['headings']} headings", "Found, %", "Of those, at the right level, %"]
