@@ -90,6 +90,16 @@ def test_links_lead_to_files_and_headings_that_exist(page):
     assert not broken
 
 
+def test_the_pages_that_the_source_names_exist():
+    folders, suffixes = ("sdk", "csrc", "export", "bench", "wheels"), (".py", ".h", ".cpp", ".toml", ".md")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in suffixes]
+    named = {
+        name for path in [ROOT / "pyproject.toml", *sources] for name in re.findall(r"docs/[\w/-]+\.md", read(path))
+    }
+    assert named
+    assert [name for name in sorted(named) if not (ROOT / name).exists()] == []
+
+
 def test_the_readme_links_to_every_page():
     readme = read(ROOT / "README.md")
     assert [name_of(page) for page in ROOT.glob("docs/*/*.md") if f"({name_of(page)})" not in readme] == []
