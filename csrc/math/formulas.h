@@ -1,4 +1,4 @@
-// A page's formulas, read from its glyphs and rules. docs/guide/formulas.md describes the method.
+// A page's formulas, read from its glyphs and rules. docs/internals/models.md describes the method.
 #pragma once
 
 #include <optional>
