@@ -18,8 +18,7 @@ MARKED = re.compile(r"(<!-- measured: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 MODELS, PEERS = ("glam", "vgt", "ensemble"), ("YOLOv8n", "pymupdf4llm", "liteparse")
 ACCURACY = {"macro F1": "macro_f1", "micro F1": "micro_f1", "mAP": "map"}
 # The names of `bench.latency` for our models, and what the tables call them.
-TIMED = {"regions": "`glam`, regions", "markdown": "Markdown", "html": "HTML", "json": "JSON"}
-TIMED |= {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")} | {"liteparse": "liteparse"}
+TIMED = {"regions": "`glam`"} | {model: f"`{model}`" for model in ("h-vila", "i-vila", "vgt", "ensemble")}
 COMPARED_SETS = ("documents-dev", "filings-dev", "docbank-dev", "doclaynet-dev", "dpbench-dev")
 QUICK_PEERS = ("liteparse", "pdf-oxide", "pdf-inspector")
 SETS = ["`doclaynet-dev`: `glam`", "`vgt`", "`ensemble`", "Held-out: `glam`", "`vgt`", "`ensemble`"]
@@ -117,7 +116,7 @@ def regions() -> Rows:
 
 @table
 def crossvalidation() -> Rows:
-    yield ["cross-validation", *ACCURACY]
+    yield ["Cross-validation", *ACCURACY]
     yield ["`glam`", *map(run("crossvalidation", "doclaynet-train glam").get, ACCURACY.values())]
 
 
@@ -156,7 +155,7 @@ def classes() -> Rows:
 
 @table
 def other_sets() -> Rows:
-    yield ["set", "measure", *(f"`{model}`" for model in MODELS), "pymupdf4llm"]
+    yield ["Set", "Measure", *(f"`{model}`" for model in MODELS), "pymupdf4llm"]
     runs = [*(run("accuracy", f"dpbench-dev {model}") for model in MODELS), run("peers", "dpbench-dev pymupdf4llm")]
     yield ["`dpbench-dev`", "pages in order, %", *(figures["in_order"] for figures in runs)]
     yield ["", "macro F1", *(figures["macro_f1"] for figures in runs)]
@@ -169,7 +168,7 @@ def other_sets() -> Rows:
 
 @table
 def calibration() -> Rows:
-    yield ["scores from", *SETS]
+    yield ["Scores from", *SETS]
     runs = [
         {bisect.bisect(SCORE_BANDS, s or 0): f"{right:.0f}" for _, s, right in r["calibration"]} for r in _on_each_set()
     ]
@@ -257,7 +256,7 @@ def _compared(name: str) -> list[dict[str, Any]]:
 @table
 def comparison() -> Rows:
     sizes = zip(COMPARED_SETS, _compared("floor"), strict=True)
-    yield ["to Markdown", *(f"`{data}`, {timed['pages']} pages" for data, timed in sizes)]
+    yield ["To Markdown", *(f"`{data}`, {timed['pages']} pages" for data, timed in sizes)]
     names = {"markdown": "edgelayout", **{peer: peer for peer in QUICK_PEERS}, "floor": "PDFium's parsing alone"}
     for tool, name in names.items():
         yield [name, *(f"{digits(timed['p50'], 3)} / {digits(timed['mean'], 3)}" for timed in _compared(tool))]
@@ -268,14 +267,14 @@ def comparison() -> Rows:
 
 @table
 def clock() -> Rows:
-    yield ["to Markdown, on the clock", *(f"`{data}`" for data in COMPARED_SETS)]
+    yield ["To Markdown", *(f"`{data}`" for data in COMPARED_SETS)]
     names = {"markdown": "edgelayout", "markdown+threads=2": "with `threads=2`", **{peer: peer for peer in QUICK_PEERS}}
     yield from ([name, *(digits(timed["clock_p50"], 3) for timed in _compared(tool))] for tool, name in names.items())
 
 
 @table
 def outputs() -> Rows:
-    yield ["from the file to", *(f"`{data}`" for data in COMPARED_SETS), "the command, seconds"]
+    yield ["From the file to", *(f"`{data}`" for data in COMPARED_SETS), "The command, seconds"]
     names = {"regions": "regions", "markdown": "Markdown", "html": "HTML", "json": "JSON", "epub": "EPUB, with images"}
     for tool, name in (names | {"chunks": "chunks", "search": "the first search"}).items():
         command_ms = tool != "regions" and run("comparison", f"filings-dev {tool}").get("command_ms")
@@ -284,7 +283,7 @@ def outputs() -> Rows:
 
 @table
 def latency() -> Rows:
-    yield ["set", "tool", "median", "p95", "mean", "× floor", "peak MB"]
+    yield ["Set", "Model", "Median", "p95", "Mean", "Median ÷ floor", "Peak MB"]
     for data in ("docbank-dev", "doclaynet-dev"):
         for tool, name in TIMED.items():
             timed = run("latency", f"{data} {tool}")
@@ -302,10 +301,10 @@ def stages() -> Rows:
 
 @table
 def cold_start() -> Rows:
-    yield ["from a new process to the first page", "ms", "peak MB"]
-    names = TIMED | {"markdown": "the command, with Markdown"}
+    yield ["From a new process to the first page", "ms", "Peak MB"]
+    names = TIMED | {"markdown": "the command, to Markdown", "liteparse": "liteparse"}
     names["import-numpy-onnxruntime"] = "importing NumPy and ONNX Runtime alone"
-    for tool in (tool for tool in names if tool not in ("html", "json")):
+    for tool in names:
         timed = run("latency", f"cold-start {tool}")
         yield [names[tool], digits(timed["command_ms" if tool == "markdown" else "ms"]), digits(timed["peak_mb"])]
 
@@ -313,13 +312,13 @@ def cold_start() -> Rows:
 @table
 def corpus() -> Rows:
     timed = run("corpus", "docbank-train")
-    yield ["", *(f"`--jobs {jobs}`" for jobs in timed["seconds"]), "a rerun"]
-    yield [f"seconds for {timed['files']} papers", *(f"{s:.2f}" for s in (*timed["seconds"].values(), timed["rerun"]))]
+    yield ["", *(f"`--jobs {jobs}`" for jobs in timed["seconds"]), "A rerun"]
+    yield [f"Seconds for {timed['files']} papers", *(f"{s:.2f}" for s in (*timed["seconds"].values(), timed["rerun"]))]
 
 
 @table
 def growth() -> Rows:
-    yield ["input", "usual size", "× 10", "× 100"]
+    yield ["Input", "Usual size", "× 10", "× 100"]
     inputs = {"prose": "a page of prose", "table": "a table", "chart": "a chart", "pages": "20 pages, read one by one"}
     for key, name in inputs.items():
         runs = (run("scaling", f"{key} x{factor}") for factor in (1, 10, 100))
@@ -329,13 +328,13 @@ def growth() -> Rows:
 @table
 def reading() -> Rows:
     figures = run("reading", "fullrefman.pdf")
-    yield ["task", "ms", "size"]
+    yield ["Task", "ms", "Size"]
     tasks = {
         "open": "open the file and the model",
         "bookmarks": f"read its {figures['bookmarks']:,} bookmarks",
         "first_screen_cold": "the first screen of text in a new process",
-        "first_screen_median": "a first screen after that, at the median page",
-        "first_screen_worst": "the same, at the slowest page",
+        "first_screen_median": "a later screen, at the median page",
+        "first_screen_worst": "a later screen, at the slowest page",
         "stream": "stream all blocks",
         "analyze": "analyse all pages",
         "structure": "find their outline and blocks",
@@ -343,7 +342,7 @@ def reading() -> Rows:
         "search_worst_later": "the slowest later search",
         "save": "`save`",
         "reopen": "`load`, with outline and blocks",
-        "reopen_longest_hold": "its longest hold on the GIL",
+        "reopen_longest_hold": "the longest that `load` holds the GIL",
         "unpack_pages": "unpack all loaded pages",
         "to_json": "`to_json`",
         "from_json": "`from_json`",
@@ -358,7 +357,7 @@ def reading() -> Rows:
 @table
 def navigation() -> Rows:
     steps = {"open": "`open`", "analyze": "`analyze([7])`", "close": "`close`", "text": "`to_text()`"}
-    yield ["bookmarks", *(f"{name}, ms" for name in steps.values())]
+    yield ["Bookmarks", *(f"{name}, ms" for name in steps.values())]
     for count in (0, 20_000):
         figures = run("navigation", f"one-page bookmarks={count}")
         yield [f"{count:,}", *(digits(figures[f"{key}_ms"]) for key in steps)]
@@ -368,13 +367,13 @@ def navigation() -> Rows:
 def epub() -> Rows:
     figures = run("epub", "documents-dev")
     steps = {"analysis": "ms a page: analysis and blocks", "markdown": "Markdown", "html": "HTML", "epub": "EPUB"}
-    yield ["books that pass epubcheck", *steps.values()]
+    yield ["Books that pass epubcheck", *steps.values()]
     yield [f"{figures['passed']} of {figures['files']}", *(digits(figures[f"{key}_ms"]) for key in steps)]
 
 
 @table
 def parsers() -> Rows:
-    yield ["parser", *ACCURACY, "median ms", "peak MB"]
+    yield ["Parser", *ACCURACY, "Median ms", "Peak MB"]
     for name in ("PyMuPDF", "pdfminer"):
         figures = run("accuracy", f"doclaynet-dev glam backend={name.lower()}")
         timed = run("latency", f"doclaynet-dev {name.lower()}")
@@ -383,7 +382,7 @@ def parsers() -> Rows:
 
 @table
 def scans() -> Rows:
-    yield ["`doclaynet-dev`", "pages", "micro F1", "mAP", "word recall, %", "on the median page", "median CPU seconds"]
+    yield ["`doclaynet-dev`", "Pages", "micro F1", "mAP", "Word recall, %", "On the median page", "Median CPU seconds"]
     keys = "pages", "micro_f1", "map", "word_recall", "median_word_recall", "median_cpu_seconds"
     trials = {"": "upright", " every=4": "every fourth page, upright"}
     for options, name in (
@@ -397,13 +396,13 @@ def papers() -> Rows:
     runs = [run("papers", name) for name in ("jats-held h-vila", "jats-held i-vila", "jats-kept h-vila")]
     held, kept = runs[0]["articles"], runs[2]["articles"]
     first = f"{held} articles of held-out publishers: `h-vila`"
-    yield ["right if", first, "`i-vila`", f"{kept} training articles: `h-vila`"]
+    yield ["Right if", first, "`i-vila`", f"{kept} training articles: `h-vila`"]
     yield from ([name, *(figures["right"][name] for figures in runs)] for name in runs[0]["right"])
 
 
 @table
 def roles() -> Rows:
-    yield ["model", "DocBank macro F1", "H(G)", "JATS macro F1", "H(G)"]
+    yield ["Model", "DocBank macro F1", "H(G)", "JATS macro F1", "H(G)"]
     for model, name in {"glam": "GLAM's regions as roles", "i-vila": "`i-vila`", "h-vila": "`h-vila`"}.items():
         runs = (run("roles", f"{data} {model}") for data in ("docbank-dev", "jats-held"))
         yield [name, *(cell for figures in runs for cell in (figures["macro_f1"], f"{figures['inconsistency']:.2f}"))]
@@ -411,7 +410,7 @@ def roles() -> Rows:
 
 @table
 def runtimes() -> Rows:
-    yield ["model", "measure", "ONNX Runtime", "OpenVINO", "OpenVINO's time", "OpenVINO's growth, MB"]
+    yield ["Model", "Measure", "ONNX Runtime", "OpenVINO", "OpenVINO's time", "OpenVINO's growth, MB"]
     for model in (*MODELS, "h-vila", "i-vila"):
         data, measure = ("doclaynet-dev", "mAP") if model in MODELS else ("docbank-dev", "macro F1")
         first, second = (run("runtimes", f"{data} {model} {runtime}") for runtime in ("onnxruntime", "openvino"))
