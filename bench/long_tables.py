@@ -1,7 +1,8 @@
 """Tables over page breaks, and the paragraphs in cells, against the tags of the files in a page set.
 
 The files are analysed without their tags. Only breaks with a tagged table on both pages are counted, and a join at any
-other break is a false one. Word tags the part on each page as a table of its own, so use the files that LibreOffice has set.
+other break is a false one. Word tags the part on each page as a table of its own, so use the files that
+LibreOffice has set.
 """
 
 import argparse
