@@ -18,6 +18,9 @@ constexpr float kFarEm = 30;
 // A header that is printed again repeats the text of this many lines at most.
 constexpr int kHeadLines = 3;
 
+// The same heading recurs no more strips away, under the heading of each group of columns.
+constexpr int kMaxGroupStrips = 16;
+
 enum Side { kSelf, kLeft, kRight, kAbove, kBelow };
 
 // One row of features.
@@ -49,6 +52,7 @@ class Row {
 // Means over the sites with text of a line, a strip or the table.
 struct Means {
   float count = 0, numbers = 0, figures = 0, years = 0, lower = 0, markers = 0, bold = 0, words = 0, height = 0;
+  float twins = 0;  // of a line
 
   void add(const Site& site, const Wording& w) {
     const float step = 1 / ++count;
@@ -57,6 +61,12 @@ struct Means {
     move(lower, w.start == Start::kLower), move(markers, w.start == Start::kMarker || w.start == Start::kBullet);
     move(words, w.words), move(height, site.box.height());
   }
+};
+
+// Where else in its line a site's text stands.
+struct Twins {
+  bool precedes = false, follows = false;
+  bool begins_group = false;  // it is the first text of the line that recurs
 };
 
 float ratio(float part, float whole) { return whole > 0 ? part / whole : 0; }
@@ -83,6 +93,7 @@ class Describer {
 
   void write() {
     write_neighbours();
+    find_twins();
     find_least_pitch();
     for (const Strip& strip : lattice_.strips) framed_strips_ += strip.ruled > kAcrossShare;
     for (int strip = 0; strip < width_; ++strip) write_sites_of(strip), write_strip(strip);
@@ -114,6 +125,23 @@ class Describer {
     return nearest(site, side) == site ? nullptr : &lattice_.sites[nearest(site, side)];
   }
 
+  // Headings such as "Mean SD Mean SD" show where groups of columns begin and end.
+  void find_twins() {
+    twins_.resize(wordings_.size());
+    for (int line = 0; line < height_; ++line) {
+      const Wording* first = nullptr;  // that recurs
+      for (int s = 0; s < width_; ++s) {
+        const int index = line * width_ + s;
+        const Wording& w = wordings_[index];
+        for (int step = 1; w.words && step <= kMaxGroupStrips && s + step < width_ && !twins_[index].follows; ++step)
+          if (wordings_[index + step].hash == w.hash) twins_[index].follows = twins_[index + step].precedes = true;
+        if (!first && twins_[index].follows) first = &w;
+        twins_[index].begins_group = first && w.words && first->hash == w.hash;
+        line_means_[line].twins += (twins_[index].follows || twins_[index].precedes) / line_means_[line].count;
+      }
+    }
+  }
+
   void find_least_pitch() {
     for (int index = width_; index < height_ * width_; ++index)
       if (const Site* above = beside(index, kAbove); above && lattice_.sites[index].has_text())
@@ -142,6 +170,8 @@ class Describer {
       row.put(marks.in_best_centred, marks.in_widest_centred, marks.in_centred_down);
       row.put_lengths(left ? box.x0 - left->box.x1 : 0, right ? right->box.x0 - box.x1 : 0,
                       above ? y - above->y - 1 : 0, below ? below->y - y - 1 : 0);
+      row.put(twins_[index].precedes, twins_[index].follows, twins_[index].begins_group,
+              below && twins_[nearest(index, kBelow)].begins_group);
       if (site.has_text()) {
         write_text(row, index, marks);
         if (above) write_pair(row, index, static_cast<int>(nearest(index, kAbove)));
@@ -260,7 +290,7 @@ class Describer {
                       4 * leading.thickness, means.height - table_means_.height);
       row.put(line && pitch < 0.85f, line == 0, 1.0f / (line + 1), line == height_ - 1, 1.0f / height_);
       row.put(means.count / fullest, means.count == fullest, 1 / means.count, means.figures, means.years, means.lower,
-              means.bold, means.bold - table_means_.bold, table_means_.figures, repeated_share(line));
+              means.bold, means.bold - table_means_.bold, table_means_.figures, repeated_share(line), means.twins);
       row.put(ruled[line], leading.rules > 0, leading.rules > 1,
               std::min(ratio(leading.longest_rule, lattice_.box.width()), 1.2f), band_of[line] == 0, band_of[line] == 1,
               1.0f / band_sizes[band_of[line]], bands / height_, std::min(bands, 6.0f) / 3, bands > 1);
@@ -277,6 +307,7 @@ class Describer {
   const int height_, width_;
   const Markings marks_;
   std::vector<Wording> wordings_;
+  std::vector<Twins> twins_;
   std::vector<Means> line_means_, strip_means_;
   Means table_means_;
   float framed_strips_ = 0;     // that have a rule on most of their left border

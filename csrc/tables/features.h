@@ -5,7 +5,7 @@
 
 namespace edgelayout::tables {
 
-constexpr int kSiteFeatures = 80, kLineFeatures = 40, kStripFeatures = 30;
+constexpr int kSiteFeatures = 84, kLineFeatures = 41, kStripFeatures = 30;
 // A site, and its neighbours to the left, to the right, above and below.
 constexpr int kSiteNeighbours = 5;
 // A line or a strip, and the ones before and after it.

@@ -11,6 +11,8 @@ constexpr float kLeastPartingOdds = 1.5f;
 constexpr int kLeastTableLines = 2;
 // So does joining two texts across an empty position.
 constexpr float kLeastBridgingOdds = 3;
+// Texts with an empty position and more white than this between them are never one cell.
+constexpr float kMaxBridgeEm = 4;
 // A ruled row or column with no text in it is at least this large. Smaller ones are spacing.
 constexpr float kLeastBlankEm = 1.0f;
 // A rule beside this part of the lines frames a column.
@@ -57,6 +59,12 @@ class Draft {
     return found;
   }
 
+  Box extent(const Block& block) const {
+    Box box = Box::none();
+    each_site(block, [&](int line, int strip) { box |= lattice_.at(line, strip).box; });
+    return box;
+  }
+
   bool is_free(const Block& block) const {
     if (block.top < 0 || block.left < 0 || block.bottom >= height || block.right >= width) return false;
     for (int row = block.top; row <= block.bottom; ++row)
@@ -92,7 +100,9 @@ class Draft {
       if (!(odds > 0)) break;
       if (odds < least) least = odds, weakest = last;
       if (!has_text(slice(++last))) continue;
-      if (last > last_text + 1 && least < kLeastBridgingOdds) return weakest;
+      if (last > last_text + 1 &&
+          (least < kLeastBridgingOdds || extent(slice(last)).x0 - extent(slice(last_text)).x1 > kMaxBridgeEm))
+        return weakest;
       last_text = last, least = kInfinity;
     }
     return last;

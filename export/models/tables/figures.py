@@ -86,7 +86,7 @@ def measurements(writer: Writer, rng: random.Random) -> Contents:
     """As in papers and in statistics: short labels, perhaps in groups, and figures in many notations."""
     stubs, values = rng.choice([1, 1, 1, 2, 2, 3]), rng.choice([1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 6, 8, 9, 10, 12, 18])
     forms = rng.choices(NOTATIONS, k=rng.choice([1, 2, 3, values]))
-    # A second figure is in the cell of the first where rules show that, and otherwise in a row of its own.
+    # Only rules can show that any two figures share a cell.
     if is_ruled := rng.random() < 0.05:
         forms = [rng.choice(ESTIMATES) + rng.choice([PARAGRAPH, PARAGRAPH, TAB]) + rng.choice(QUALIFIERS)]
     elif rng.random() < 0.2:  # names, codes or ticks
@@ -103,10 +103,10 @@ def measurements(writer: Writer, rng: random.Random) -> Contents:
         [writer.text(rng, 0, 0.5, True) for _ in range(values)],
         [writer.text(rng, 0, 0.9, True) for _ in range(values)],
         [writer.text(rng, 0, 0.6, True) + rng.choice([" ", PARAGRAPH]) + unit for _ in range(values)],
-        [rng.choice(STATISTICS) for _ in range(values)],
+        rng.sample(STATISTICS * 2, values),
         [rng.choice([str(first + n)] * 2 if first % 3 else [numbering(n)]) for n in range(values)],
     ])  # fmt: skip
-    depth = rng.choices([0, 1, 2, 3], [0.6, 6, 4 * (values > 1), 0.8 * (values > 3)])[0]
+    depth = rng.choices([0, 1, 2, 3], [0.6, 5, 5 * (values > 1), 0.8 * (values > 3)])[0]
     entries = writer.header(rng, stubs, values, names.__getitem__, depth) if depth else []
     blank_share, has_sections = rng.choice([0, 0, 0, 0.1, 0.4, 0.75]), rng.random() < 0.25
     is_grouped, missing = stubs > 1 and rng.random() < 0.7, rng.choice(["", "", "-", "–", "NA", "n.s."])
@@ -150,22 +150,22 @@ def measurements(writer: Writer, rng: random.Random) -> Contents:
 
 
 def regression(writer: Writer, rng: random.Random) -> Contents:
-    """Each estimate has its standard error in the row under it, which has no label."""
+    """Each estimate has its standard error under it, in the same cell."""
     width, depth = rng.randint(1, 7), rng.choice([1, 1, 2])
     is_numbered, blank_share = rng.random() < 0.6, rng.choice([0, 0, 0.3])
     entries = writer.header(
         rng, 1, width, lambda n: f"({n + 1})" if is_numbered else writer.text(rng, 0, 0.6, True), depth
     )
-    forms, end = (rng.choice(ESTIMATES), rng.choice(QUALIFIERS)), depth + 2 * rng.randint(2, 8)
-    for row in range(depth, end, 2):
-        entries.append(Entry(row, 0, writer.text(rng, 0, 0.5)))
-        for column in (n + 1 for n in range(width) if rng.random() >= blank_share):
-            entries += [Entry(row + n, column, form.format(*_numbers(rng))) for n, form in enumerate(forms)]
+    form, end = rng.choice(ESTIMATES) + PARAGRAPH + rng.choice(QUALIFIERS[:-1]), depth + rng.randint(1, 8)
+    for row in range(depth, end):
+        entries.append(Entry(row, 0, writer.text(rng, 0, 0.6)))
+        filled = (n + 1 for n in range(width) if rng.random() >= blank_share)
+        entries += [Entry(row, column, form.format(*_numbers(rng))) for column in filled]
     for row in range(end, end + rng.randint(0, 3)):
         form = rng.choice(["{2:,.0f}", "{1:.3f}", "Yes"])
         entries.append(Entry(row, 0, writer.text(rng, 0, 0.4)))
         entries += [Entry(row, n + 1, form.format(*_numbers(rng))) for n in range(width)]
-    return Contents(entries, depth, rulings=("book", "book", "none", "columns"))
+    return Contents(entries, depth)
 
 
 def matrix(writer: Writer, rng: random.Random) -> Contents:

@@ -60,7 +60,7 @@ class Style:
             self.paragraph_space = self.padding * rng.choice([0, 0, 0.5, 0.8 * is_wordy])
         self.jitter = rng.choice([0, 0, 0, 0.1, 0.5])  # of cells that are placed by hand
         self.bounce = rng.choice([0] * 5 + [0.08, 0.2])  # the same up and down, as in cells of several fonts
-        self.head_leading = rng.choice([1] * 6 + [0.9, rng.uniform(1, 1.6)])  # as a factor
+        self.head_leading = rng.choice([1] * 5 + [0.9, rng.uniform(1, 1.6), rng.uniform(1, 1.6)])  # as a factor
         self.tab = rng.uniform(0.7, 2)
         self.turns_headings = chance(0.1) and max(entry.column for entry in contents.entries) > 4
         self.underlined_share = rng.choice([0] * 6 + [0.15, 0.4])
@@ -72,7 +72,10 @@ class Style:
         self.drop = rng.choice(
             [RIGHT] * 5 + [LEFT, CENTRE] if is_statement else [LEFT] * 4 + [CENTRE] * 3 + [RIGHT] * 1
         )
-        self.head_drop, self.span_drop = rng.choice([self.drop, CENTRE, RIGHT]), rng.choice([self.drop % 1, CENTRE])
+        self.head_drop, self.span_drop = (
+            rng.choice([self.drop, CENTRE, RIGHT]),
+            rng.choice([self.drop % 1, CENTRE, CENTRE]),
+        )
         self.head_style = rng.choices([_core.BOLD_TEXT, 0, _core.ITALIC_TEXT], [6, 4, 0.4])[0]
         self.role_style = rng.choice([_core.BOLD_TEXT, _core.BOLD_TEXT, 0, 0, _core.ITALIC_TEXT])
         self.key_style = _core.BOLD_TEXT * chance(0.5)

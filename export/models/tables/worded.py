@@ -78,7 +78,7 @@ def clauses(writer: Writer, rng: random.Random) -> Contents:
         passages = [writer.text(rng, 0.6, 1).rstrip(".") + rng.choice(".?;") for _ in range(rng.choice([1, 1, 2, 3]))]
         passages += [f"{letter}) {writer.text(rng, 0.3, 0.9)}" for letter in "abc"[: rng.choice([0, 0, 0, 2, 3])]]
         entries.append(Entry(row, 1, PARAGRAPH.join(passages)))
-    return Contents(entries, depth)
+    return Contents(entries, depth, rulings=("columns", "boxed groups") * (rng.random() < 0.35))
 
 
 def _value(writer: Writer, rng: random.Random) -> str:
