@@ -329,7 +329,6 @@ def test_a_ruled_row_is_one_row_however_far_apart_its_paragraphs_are():
     assert [row[0] for row in rows] == ["Tool", "Saw", "Rake"]
 
 
-@pytest.mark.xfail(reason="the network does not always see a span that only centring shows", strict=False)
 def test_headings_side_by_side_each_get_the_columns_that_they_are_centred_on():
     body = [["Field", *["Sown", "Sold", "Lost"] * 2], *([name, *["1250"] * 6] for name in ("North", "South", "West"))]
     phrases = [(95, 0, "Barley"), (215, 0, "Clover"), *set_rows(body, [0, *range(60, 300, 40)], top=14)]
