@@ -156,7 +156,6 @@ def test_a_cell_spans_where_a_grid_has_no_rule():
     assert spans_of(table) == {"North": (2, 1), "Fallow": (1, 2)}
 
 
-@pytest.mark.xfail(reason="the network does not always see a span that only centring shows", strict=False)
 def test_a_label_spans_the_rows_that_it_is_centred_on():
     labels = ["Field", "", "North", "", "", "South", ""]
     rows = [[label, f"Plot {n}", f"{n}.5"] for n, label in enumerate(labels)]

@@ -1,6 +1,9 @@
 #include "tables/grid.h"
 
+#include <optional>
+
 #include "common/collections.h"
+#include "tables/marks.h"
 #include "text/text.h"
 
 namespace edgelayout::tables {
@@ -108,6 +111,14 @@ class Draft {
     return last;
   }
 
+  // Whether some text in the block's columns is centred on a range that holds this row and the one above.
+  bool is_centred_on(const Block& block, int row) {
+    if (!marks_) marks_.emplace(lattice_);
+    for (int strip = first_strips[block.left]; strip < first_strips[block.right + 1]; ++strip)
+      if (marks_->at(first_lines[row], strip).in_centred_down) return true;
+    return false;
+  }
+
   void grow(Block b) {
     const auto column = [&](int at) { return Block{b.top, b.bottom, at, at}; };
     const auto row = [&](int at) { return Block{at, at, b.left, b.right}; };
@@ -115,6 +126,9 @@ class Draft {
     b.right = reach(b.right, column, [&](int at) { return joins_left(b, at); });
     while (is_free(row(b.top - 1)) && joins_above(b, b.top) > 0) --b.top;
     b.bottom = reach(b.bottom, row, [&](int at) { return joins_above(b, at); });
+    // A label that spans the rows under it, and is centred on them and some free ones above, spans those too.
+    if (b.top < b.bottom && is_free(row(b.top - 1)) && is_centred_on(b, b.bottom) && !is_centred_on(b, b.bottom + 1))
+      while (is_free(row(b.top - 1)) && is_centred_on(b, b.top)) --b.top;
     for (int row = b.top; row <= b.bottom; ++row)
       std::fill_n(&owners_[row * width + b.left], b.right + 1 - b.left, static_cast<int>(blocks.size()));
     blocks.push_back(b);
@@ -123,6 +137,7 @@ class Draft {
   const Lattice& lattice_;
   const Odds& odds_;
   std::vector<int> owners_;
+  std::optional<Markings> marks_;  // few tables need them
 };
 
 // Which rows or columns to keep: the fewest that leave each block one, and those that are `kept` already. One that
