@@ -89,7 +89,9 @@ class Trial:
 
     def tests(self) -> bool:
         ignored = [f"--ignore-glob=tests/{pattern}" for pattern in NOT_OF_THE_SDK]
-        chosen = self._test_arguments or (QUICK_TESTS if self._target.is_quick else self._target.tests)
+        names_tests = any(argument.startswith("tests") for argument in self._test_arguments)
+        default = QUICK_TESTS if self._target.is_quick else self._target.tests
+        chosen = [*(() if names_tests else default), *self._test_arguments]
         return self._python("-m", "pytest", "-q", "-p", "no:cacheprovider", *ignored, *chosen)
 
 
