@@ -39,7 +39,7 @@ def build_wheel(target: Target) -> Path:
     ]
     shutil.rmtree(dist, ignore_errors=True)
     environment = os.environ | {"PYTHONPATH": str(tools), "_PYTHON_HOST_PLATFORM": target.wheel_tag}
-    command = [sys.executable, "-c", BACK_END, dist, *settings]
+    command = [sys.executable, "-c", BACK_END, str(dist), *settings]
     done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         raise SystemExit(f"{done.stdout}\nThe wheel for {target.name} cannot be built.")
