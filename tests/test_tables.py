@@ -328,6 +328,23 @@ def test_a_ruled_row_is_one_row_however_far_apart_its_paragraphs_are():
     assert [row[0] for row in rows] == ["Tool", "Saw", "Rake"]
 
 
+def test_a_ruled_row_stays_whole_where_the_network_would_cut_one_of_its_cells():
+    lines = [["Saw", "Oil the blade"], ["Hedge", "Wipe them dry and"], ["and rose", "hang them up in"]]
+    lines += [["shears", "the shed until the"], ["", "spring comes"]]
+    table = printed(set_rows(lines, [0, 60]), [level(8, 0, 160)])
+
+    def network(inputs):
+        sites, rows = np.full((5, 2, 2), -9, np.float32), np.full((5, 3), -9, np.float32)
+        rows[[1, 3], 0] = sites[3, 1, 1] = 9
+        return sites.reshape(-1, 2), rows, np.full((2, 1), 9, np.float32)
+
+    [grid] = find_grids(table, network=network)
+    assert grid.texts[2:] == [
+        "Hedge\nand rose\nshears",
+        "Wipe them dry and\nhang them up in\nthe shed until the\nspring comes",
+    ]
+
+
 def test_headings_side_by_side_each_get_the_columns_that_they_are_centred_on():
     body = [["Field", *["Sown", "Sold", "Lost"] * 2], *([name, *["1250"] * 6] for name in ("North", "South", "West"))]
     phrases = [(95, 0, "Barley"), (215, 0, "Clover"), *set_rows(body, [0, *range(60, 300, 40)], top=14)]

@@ -140,6 +140,39 @@ class Draft {
   std::optional<Markings> marks_;  // few tables need them
 };
 
+// Where rules part the rows, a line without one goes on with its row if only one cell would begin there, and that is a
+// paragraph or stands beside a paragraph that runs on. Returns the odds so corrected, or none if there is no such line.
+std::vector<LineOdds> keep_ruled_rows_whole(const Lattice& lattice, const Draft& draft, const Odds& odds) {
+  std::vector<int> beginning(draft.height), crossing(draft.height), in_paragraph(draft.height);
+  for (const Block& block : draft.blocks) {
+    int first = lattice.height(), last = 0;
+    draft.each_site(block, [&](int line, int strip) {
+      if (lattice.at(line, strip).has_text()) first = std::min(first, line), last = line;
+    });
+    ++beginning[block.top], in_paragraph[block.top] |= first < last;
+    for (int row = block.top + 1; row <= block.bottom; ++row)
+      ++crossing[row], in_paragraph[row] |= first + 1 < draft.first_lines[row] && draft.first_lines[row] < last;
+  }
+  const auto is_doubtful = [&](int row) { return beginning[row] == 1 && crossing[row] && in_paragraph[row]; };
+  if (std::ranges::none_of(indices(draft.height), is_doubtful)) return {};
+  const Markings marks(lattice);
+  std::vector<LineOdds> lines(odds.lines.begin(), odds.lines.end());
+  int ruled = 0, unruled = 0, joined = 0;
+  for (int row = 1; row < draft.height; ++row) {
+    const int line = draft.first_lines[row];
+    // The lines of a neighbouring cell can stand between a rule and the row under it.
+    const Marks *first = &marks.at(draft.first_lines[row - 1] + 1, 0), *end = &marks.at(line + 1, 0);
+    if (std::any_of(first, end, [](const Marks& m) { return m.rule_above + m.seam_above > 0; })) {
+      ++ruled;
+    } else if (is_doubtful(row) && lines[line].is_header < 0) {
+      ++joined, lines[line].begins_row = -1;
+    } else {
+      ++unruled;
+    }
+  }
+  return joined && ruled && !unruled ? lines : std::vector<LineOdds>();
+}
+
 // Which rows or columns to keep: the fewest that leave each block one, and those that are `kept` already. One that
 // only continues the cells of others is none, and HTML could not show it.
 std::vector<bool> needed(const std::vector<Block>& blocks, int Block::* first, int Block::* last,
@@ -232,24 +265,7 @@ void fill(Cell& cell, const Sheet& sheet, std::vector<LineToken>& tokens) {
   }
 }
 
-}  // namespace
-
-std::vector<Lattice> stacked_tables(const Lattice& lattice, std::span<const LineOdds> lines) {
-  std::vector<Lattice> parts;
-  int first = 0;
-  const auto add = [&](int end) {
-    parts.emplace_back(lattice.sheet, lattice.first_line + first, lattice.first_line + end);
-  };
-  for (int line = kLeastTableLines; line + kLeastTableLines <= lattice.height(); ++line)
-    if (const float odds = lines[line].begins_table;
-        odds > kLeastPartingOdds && odds >= lines[line + 1].begins_table && line - first >= kLeastTableLines)
-      add(line), first = line;
-  if (first) add(lattice.height());
-  return parts;
-}
-
-CellGrid decode(const Lattice& lattice, const Odds& odds) {
-  const Draft draft(lattice, odds);
+CellGrid to_grid(const Lattice& lattice, const Draft& draft, const Odds& odds) {
   const std::vector<bool> rows = needed(draft.blocks, &Block::top, &Block::bottom, std::vector<bool>(draft.height));
   const std::vector<bool> columns = needed(draft.blocks, &Block::left, &Block::right, framed_columns(lattice, draft));
   std::vector<int> blanks = blank_rows(lattice, draft);
@@ -291,6 +307,31 @@ CellGrid decode(const Lattice& lattice, const Odds& odds) {
       for (int column = 0; column < columns_before.back(); ++column) grid.cells.push_back({blank, column});
   }
   return grid;
+}
+
+}  // namespace
+
+std::vector<Lattice> stacked_tables(const Lattice& lattice, std::span<const LineOdds> lines) {
+  std::vector<Lattice> parts;
+  int first = 0;
+  const auto add = [&](int end) {
+    parts.emplace_back(lattice.sheet, lattice.first_line + first, lattice.first_line + end);
+  };
+  for (int line = kLeastTableLines; line + kLeastTableLines <= lattice.height(); ++line)
+    if (const float odds = lines[line].begins_table;
+        odds > kLeastPartingOdds && odds >= lines[line + 1].begins_table && line - first >= kLeastTableLines)
+      add(line), first = line;
+  if (first) add(lattice.height());
+  return parts;
+}
+
+CellGrid decode(const Lattice& lattice, const Odds& odds) {
+  const Draft draft(lattice, odds);
+  if (const auto lines = keep_ruled_rows_whole(lattice, draft, odds); !lines.empty()) {
+    const Odds corrected{odds.sites, lines, odds.begins_column};
+    return to_grid(lattice, Draft(lattice, corrected), corrected);
+  }
+  return to_grid(lattice, draft, odds);
 }
 
 }  // namespace edgelayout::tables

@@ -4,7 +4,7 @@ import pytest
 from pdfs import SAMPLE
 
 import edgelayout
-from edgelayout.regions.tables import network
+from edgelayout.regions.tables import model as table_network
 from edgelayout.structure import network as structure_network
 from edgelayout.structure import running
 from edgelayout.structure.paper import network as paper_network
@@ -12,8 +12,8 @@ from export.recipes import runner
 from export.recipes.__main__ import main
 from export.recipes.book import Book
 
-MODELS = sorted(folder.name for folder in network.FOLDER.parent.iterdir())
-HELPERS = {"tables": network, "structure": structure_network, "paper": paper_network, "running": running}
+MODELS = sorted(folder.name for folder in table_network.FOLDER.parent.iterdir())
+HELPERS = {"tables": table_network, "structure": structure_network, "paper": paper_network, "running": running}
 RECIPE = """
 sources.raw = {holds = "pages", url = "a shelf", version = "1"}
 steps."part-%" = "cut @raw --part % --size $size"
@@ -30,7 +30,7 @@ def work(tmp_path_factory):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_tiny_recipe_of_each_shipped_model_makes_a_folder_that_the_sdk_runs(name, work, monkeypatch):
     main([name, "--tiny", "--work", str(work)])
-    folder, shipped = work / "tiny" / name, network.FOLDER.with_name(name)
+    folder, shipped = work / "tiny" / name, table_network.FOLDER.with_name(name)
     assert {file.name for file in folder.iterdir()} == {file.name for file in shipped.iterdir()} - {"README.md"}
     if helper := HELPERS.get(name):
         monkeypatch.setattr(helper, "FOLDER", folder)
