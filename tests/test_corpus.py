@@ -218,7 +218,7 @@ def test_the_journal_holds_no_password_and_does_not_grow_for_ever(run):
 
 def test_images_are_linked_from_each_depth_and_a_missing_one_is_made_again(run):
     put("in/a.pdf", "in/deep/a.pdf", source=SAMPLE)
-    arguments = "in", "-o", "out", "--images", "out/figures", "-j", 2
+    arguments = "in", "-o", "out", "--images", "out/figures", "--no-latex", "-j", 2
     run(*arguments)
     assert "2 already finished" in run(*arguments)[1]
     next(Path("out/figures").iterdir()).unlink()
