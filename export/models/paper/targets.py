@@ -50,7 +50,7 @@ def _blocks(lines: Sequence[TaggedLine], page: LabelledPage) -> list[int]:
     items = [region for region in page.get("regions", []) if region["label"] == "list-item"]
     boxes, own = np.array([item["bbox"] for item in items]).reshape(-1, 4), np.array([line.box for line in lines])
     held = _holds(boxes, (own[:, :2] + own[:, 2:]) / 2).T
-    return [items[row.argmax()]["block"] if row.any() else UNKNOWN for row in held]
+    return [items[row.argmax()].get("block", UNKNOWN) if row.any() else UNKNOWN for row in held]
 
 
 def _corrected(lines: Sequence[TaggedLine], parts: Sequence[int]) -> list[int]:
