@@ -44,6 +44,8 @@ class Builder {
       if (is_one_of(item.code, U"→⟶")) marks.push_back({item.box, id});
       if (may_begin_stack(sheet_, item)) stacks_.push_back(id);
     }
+    for (const Box& stroke : sheet_.drawings)
+      if (may_rise_to_bar(stroke)) rises_.push_back(stroke);
     for (const Box& bar : std::exchange(sheet_.bars, {})) marks.push_back({bar, kNone});
     // Of two accents on one letter, the lower comes first. What lies within a mark is no wider than it.
     sort_by(accents, [](const Mark& mark) { return -mark.box.y0; });
@@ -248,14 +250,21 @@ class Builder {
     if (!is_arrow) sheet_[whole].box.x0 = content.x0, sheet_[whole].box.x1 = content.x1;
   }
 
+  bool may_rise_to_bar(const Box& stroke) const {
+    const float em = sheet_.body_size;
+    return stroke.height() > 0.5f * em && stroke.width() > kRootSlack * em && stroke.width() < em;
+  }
+
   // Equation editors draw the sign with strokes: one up to the bar, one down before it, and a tick before that.
   Box drawn_radical(const Box& bar) {
     const float em = sheet_.body_size, slack = kRootSlack * em;
+    const auto meets_bar = [&](const Box& stroke) {
+      return std::abs(stroke.x1 - bar.x0) < slack && std::abs(stroke.y0 - bar.y0) < slack && may_rise_to_bar(stroke);
+    };
+    sheet_.spend(rises_.size() / 8);
+    if (std::ranges::none_of(rises_, meets_bar)) return Box::none();
     sheet_.spend(sheet_.drawings.size() / 8);
-    const auto rise = std::ranges::find_if(sheet_.drawings, [&](const Box& stroke) {
-      return std::abs(stroke.x1 - bar.x0) < slack && std::abs(stroke.y0 - bar.y0) < slack &&
-             stroke.height() > 0.5f * em && stroke.width() > slack && stroke.width() < em;
-    });
+    const auto rise = std::ranges::find_if(sheet_.drawings, meets_bar);
     if (rise == sheet_.drawings.end()) return Box::none();
     Box sign = *rise;
     const Box room{sign.x1 - 1.2f * em, sign.y0, sign.x1, sign.y1 + slack};
@@ -441,6 +450,7 @@ class Builder {
   Tree& tree_;
   std::span<const Mark> pending_;  // the marks that are still to be joined
   ItemIds stacks_;                 // the items that may begin one
+  std::vector<Box> rises_;         // the few of a plot's thousands of strokes that may be part of a radical sign
 };
 
 }  // namespace

@@ -86,8 +86,7 @@ class Styles(NamedTuple):
         return cls("".join(codes), links, tuple(formulas))
 
     def runs(self, text: str) -> tuple[Run, ...]:
-        stretches = _core.stretches(text, self.codes)
-        if len(stretches) <= 1 and not any(code for _, code in stretches):
+        if not (stretches := _core.stretches(text, self.codes)):
             return (Run(text),) if text else ()
         runs: list[Run] = []
         last: tuple[object, ...] = ()

@@ -37,7 +37,10 @@ def _elements(cell: Cell) -> Iterator[str]:
 
 def _cell(cell: Cell, write_picture: PictureWriter | None) -> str:
     # With a space between elements, words stay apart for a program that strips the tags.
-    content = " ".join(_elements(cell)) if cell.depths or "\n" in cell.text else html_text(cell.shown_runs)
+    if cell.depths or "\n" in cell.text:
+        content = " ".join(_elements(cell))
+    else:
+        content = html_text(cell.shown_runs) if cell.styled else escape(cell.text, quote=False)
     if cell.pictures and write_picture:
         content = " ".join([*map(write_picture, cell.pictures), content]).rstrip()
     tag = "th" if cell.is_header else "td"

@@ -70,7 +70,7 @@ class TaggedPage:
         return " ".join([self.texts[word] for word in words])
 
     def box(self, words: Sequence[int]) -> Box:
-        return around([self.boxes[word] for word in words])
+        return around([self.boxes[word] for word in words]) if len(words) > 1 else self.boxes[words[0]]
 
     def lines(self, words: Sequence[int]) -> list[list[int]]:
         """Words of different regions share a line if one follows the other at its height."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from edgelayout.regions.tables.matching import (
@@ -34,8 +34,8 @@ _MARKS = frozenset({"continued", "cont", "d", "contd"})
 
 def _words(rows: Rows) -> list[str]:
     """Sorted, so that it does not matter how the model has cut them into cells."""
-    words = (word for row in rows for cell in row for word in _WORD.findall(cell.text.lower()))
-    return sorted(word for word in words if word not in _MARKS)
+    words = _WORD.findall(" ".join([cell.text for row in rows for cell in row]).lower())
+    return sorted([word for word in words if word not in _MARKS])
 
 
 def _header_rows(rows: Rows) -> int:
@@ -119,10 +119,13 @@ class LongTable:
         """How many rows of `rows` repeat the header, and down to which of its rows. A title over it may be left off."""
         head, count = self._head, _header_rows(self._head)
         ends = [count] if count else range(1, _header_rows(rows) + 1)
+        first_words = cache(lambda own: _words(rows[:own]))
         for end in [*ends, *range(count - 1, 0, -1), *range(count + 1, min(_header_rows(rows), len(head)) + 1)]:
-            for wanted in (_words(head[begin:end]) for begin in range(end)):
+            for wanted in filter(None, (_words(head[begin:end]) for begin in range(end))):
                 for own in range(1, min(len(rows), MAX_HEADER_ROWS) + 1):
-                    if wanted and _words(rows[:own]) == wanted and _ends_a_row(rows, own):
+                    if len(first_words(own)) > len(wanted):
+                        break
+                    if first_words(own) == wanted and _ends_a_row(rows, own):
                         return own, end
         return 0, 0
 
