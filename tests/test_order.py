@@ -44,6 +44,14 @@ LAYOUTS = {
         *(block(0, 72, 120, 52), block(1, 320, 120, 52), heading(2, 72, 250)),
         *(block(3, 72, 275, 52), block(4, 320, 275, 52)),
     ],
+    "a heading with an icon opens a new band": [
+        *(block(0, 72, 120, 52), block(1, 320, 120, 52), image(72, 232, 96, 256), heading(2, 104, 250)),
+        *(block(3, 72, 287, 52), block(4, 320, 280, 52)),
+    ],
+    "one tall heading in the margin": [
+        *(block(0, 200, 120, 75), block(2, 200, 220, 75), block(3, 200, 320, 75)),
+        *lines(50, 222, ["Block1 Harvest", "of the North", "Slope in a", "Wet Year"], 14, "B"),
+    ],
     "a longer left column": [
         block(0, 72, 120, 52),
         block(1, 72, 220, 52),

@@ -20,6 +20,7 @@ constexpr float kMostCardEm = 16;
 constexpr size_t kMaxRowAreas = 40;
 // A question and its tick boxes. A longer list of them runs down its columns.
 constexpr size_t kMostAnswerRows = 4;
+constexpr float kMostIconEm = 4;
 constexpr int kMaxDepth = 40;
 
 using Group = std::vector<int>;
@@ -102,16 +103,24 @@ class Reader {
     return so_far;
   }
 
+  // An icon may stand before it.
+  bool is_lone_heading(Group strip) const {
+    std::erase_if(strip, [&](int i) {
+      return areas_[i].kind == LabelKind::kFigure && std::max(box(i).width(), box(i).height()) < kMostIconEm * em_;
+    });
+    return strip.size() == 1 && areas_[strip[0]].kind == LabelKind::kHeading;
+  }
+
   // A heading with white space beside it, under columns that have all ended and over columns that all begin anew.
   bool opens_band(const std::vector<Group>& strips, size_t at, const Box& band) const {
-    if (strips[at].size() > 1 || areas_[strips[at][0]].kind != LabelKind::kHeading || at + 1 == strips.size())
-      return false;
-    const Box& heading = box(strips[at][0]);
+    if (!is_lone_heading(strips[at]) || at + 1 == strips.size()) return false;
+    const Box heading = extent(strips[at]);
     if (heading.y0 - band.y1 < (kBandGapEm + 2 * kSlackEm) * em_ || heading.x0 > band.x0 + em_) return false;
     const std::vector<Group> below = cut(strips[at + 1], true);
     const float top = extent(strips[at + 1]).y0;
-    return below.size() > 1 && std::all_of(below.begin(), below.end(),
-                                           [&](const Group& column) { return extent(column).y0 - top < 0.5f * em_; });
+    const float slack = strips[at].size() > 1 ? em_ : 0.5f * em_;  // an icon marks a section, so it needs less proof
+    return below.size() > 1 &&
+           std::ranges::all_of(below, [&](const Group& column) { return extent(column).y0 - top < slack; });
   }
 
   // The first area of each column of a strip, if there are several and all begin at one height.
@@ -198,7 +207,9 @@ class Reader {
       size_t paired = 0, short_pairs = 0;
       for (const int i : side) {
         const LabelKind kind = areas_[i].kind;
-        const bool may_be_tall = side.size() > 1 && (kind == LabelKind::kHeading || kind == LabelKind::kFigure);
+        // Beside several columns, a lone heading is the title of them all.
+        const bool may_be_tall = kind == LabelKind::kHeading ? side.size() > 1 || columns.size() == 2
+                                                             : side.size() > 1 && kind == LabelKind::kFigure;
         if ((box(i).height() > 4 * em_ && !may_be_tall) || kind == LabelKind::kListItem) return false;
         const auto partner = std::find_if(main.begin(), main.end(), [&](int j) {
           return std::abs(box(i).y0 - box(j).y0) < 0.6f * em_ ||
