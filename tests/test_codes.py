@@ -1,7 +1,7 @@
 """Glyphs that PDFium drops, or leaves without their characters."""
 
 import pytest
-from pdfs import Maker, one_page, rectangle, text, text_of, width_of, words_of
+from pdfs import PROSE, Maker, first_page, one_page, rectangle, text, text_of, width_of, words_of
 from pikepdf import Dictionary, Name
 
 
@@ -52,3 +52,21 @@ def test_a_glyph_mapped_to_nothing_adds_no_mark_and_no_space(empty, backend):
     letters = "3 beginbfchar <0041> <0915093f> <0042> <0924> <0043> <0020> endbfchar\n"
     data = with_composite_font(b"PABCBPAB", letters + empty)
     assert words_of(data, backend=backend) == ["कित", "तकित"]
+
+
+@pytest.mark.parametrize(("name", "signs"), [("Wingdings-Regular", "→✗☐✓"), ("Icons", "\uf0e0\uf0fb\uf06f•")])
+def test_the_signs_of_wingdings_get_their_characters(name, signs):
+    maker = Maker()
+    encode = maker.unicode_font(private := "\uf0e0\uf0fb\uf06f\uf0fc")
+    maker.resources.Font.U.BaseFont = maker.resources.Font.U.FontDescriptor.FontName = Name(f"/{name}")
+    page = text(72, 300, "Pears") + text(102, 300, encode(private), font="U")
+    assert words_of(maker.page(page).save()) == ["Pears", signs]
+
+
+@pytest.mark.parametrize(("lost", "needs_ocr"), [(" ", True), ("e", True), ("k", False)])
+def test_a_page_with_unknown_glyphs_in_most_words_needs_ocr(lost, needs_ocr):
+    maker = Maker()
+    prose = PROSE.replace(lost, "\ufffd")
+    encode = maker.unicode_font(prose * 2)
+    page = "".join(text(72, 100 + n / 4, encode((prose * 2)[n : n + 60]), font="U") for n in range(0, 600, 60))
+    assert first_page(maker.page(page).save(), ocr=False).needs_ocr == needs_ocr

@@ -46,6 +46,18 @@ bool is_private_bullet(uint32_t code) {
   return code >= 0xF000 && kBullets.find(code) != kBullets.npos;
 }
 
+// The signs of Wingdings that say something, which files give as private characters. Word turns "-->" into one. 0 for
+// any other character.
+uint32_t wingding(uint32_t code) {
+  constexpr std::u32string_view kPrivate =
+      U"\uF0FB\uF0FC\uF0FD\uF0FE\uF06F\uF0DF\uF0E0\uF0E1\uF0E2\uF0E7\uF0E8\uF0E9\uF0EA\uF0EF\uF0F0\uF0F3"
+      U"\uF0AB\uF028\uF02A\uF04A\uF04C";
+  constexpr std::u32string_view kSigns = U"✗✓☒☒☐←→↑↓←→↑↓⇦⇨⇔★☎✉☺☹";
+  static_assert(kPrivate.size() == kSigns.size());
+  const size_t at = kPrivate.find(code);
+  return at == kPrivate.npos ? 0 : kSigns[at];
+}
+
 // Adds a glyph that stands for several characters.
 void add_cluster(std::vector<Glyph>& glyphs, Glyph glyph, std::u32string_view text) {
   for (const char32_t code : text) glyph.code = code, glyphs.push_back(glyph), glyph.flags = kSameCluster;
@@ -174,6 +186,9 @@ void repair_codes(Content& content) {
       } else if (kind == Category::kFormat && glyph.code != 0x200C && glyph.code != 0x200D) {
         pending = glyph.flags & kAfterSpace;  // the two joiners are part of spelling; the others only steer layout
         continue;
+      } else if (content.span(glyph).flags & kWingdings && wingding(glyph.code)) {
+        glyph.code = wingding(glyph.code);
+        if (is_bullet(glyph.code)) pending = kAfterSpace;  // a tick is wide, and can touch its item
       } else if (is_private_bullet(glyph.code)) {
         glyph.code = kBullet;
       }

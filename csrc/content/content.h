@@ -39,6 +39,7 @@ enum SpanFlag : uint32_t {
   kStencil = 64,    // shows whatever is painted through it afterwards
   kArtifact = 128,  // the file marks it as no part of the document's text
   kEmbedded = 256,  // the file holds its font, which so has metrics of its own
+  kWingdings = 512,
 };
 
 // Glyphs drawn by one operator, which share a style.

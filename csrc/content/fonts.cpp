@@ -37,6 +37,7 @@ Font describe_font(std::string_view name, int descriptor_flags) {
   if (has({"math", "cmmi", "cmsy", "cmex", "msbm", "msam", "symbol", "mtmi", "mtsy", "mtex", "txmi", "txsy", "txex",
            "pxmi", "pxsy", "eufm", "rsfs"}))
     font.flags |= kMathFont;
+  if (has({"wingdings"}) && !has({"2", "3"})) font.flags |= kWingdings;  // those two have other signs
   return font;
 }
 

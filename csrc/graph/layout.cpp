@@ -23,18 +23,25 @@ constexpr float kScanArea = 0.5f;
 constexpr float kStampMargin = 0.12f;
 // A few words turned into outlines have this many curved shapes.
 constexpr float kLeastOutlines = 20;
+// Where a font's map to Unicode misses a glyph in most words, what it does give is wrong too.
+constexpr int kLeastHoles = 30, kMostGlyphsPerHole = 15;
 // A box around a line of text, with some room in it, is this high.
 constexpr float kLeastPanelEm = 2;
 
 bool lacks_text_layer(const Content& content, const std::vector<Segment>& segments, const std::vector<Node>& shapes) {
   const Box body = content.page().grown(-kStampMargin * content.width, -kStampMargin * content.height);
-  int known = 0, unknown = 0, known_in_body = 0;
+  int known = 0, unknown = 0, known_in_body = 0, holes = 0;
+  uint32_t last = 0;
   for (const Segment& segment : segments)
     for (const Placed& glyph : segment.glyphs) {
       ++(glyph.code == kReplacement ? unknown : known);
+      // A formula's signs and a row of leader dots are no holes in words.
+      holes += glyph.code == kReplacement && is_letter(last) && !(content.span(glyph).flags & kMathFont);
+      last = glyph.code;
       known_in_body += glyph.code != kReplacement && body.contains(glyph.box.center());
     }
-  if (unknown > known || content.shows_print) return true;
+  const bool is_garbled = holes >= kLeastHoles && holes * kMostGlyphsPerHole > known;
+  if (unknown > known || is_garbled || content.shows_print) return true;
   if (known_in_body) return false;
   float image_area = 0, mark_area = 0, marks = 0;
   for (const Node& shape : shapes) {
