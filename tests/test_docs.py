@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from edgelayout import MissingExtraError
+
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
@@ -59,7 +61,10 @@ def test_the_code_prints_what_the_page_shows(page, check_outputs, capsys):
     names = {}
 
     def run(code):
-        exec(code, names)
+        try:
+            exec(code, names)
+        except MissingExtraError as error:  # the runs on other platforms install no loaders
+            pytest.skip(str(error))
         return capsys.readouterr().out
 
     check_outputs(page, PYTHON.finditer(read(page)), run)

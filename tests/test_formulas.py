@@ -243,3 +243,13 @@ def test_a_root_whose_sign_is_drawn_with_strokes_is_read():
     formula = text(96, 300, encode("𝑦="), font="U") + text(118, 300, encode("𝑥"), font="U") + strokes
     page = paragraph(72, 100) + text(72, 300, "Add") + formula + text(128, 300, "to the yield of each row.")
     assert latex_of(edgelayout.analyze(maker.page(page).save())) == [r"y = \sqrt{x}"]
+
+
+def test_a_plot_of_many_strokes_leaves_the_pages_formulas_readable():
+    maker = Maker()
+    encode = maker.unicode_font("𝑦=𝑥")
+    maker.resources.Font.U.BaseFont = Name.CambriaMath
+    dots = [(72 + n % 200 * 2, 100 + n // 200 * 2) for n in range(20_000)]
+    plot = "".join(f"0.3 w {x} {y} m {x + 1.5} {y + 1.5 * (n % 20 > 0)} l S\n" for n, (x, y) in enumerate(dots))
+    line = text(72, 300, "Add") + text(96, 300, encode("𝑦=𝑥"), font="U") + text(118, 300, "to the yield of each row.")
+    assert latex_of(edgelayout.analyze(maker.page(paragraph(72, 100) + line + plot).save())) == ["y = x"]
