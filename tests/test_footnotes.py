@@ -84,3 +84,13 @@ def test_a_link_that_takes_in_the_letter_before_a_mark_does_not_make_it_an_expon
 def test_two_raised_digits_after_a_number_are_a_mark_unless_they_are_a_usual_power(base, is_mark):
     body = region(Label.TEXT, marked(base, 12))
     assert notes([body, small(Label.FOOTNOTE, "12 Repealed.")]) == [("12", "Repealed.", is_mark)]
+
+
+def test_both_ends_of_a_range_of_marks_are_tied():
+    body = region(Label.TEXT, [Run("Planted in spring"), Run("1–2", superscript=True), Run(" and pruned since.")])
+    assert notes([body, small(Label.FOOTNOTE, "1 With pears."), small(Label.FOOTNOTE, "2 In winter.", 710)]) == BOTH
+
+
+def test_an_item_under_a_large_line_is_not_the_note_of_its_number():
+    page = [region(Label.TEXT, "Ada Pippin", y=100, size=16), region(Label.LIST_ITEM, "1. Pick", y=200), BODY]
+    assert notes([*page, small(Label.FOOTNOTE, "1 With pears."), small(Label.FOOTNOTE, "2 In winter.", 710)]) == BOTH

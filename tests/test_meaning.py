@@ -75,6 +75,8 @@ def test_struck_words_are_marked_in_every_format(label):
         ("doi:10.1000/CVPR.\n2016.90", True),
         ("clerk@example.\norg", True),
         ("https://example.org/\nminutes", True),
+        ("example.gov/wp-\ncontent/may.pdf", True),
+        ("ldap://example.org/list\nldap://example.net/list", False),
         ("https://example.org.\nThe", False),
         ("https://example.org/a.\n2019.", False),
         ("https://example.org/\nand", False),

@@ -200,3 +200,33 @@ def test_a_title_page_before_the_contents_has_no_sections_but_a_dedication_is_on
     contents = [region(Label.TABLE, "Soil ..... 1\nClay ..... 1\nTrees ..... 2")]
     outline = document_of([], title_page, dedication, contents, headings("Soil")).outline
     assert [heading.text for heading in outline] == ["Dedication", "Soil"]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_heading"),
+    [
+        ("Figure B-1: Rows of the Orchard", False),
+        ("Table 2 – Yield", False),
+        ("2.6", False),
+        ("10:30", False),
+        ("clerk@example.org", False),
+        (PROSE.partition(" Most")[0], False),
+        ("Table 2 Explained", True),
+        ("1998", True),
+        (PROSE.partition(". Most")[0] + "?", True),
+    ],
+)
+def test_what_only_looks_like_a_heading_is_not_in_the_outline(words, is_heading):
+    assert len(levels(*headings("Soil", words))) == 1 + is_heading
+
+
+@pytest.mark.parametrize("lead", ["3.2. Proof of Theorem 3.1.", "2.1 Tools (e.g. spades)."])
+def test_a_run_in_heading_does_not_end_within_a_number_or_an_abbreviation(lead):
+    document = document_of([], [region(Label.TEXT, [Run(lead, bold=True), Run(f" {PROSE}")], lines=6)])
+    assert [block.text for block in document.blocks] == [lead, PROSE]
+
+
+def test_large_lines_in_title_case_are_a_heading_however_many():
+    words = "The Orchard Has Taken Steps to Drain Its North Slope, but Many Rows Remain Wet"
+    page = [region(Label.TEXT, words, y=100, lines=6, size=17), region(Label.TEXT, PROSE, lines=6)]
+    assert [heading.text for heading in document_of([], page).outline] == [words]

@@ -189,3 +189,8 @@ def test_each_entry_of_an_index_keeps_its_line():
     document = edgelayout.analyze(one_page("".join(lines(72, 200, entries))))
     document = document.relabel(document.pages[0].regions[0], "text")
     assert document.blocks[0].text.startswith("apple, 12\nbark, 3, 17, 21\ncanker, 40\n")
+
+
+@pytest.mark.parametrize(("label", "bullet"), [(Label.TEXT, "•"), *((Label.LIST_ITEM, bullet) for bullet in "»›−‒⮚")])
+def test_an_item_loses_its_bullet_to_the_lists(label, bullet):
+    assert document_of([region(label, f"{bullet} Pick the pears")]).to_markdown() == "- Pick the pears\n"

@@ -279,3 +279,16 @@ def test_a_date_or_a_field_that_a_page_prints_once_stays(line):
 
 def test_a_chapters_large_number_is_no_page_number():
     assert reasons(document_of([BODY], [region(HEADER, "2", x=480, y=20, width=40, size=60), BODY], [BODY])) == []
+
+
+def test_a_large_artifact_at_the_top_of_each_page_heads_only_the_first():
+    banner = replace(region(Label.SECTION_HEADER, "Orchard Guide", y=30, size=20), artifact=Artifact.TAGGED)
+    assert texts(document_of(*[[banner, BODY]] * 6)) == ["Orchard Guide", *[PROSE] * 6]
+
+
+@pytest.mark.parametrize(
+    "feet",
+    [[f"Source: Survey of the {part} Slope" for part in ("North", "South", "West")], ["*Weighed after washing"] * 3],
+)
+def test_the_source_or_note_at_the_foot_of_each_page_stays(feet):
+    assert not document_of(*([BODY, region(FOOTER, foot, y=750, size=8)] for foot in feet)).left_out

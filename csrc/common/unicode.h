@@ -62,7 +62,7 @@ inline bool is_cjk(uint32_t code) {
 }
 
 // A tick can begin a list's item as a bullet does, but it has a meaning of its own.
-constexpr std::u32string_view kBullets = U"•‣⁃·∙■□▪▫▶▸►◆◇○●◦★❖➢➤♦", kTicks = U"✓✔";
+constexpr std::u32string_view kBullets = U"•‣⁃·∙■□▪▫▶▸►◆◇○●◦★❖➢➣➤⮚⮞♦", kTicks = U"✓✔";
 bool is_bullet(uint32_t code);
 
 // The combining form of an accent, whether it is given as that or as a spacing character; 0 for anything else.

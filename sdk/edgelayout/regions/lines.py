@@ -22,7 +22,9 @@ _UNUSUAL_BREAK = re.compile("\n(?:(?<=[-/]\n)|(?<=[^\0-\xff]\n)|(?=[^\0-\xff]))(
 _ANY_BREAK = re.compile("\n(?=([^ \n]*))")
 
 # The start of a web address, a DOI or an e-mail address, within a word.
-_ADDRESS = re.compile(r"\b(?:https?|ftp):|\bwww\.|(?<![\d.])10\.\d{4,5}/|\w@")
+_ADDRESS = re.compile(
+    r"\b(?:https?|ftp):|\b[a-z]+://|\bwww\.|(?<![\d.])10\.\d{4,5}/|\w@|\b[a-z-]+\.(?:com|org|net|gov|edu)(?:\.\w\w)?/"
+)
 # What no word of prose has: a leading or inner sign of an address, a path, or the ending of a file or a host.
 _ADDRESS_REST = re.compile(
     r"[/.?&#_=~%@]+[\w/]|\S*(?:\w[_=&%?#]\w|\w/\S*[/\d-]|\w{2}\.(?:html?|pdf|php|aspx?|com|org|net|gov|edu)\b)"

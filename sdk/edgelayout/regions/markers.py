@@ -4,8 +4,10 @@ import re
 
 from edgelayout.characters import BULLETS
 
+# These also stand within sentences, so a line can begin with one by chance.
+UNSURE_BULLETS = "-‒–—−*o»›"
 _MARKER = re.compile(
-    rf"(?P<bullet>[{BULLETS}⦁]|[-–—*o\ufffd\ue000-\uf8ff](?= ))\s*"
+    rf"(?P<bullet>[{BULLETS}⦁]|[{UNSURE_BULLETS}\ufffd\ue000-\uf8ff](?= ))\s*"
     r"|(?P<number>\d{1,9}[.)]|\(\d{1,3}\)|\[\d{1,4}\]|\d{1,2}(?:\.\d{1,2})+\.?"
     r"|[(（]\d{1,2}(?:-\d{1,2})?[)）]|[①-⑳])(?:\s+|(?<=\d\.)(?=[A-Z][a-z])|(?<=[）①-⑳]))"
     r"|(?P<small>\(?(?:[a-z]{1,2}|[ivx]{1,5})\)|(?:[a-z]|[ivx]{1,5})\.)\s+"

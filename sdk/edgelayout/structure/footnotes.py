@@ -98,7 +98,9 @@ class Notes:
         if mark and self._are_endnotes and self._page_of_endnote(mark, page) is not None:
             return True
         if mark and (is_said or self._is_at_foot(region)) and mark in self._marks(page.index):
-            return True
+            # The item "1." can stand under a large line, and over the real note with that number.
+            notes = (r for r in page.regions if r.label == Label.FOOTNOTE and r.font_size < region.font_size)
+            return is_said or all(split_mark(note)[0] != mark for note in notes)
         if is_said and (not mark or is_raised(region, 0) or self._is_next(mark)):
             return True
         last = self._last

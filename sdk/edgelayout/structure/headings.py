@@ -1,23 +1,34 @@
 """Which regions are headings, by the network and by what the file names."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from edgelayout.regions.markers import is_bullet, split_marker
-from edgelayout.regions.prose import is_sentence
+from edgelayout.regions.prose import MOST_CAPITALISED_SHARE, ends_sentence, is_sentence
 from edgelayout.results import HEADINGS, Label, Region, RegionId, UprightPage
 from edgelayout.results.styles import BOLD, ITALIC
 from edgelayout.structure.asides import is_admonition
 from edgelayout.structure.bookmarks import REST, bold_lead
 from edgelayout.structure.levels import Look
 from edgelayout.structure.long_tables import says_continued
+from edgelayout.structure.margins import LARGE_RATIO
 from edgelayout.structure.names import ANNEX, DECIMAL, NUMBER_LINE
 from edgelayout.structure.network import Prediction, Predictions
 
-MAX_HEADING_CHARACTERS = 250
+# A longer statement is a lead-in or a quotation, however it is set.
+MAX_STATEMENT_CHARACTERS = 120
 # With a bookmark, this probability of being a heading is enough even for a sentence or a list item.
 LEAST_BOOKMARKED = 0.1
+
+# A full stop or a colon, but not that of "e.g." or "3.5".
+_STOP = re.compile(r"(?<!\.\w)[.:](?!\S)|(?<=\.\d)[.:](?!\S)")
+# Often as large and bold as a heading: a numbered caption, a figure such as "2.6" or "10:30", and an address.
+_LOOK_ALIKE = re.compile(
+    r"(?:fig(?:ure|\.)?|table|chart) (?:[A-Z][-.]?)?\d[-.\d]*(?:[:.]| [-–—]) .*|(?!\d+$)[\W\d]+|\S+@\S+\.\w+|(?:https?://|www\.)\S+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -39,9 +50,11 @@ def _run_in_heading(region: Region) -> str | None:
     if not number or not number[1] or not styles or not (emphasis := ord(styles[number.end()]) & (BOLD | ITALIC)):
         return None
     # Mathematics in the heading has no emphasis, so it ends at the first full stop that has.
-    for end in range(number.end(), min(len(styles), MAX_HEADING_CHARACTERS)):
-        if region.text[end] in ".:" and (ord(styles[end]) | ord(styles[end - 1])) & emphasis:
-            return region.text[: end + 1]
+    for stop in _STOP.finditer(region.text, number.end()):
+        if stop.end() > MAX_STATEMENT_CHARACTERS:
+            break
+        if (ord(styles[stop.start()]) | ord(styles[stop.start() - 1])) & emphasis:
+            return region.text[: stop.end()]
     return None
 
 
@@ -57,10 +70,29 @@ def _is_heading(region: Region, prediction: Prediction, is_named: bool) -> bool:
     text = region.text
     if is_named:
         return prediction.heading > LEAST_BOOKMARKED or not (region.label == Label.CAPTION or _reads_as_body(text))
+    if prediction.kind not in HEADINGS or prediction.is_aside:
+        return False
     # One letter or sign heads a part of an index, unless it is a word of a script without case.
     signs = "".join(filter(str.isalnum, text[:20]))
     is_letter = len(signs) < 2 and not (signs.isalpha() and signs.lower() == signs.upper())
-    return prediction.kind in HEADINGS and not (is_letter or is_admonition(text) or prediction.is_aside)
+    is_statement = len(text) > MAX_STATEMENT_CHARACTERS and text.endswith((".", ":")) and is_sentence(text[:-1] + ".")
+    return not (is_letter or is_statement or is_admonition(text) or _LOOK_ALIKE.fullmatch(text))
+
+
+def _is_long_heading(region: Region, prediction: Prediction, below: Region | None) -> bool:
+    """The models take so many lines for a paragraph. But these are large, in title case, and over running text."""
+    if not (below and below.label == Label.TEXT and region.font_size > LARGE_RATIO * below.font_size):
+        return False
+    if prediction.kind != Label.TEXT or prediction.is_aside or len(region.words.line_starts) < 2 or not region.id.page:
+        return False
+    words = [word for word in region.text.split() if word[0].isalpha()]
+    is_title_case = sum(word[0].isupper() for word in words) > MOST_CAPITALISED_SHARE * len(words)
+    is_names = region.text.count(",") > len(words) / 5
+    return (
+        is_title_case
+        and not (is_names or region.text.isupper() or ends_sentence(region.text))
+        and is_sentence(below.text)
+    )
 
 
 def _entries(
@@ -82,7 +114,7 @@ def _entries(
                 continue
             elif region.id in levels and (lead := bold_lead(region)):
                 yield Candidate(lead, page, region, Look.of(region, lead), prediction, levels[region.id] or None)
-            elif _is_heading(region, prediction, region.id in levels):
+            elif _is_heading(region, prediction, region.id in levels) or _is_long_heading(region, prediction, below):
                 yield Candidate(text, page, region, Look.of(region, text), prediction, levels.get(region.id) or None)
             elif prediction.kind in (Label.TEXT, Label.LIST_ITEM) and (run_in := _run_in_heading(region)):
                 yield Candidate(run_in, page, region, Look.of(region, run_in), prediction)

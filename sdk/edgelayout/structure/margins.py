@@ -13,6 +13,8 @@ from edgelayout.results import HEADINGS, RUNNING_LABELS, Artifact, Label, Uprigh
 USUAL_SIZE = _core.USUAL_SIZE
 # Type is smaller than the body's below this ratio.
 SMALL_RATIO = 0.95
+# Type is as large as a heading's above this ratio to the body's.
+LARGE_RATIO = 1.27
 
 # In the order of `Kind` in csrc/running/lines.h. Any other label is text.
 _GROUPS = RUNNING_LABELS, HEADINGS, [Label.FOOTNOTE], [Label.LIST_ITEM], [Label.CAPTION], [Label.TABLE], [Label.PICTURE]

@@ -18,7 +18,10 @@ _RAISED = re.compile(
 )
 # A mark that links to its note is a run of its own, with nothing before it for `_RAISED` to look at.
 _RAISED_ALONE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}|[*∗†‡]{1,3}")
-_IN_SUPERSCRIPT = re.compile(rf"(?<![^\s,(\[.])({_SIGN}|[a-z]{{1,3}})(?![^\s,)\].])")
+# One of several can be an end of a range, as in "1-3".
+_IN_SUPERSCRIPT = re.compile(
+    rf"(?:(?<![^\s,(\[.])|(?<=\d[-–])(?=\d))({_SIGN}|[a-z]{{1,3}})(?:(?![^\s,)\].])|(?<=\d)(?=[-–]\d))"
+)
 # What an exponent follows: a number other than a year, a symbol or a unit.
 _BASE = re.compile(r"(?<![^\s(/])(?:(?!(?:19|20)\d\d$)[\d.,]*\d|\d*(?:[A-Za-zα-ω]|[cdkmµμn]m|ft))$")
 

@@ -200,7 +200,7 @@ class _Flow:
             add = self._add if said.is_aside else self._add_closed
             add(Block(BlockKind.CODE, (Run(region.text, code=True),), (place,)), region)
             return
-        is_item = said.kind == Label.LIST_ITEM
+        is_item = said.kind == Label.LIST_ITEM or (region.text.startswith("• ") and not region.corrected)
         marker, begin, kind = split_marker(region.text) if is_item or said.continues else ("", 0, "")
         # The rest of a sentence can begin with a year, but not with "a)" or a bullet.
         if said.continues in self._open and (not marker or (marker[0].isdigit() and not is_item)):

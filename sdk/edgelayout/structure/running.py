@@ -13,7 +13,7 @@ from edgelayout import _core
 from edgelayout.models import WEIGHTS, load_helper
 from edgelayout.regions.prose import is_sentence
 from edgelayout.results import RUNNING_LABELS, Artifact, Label, LeftOut, Reason, Region, RegionId, UprightPage
-from edgelayout.structure.margins import SMALL_RATIO, USUAL_SIZE, MarginLine, find_margin_lines
+from edgelayout.structure.margins import LARGE_RATIO, SMALL_RATIO, USUAL_SIZE, MarginLine, find_margin_lines
 from edgelayout.structure.note_marks import split_mark
 
 FOLDER = WEIGHTS / "running"
@@ -21,13 +21,13 @@ FOLDER = WEIGHTS / "running"
 REACH_PAGES = _core.REACH_PAGES
 # Running lines lie within this part of the page from its edge, unless the text ends early.
 MARGIN = _core.MARGIN
-# Type is as large as a heading's above this ratio to the body's.
-LARGE_RATIO = 1.27
 # The network's log odds from which a line goes. They already weigh lost words above kept running lines.
 LEAST_ODDS = -2
 # A line in the body's type needs these odds if the page model took it for text. If it is on one page only, it needs
 # them, this score or a web address.
 SURE_SCORE, SURE_ODDS = 0.6, 3
+# Of the pages nearby. Fewer can be slides that share their title.
+LEAST_BANNER_COPIES = 3
 
 _OVERPRINTS: dict[Artifact | None, Reason] = {
     Artifact.WATERMARK: Reason.WATERMARK,
@@ -83,9 +83,8 @@ class _Candidate:
         # Page sets call an article's imprint text or a footnote, so the network cannot learn that it goes.
         is_fine_print = self._is_imprint() or (self._is_small and region.artifact)
         is_page_label = region.text == self._page.displayed.label and self._is_near_edge and line.is_outside
-        is_believed = is_page_label or self._odds > (
-            LEAST_ODDS if self._is_labelled or self._is_small or region.artifact else SURE_ODDS
-        )
+        least_odds = LEAST_ODDS if self._is_labelled or self._is_small or region.artifact else SURE_ODDS
+        is_believed = is_page_label or self._is_banner() or self._odds > least_odds
         reason = self._evidence() if is_believed or (is_fine_print and self._is_near_edge and line.is_outside) else None
         # A large number on one page only is a chapter's.
         if reason == Reason.PAGE_NUMBER and (not self._is_large(region) or (self._is_labelled and not self._is_stray)):
@@ -116,11 +115,12 @@ class _Candidate:
         return (
             is_plain
             # It may be the only place where a name or a chapter's title is printed. So is a lone copyright notice.
-            or (self._is_large(region) and not (self._is_labelled and line.has_earlier_copy))
+            or (self._is_large(region) and not ((self._is_labelled or self._is_banner()) and line.has_earlier_copy))
             or (self._is_stray and "©" in region.text)
             # Words that are all that a page has are its content, unless that is a scan that was not read.
             or (len(page.regions) == 1 and not (line.recurs or page.displayed.notice))
-            or (region.label == Label.FOOTNOTE and bool(split_mark(region)[0]))
+            or ((region.label == Label.FOOTNOTE or region.text[:1] in "*†") and bool(split_mark(region)[0]))
+            or self._is_own_field()
             or bool(not (line.recurs or line.is_imprint) and _FIELD.match(region.text))
             or bool((line.renumbered_copies or not line.copies) and _PART_NAME.fullmatch(region.text))
             or _is_content(region.text, self._is_small, line.is_imprint)
@@ -128,6 +128,16 @@ class _Candidate:
 
     def _is_imprint(self) -> bool:
         return self._line.is_imprint and (self._is_labelled or self.region.label in (Label.TEXT, Label.FOOTNOTE))
+
+    def _is_own_field(self) -> bool:
+        """A slide's source or contact stands at the foot of each, with other words."""
+        line, region = self._line, self.region
+        is_furniture = line.recurs or line.counting or line.is_imprint or region.artifact
+        return line.is_low and line.twins > 0 and ": " in region.text and not is_furniture
+
+    def _is_banner(self) -> bool:
+        """The file calls it an artifact, and page after page has it in the margin. It may look like any heading."""
+        return bool(self.region.artifact) and self._is_near_edge and self._line.copies >= LEAST_BANNER_COPIES
 
     def _is_large(self, region: Region) -> bool:
         return region.font_size > max(LARGE_RATIO * self._line.most_size, USUAL_SIZE + 1)

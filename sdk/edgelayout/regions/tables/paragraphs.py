@@ -7,7 +7,7 @@ from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from edgelayout.regions.lines import LineJoiner
-from edgelayout.regions.markers import LEAST_INDENT_EM, MAX_LEVEL, is_bullet, split_marker
+from edgelayout.regions.markers import LEAST_INDENT_EM, MAX_LEVEL, UNSURE_BULLETS, is_bullet, split_marker
 from edgelayout.regions.prose import ends_sentence
 from edgelayout.regions.tables.model import Grid
 
@@ -102,7 +102,7 @@ def _markers(lines: Sequence[str]) -> list[bool]:
     return [
         line.startswith(f"{marker} ")
         and bool(marker)
-        and (kinds[kind] > 1 or (is_bullet(marker) and marker not in "-–—*o"))
+        and (kinds[kind] > 1 or (is_bullet(marker) and marker not in UNSURE_BULLETS))
         for line, (marker, _, kind) in zip(lines, found, strict=True)
     ]
 

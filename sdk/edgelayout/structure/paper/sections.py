@@ -19,13 +19,13 @@ from edgelayout.results import (
     UprightPage,
     runs,
 )
-from edgelayout.structure.headings import MAX_HEADING_CHARACTERS
 from edgelayout.structure.network import predict
 from edgelayout.structure.outline import find_headings
 from edgelayout.structure.paper import labels
 from edgelayout.structure.paper.lines import FLOATS, role_of
 from edgelayout.structure.reflow import reflow
 
+MAX_HEADING_CHARACTERS = 250
 _FLOAT_ROLES = frozenset({Role.TABLE, Role.FIGURE, Role.CAPTION, Role.FOOTNOTE})
 _BODY_ROLES = frozenset({Role.SECTION, Role.PARAGRAPH, Role.LIST, Role.EQUATION})
 _TEXTS = frozenset({BlockKind.PARAGRAPH, BlockKind.LIST_ITEM, BlockKind.FORMULA, BlockKind.CODE, BlockKind.ASIDE})
