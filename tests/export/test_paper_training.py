@@ -10,8 +10,9 @@ from edgelayout.models import load_helper
 from edgelayout.structure.paper.network import FOLDER, PARTS
 from export.checkpoint import Checkpoint
 from export.models.paper import train
-from export.models.paper.examples import make_example, read_examples, write_examples
+from export.models.paper.examples import make_example, read_examples
 from export.models.paper.network import Network
+from export.models.row_examples import write_examples
 
 ITEMS = column(ENTRIES[:2], 400)
 DOCUMENT = document_of(

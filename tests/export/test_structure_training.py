@@ -12,8 +12,9 @@ from edgelayout import Bookmark, Label
 from edgelayout.models import load_helper
 from edgelayout.structure.network import FOLDER, KINDS
 from export.checkpoint import Checkpoint
+from export.models.row_examples import write_examples
 from export.models.structure import train
-from export.models.structure.examples import Analysed, make_example, read_examples, write_examples
+from export.models.structure.examples import Analysed, make_example, read_examples
 from export.models.structure.network import Network
 
 PAGES = document_of(

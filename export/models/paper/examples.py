@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-import numpy as np
-
 import edgelayout
 from edgelayout import Document
 from edgelayout.structure.paper import kept_pages, lines_to_read
@@ -18,8 +16,8 @@ from edgelayout.structure.paper.front import FRONT_PAGES
 from edgelayout.structure.paper.lines import TaggedLine
 from export.data.pageset import LabelledPage, read_pages
 from export.models.paper.targets import UNKNOWN, Targets, find_targets
+from export.models.row_examples import read_arrays, write_examples
 
-EXAMPLES_FILE = "examples.npz"
 INDENTED_PERCENT, INDENT_EM = 15, 1.4  # of the generated lists of references
 
 
@@ -56,21 +54,9 @@ def documents(words: Path, regions: Path | None) -> Iterator[tuple[Path, list[La
         yield words / name, [page | {"regions": others.get(page["id"], page.get("regions", []))} for page in group]
 
 
-def write_examples(folder: Path, examples: Sequence[Example]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    columns = zip(*((*features, *targets) for features, targets in examples), strict=True)
-    sizes = [len(example.targets.part) for example in examples]
-    np.savez(folder / EXAMPLES_FILE, np.array(sizes, int), *map(np.concatenate, columns))
-
-
 def read_examples(folder: Path) -> list[Example]:
-    with np.load(folder / EXAMPLES_FILE) as stored:
-        sizes, *columns = (stored[f"arr_{number}"] for number in range(len(stored)))
-    rows, count = (
-        zip(*(np.split(column, sizes.cumsum()[:-1]) for column in columns), strict=True),
-        len(Features._fields),
-    )
-    return [Example(Features(*row[:count]), Targets(*row[count:])) for row in rows]
+    count = len(Features._fields)
+    return [Example(Features(*arrays[:count]), Targets(*arrays[count:])) for arrays in read_arrays(folder)]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -20,10 +20,10 @@ from edgelayout.structure.body import Body
 from edgelayout.structure.features import Features, features_of
 from export.data.collect import pdfs_in
 from export.data.pageset import TRUTH_FILE, LabelledPage, read_pages
+from export.models.row_examples import read_arrays, write_examples
 from export.models.structure.targets import Targets, from_bookmarks, from_labels
 from export.models.structure.variations import variations
 
-EXAMPLES_FILE = "examples.npz"
 # Of a file with bookmarks: how many it must have, and how many of its first pages are read.
 LEAST_BOOKMARKS, MOST_PAGES = 10, 30
 
@@ -76,21 +76,9 @@ def analyse(folder: Path, model: str) -> Iterator[Analysed]:
             log.warning("Skipping: %s", error)
 
 
-def write_examples(folder: Path, examples: Sequence[Example]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    columns = zip(*((*features, *targets) for features, targets in examples), strict=True)
-    sizes = [len(example.targets.kind) for example in examples]
-    np.savez(folder / EXAMPLES_FILE, np.array(sizes, int), *map(np.concatenate, columns))
-
-
 def read_examples(folder: Path) -> list[Example]:
-    with np.load(folder / EXAMPLES_FILE) as stored:
-        sizes, *columns = (stored[f"arr_{number}"] for number in range(len(stored)))
-    rows, count = (
-        zip(*(np.split(column, np.cumsum(sizes)[:-1]) for column in columns), strict=True),
-        len(Features._fields),
-    )
-    return [Example(Features(*row[:count]), Targets(*row[count:])) for row in rows]
+    count = len(Features._fields)
+    return [Example(Features(*arrays[:count]), Targets(*arrays[count:])) for arrays in read_arrays(folder)]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
