@@ -1,6 +1,6 @@
 import pytest
 import typst
-from pdfs import PROSE, Maker, fill, first_page, lines, one_page, paragraph, text, width_of
+from pdfs import PROSE, SAMPLE, Maker, fill, first_page, lines, one_page, paragraph, text, width_of
 from pikepdf import Dictionary, Name
 from regions import document_of, region
 
@@ -194,3 +194,8 @@ def test_each_entry_of_an_index_keeps_its_line():
 @pytest.mark.parametrize(("label", "bullet"), [(Label.TEXT, "•"), *((Label.LIST_ITEM, bullet) for bullet in "»›−‒⮚")])
 def test_an_item_loses_its_bullet_to_the_lists(label, bullet):
     assert document_of([region(label, f"{bullet} Pick the pears")]).to_markdown() == "- Pick the pears\n"
+
+
+def test_a_sentence_that_begins_with_a_figures_number_is_no_caption():
+    kinds = {block.text[:10]: block.kind for block in edgelayout.analyze(SAMPLE).blocks}
+    assert (kinds["Figure 1 g"], kinds["Figure 1: "]) == (BlockKind.PARAGRAPH, BlockKind.CAPTION)

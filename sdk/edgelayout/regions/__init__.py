@@ -10,6 +10,7 @@ from edgelayout.models.found import FoundPage, FoundRegion
 from edgelayout.pdf.links import ParsedLink, link_targets
 from edgelayout.regions import code
 from edgelayout.regions.lines import LineJoiner
+from edgelayout.regions.prose import mentions_figure
 from edgelayout.results import Box, Cell, Formula, Label, Region, RegionId, Styles, Table, Words
 from edgelayout.results.styles import CODE
 
@@ -71,7 +72,7 @@ def make_regions(
         styles, has_cells = Styles(codes, links, formulas), found.label == Label.TABLE and text
         regions.append(
             Region(
-                label=found.label,
+                label=Label.TEXT if found.label == Label.CAPTION and mentions_figure(text) else found.label,
                 bbox=Box._make(found.box),
                 score=found.score,
                 text=text,

@@ -17,6 +17,7 @@ _SPACED_WORD = re.compile(r"(?<![^\s(“\"])[^\W\d_][^\s/@]*(?!\S)")
 # Chinese, Japanese and Thai have no spaces, so about a word's worth of their characters counts as one.
 _ANY_WORD = f"[{CJK}]{{1,2}}|[{THAI}]{{1,5}}|{_SPACED_WORD.pattern}"
 _SENTENCE_END = re.compile(r"""[.!?;。！？；؟।]["'”’)\]」』]*$""")
+_MENTION = re.compile(r"(?:Figure|Fig\.|Table) \d+[a-z]? [a-z]+s ")
 
 
 def _running_words(text: str) -> int:
@@ -30,6 +31,11 @@ def is_sentence(text: str) -> bool:
     """Or several, or a passage that is too long to be anything else."""
     least = LEAST_SENTENCE_WORDS if _SENTENCE_END.search(text[-8:]) else LEAST_PASSAGE_WORDS
     return len(text) >= least and _running_words(text) >= least
+
+
+def mentions_figure(text: str) -> bool:
+    """Whether it is a sentence of the body that begins as a caption does: "Figure 1 shows the crop"."""
+    return bool(_MENTION.match(text)) and is_sentence(text)
 
 
 def ends_sentence(text: str) -> bool:
