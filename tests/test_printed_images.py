@@ -113,3 +113,21 @@ def test_other_pictures_are_not_given_to_ocr(make):
 def test_an_image_that_is_not_read_stays_a_picture(ocr):
     page = edgelayout.analyze(page_with(picture_of(TABLE)), ocr=ocr).pages[0]
     assert [region.label for region in page.regions] == ["text", "picture", "text"] and page.notice is None
+
+
+def test_an_image_with_only_a_name_in_it_stays_a_picture():
+    def name_only(pixels):
+        scale = pixels.shape[1] / 612
+        return [("Ministry of Orchards and Cider Presses", tuple(scale * side for side in (76, 265, 300, 279)))]
+
+    page = edgelayout.analyze(page_with(picture_of(paragraph(76, 275, PASSAGE, columns=80))), ocr=name_only).pages[0]
+    assert [region.label for region in page.regions] == ["text", "picture", "text"]
+
+
+@pytest.mark.slow
+def test_the_title_of_a_slide_that_is_an_image_is_no_heading_of_the_document():
+    pytest.importorskip("rapidocr")
+    slide = picture_of(text(76, 280, "1 Making Vinegar", 18, "B") + paragraph(76, 305, PASSAGE, columns=80))
+    document = edgelayout.analyze(page_with(slide))
+    assert [region.in_image for region in document.pages[0].regions] == [False, True, True, False]
+    assert "Making Vinegar" in document.blocks[1].text and not document.outline

@@ -43,7 +43,7 @@ def with_everything():
     ]
     regions = [
         replace(region(Label.SECTION_HEADER, "Soil", y=100), tag=Tag(Label.SECTION_HEADER, 2, 5)),
-        replace(region(Label.TEXT, runs, lines=2), panel=1, corrected=True),
+        replace(region(Label.TEXT, runs, lines=2), panel=1, corrected=True, in_image=True),
         replace(region(Label.PICTURE, "", y=400), alt_text="A pear"),
         region(Label.TABLE, "Steps\n• Wash\n• Mill", y=500, lines=3, table=Table(cells)),
         region(Label.FOOTNOTE, [Run("1", superscript=True), Run(" In May.")], y=700, size=8),

@@ -83,6 +83,7 @@ class Region:
     alt_text: str = field(default="", repr=False)  # the author's description of a picture, from the file's tags
     corrected: bool = field(default=False, repr=False)  # an app has set the label, and nothing overrules it
     panel: int = field(default=0, repr=False)  # the regions in one drawn box of a page share its number, from 1
+    in_image: bool = field(default=False, repr=False)  # OCR has read it in an image on a page that is not a scan
 
     @property
     def runs(self) -> tuple[Run, ...]:

@@ -16,6 +16,8 @@ from edgelayout.scans import printed
 MOST_PIXELS = 1.5e6
 # What was read stands for the picture if the model finds pictures in no more than this share of it.
 MOST_PICTURE_SHARE = 0.15
+# A passage has at least this many letters and digits. With fewer, it is a name in a logo or on a badge.
+LEAST_PASSAGE_LETTERS = 60
 
 Pixels = NDArray[np.uint8]
 
@@ -76,7 +78,12 @@ class Clipping:
         """
         box, texts = self._picture.bbox, [region for region in read.regions if region.label != Label.PICTURE]
         art = sum(region.bbox.width * region.bbox.height for region in read.regions if region.label == Label.PICTURE)
-        if read.notice or not any(region.text for region in texts) or art > MOST_PICTURE_SHARE * box.width * box.height:
+        letters = sum(character.isalnum() for region in texts for character in region.text)
+        is_text = letters >= LEAST_PASSAGE_LETTERS or any(region.table for region in texts)
+        if read.notice or not is_text or art > MOST_PICTURE_SHARE * box.width * box.height:
             return [self._picture]
         plain = {*HEADINGS, *RUNNING_LABELS, Label.FOOTNOTE}
-        return [replace(region, label=Label.TEXT) if region.label in plain else region for region in read.regions]
+        return [
+            replace(region, label=Label.TEXT if region.label in plain else region.label, in_image=True)
+            for region in read.regions
+        ]

@@ -109,6 +109,7 @@ def _entries(
                 not text
                 or "\n" in text
                 or region.label == Label.PICTURE
+                or (region.in_image and region.id not in levels)
                 or (below and below.table and says_continued(text))
             ):
                 continue
