@@ -87,6 +87,16 @@ def test_a_note_close_under_a_paragraph_is_no_part_of_it():
     assert last.text == "1 The wind comes from the east in the spring of some years"
 
 
+def test_the_short_last_line_of_a_numbered_listing_is_no_note():
+    listing = ["int harvest(int trees) {", "  int crates = trees * 4;", "  return crates + spare;", "}"]
+    numbered = [
+        text(72, 200 + 12 * n, str(121 + n), 7) + text(86, 200 + 12 * n, line, 10, "M")
+        for n, line in enumerate(listing)
+    ]
+    regions = first_page(one_page(paragraph(72, 100) + "".join(numbered) + paragraph(72, 280))).regions
+    assert [region.text.split()[-1] for region in regions if "harvest(" in region.text] == ["}"]
+
+
 def test_columns_with_a_narrow_gutter_are_not_read_across():
     line = "the trees lean towards the valley"
     right = 72 + width_of(line) + 7

@@ -117,7 +117,12 @@ void part_notes(Grouping& page) {
     const std::vector<Row> rows = page.rows(nodes);
     size_t first = rows.size();
     while (first && std::ranges::all_of(rows[first - 1].nodes, is_small)) --first;
-    if (first > 1 && first < rows.size() && category(first_of(page, rows[first]).glyphs[0].code) == Category::kDigit)
+    const auto has_small_number = [&](const Row& row) {
+      const Placed& start = first_of(page, row).glyphs[0];
+      return category(start.code) == Category::kDigit && start.size < kMostNoteSize * body;
+    };
+    // In a numbered listing, the line above has such a number too.
+    if (first > 1 && first < rows.size() && has_small_number(rows[first]) && !has_small_number(rows[first - 1]))
       part_at(page, rows, {first}, page.text);
   }
 }
