@@ -1,4 +1,4 @@
-"""The files in cases/ and cases-fidelity/, each with one awkward habit, against the values in their expected.json."""
+"""The files in the cases folders, each with one awkward habit, against the values in their expected.json."""
 
 import json
 import re
@@ -9,7 +9,12 @@ from pdfs import CASES
 import edgelayout
 
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
-FIDELITY = json.loads((CASES.with_name("cases-fidelity") / "expected.json").read_bytes())
+# These are read with the default parser alone.
+WHOLE_DOCUMENTS = [
+    pytest.param(folder / name, expected, id=name)
+    for folder in map(CASES.with_name, ("cases-fidelity", "cases-structure"))
+    for name, expected in json.loads((folder / "expected.json").read_bytes()).items()
+]
 READABLE = [
     pytest.param(name, marks=[pytest.mark.slow] * bool(case.get("needs_ocr")))
     for name, case in EXPECTED.items()
@@ -56,14 +61,18 @@ def test_a_file_reads_as_a_person_sees_it(name, backend):
         assert [region.table.to_rows() for region in first.regions if region.table] == [expected["table"]]
 
 
-@pytest.mark.parametrize("name", FIDELITY)
-def test_nothing_is_dropped_leaked_or_misplaced(name):
-    expected, document = FIDELITY[name], edgelayout.analyze(CASES.with_name("cases-fidelity") / name)
+@pytest.mark.parametrize(("path", "expected"), WHOLE_DOCUMENTS)
+def test_nothing_is_dropped_leaked_or_misplaced(path, expected):
+    document = edgelayout.analyze(path)
     rest = text = " ".join(document.to_text().split())
     for phrase in expected["in_order"]:
         assert phrase in rest
         rest = rest.partition(phrase)[2]
     assert [phrase for phrase in expected["absent"] if phrase in text] == []
+    assert [phrase for phrase in expected["once"] if text.count(phrase) > 1] == []
+    if "outline" in expected:
+        sections = [heading for heading in document.outline if heading.level]  # the title is level 0
+        assert [[heading.level, heading.text] for heading in sections] == expected["outline"]
     markdown = document.to_markdown()
     assert [pattern for pattern in expected.get("markdown_has", ()) if not re.search(pattern, markdown)] == []
     assert [pattern for pattern in expected.get("markdown_lacks", ()) if re.search(pattern, markdown)] == []

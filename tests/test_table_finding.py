@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pdfs import PROSE, fill, lines, one_page, paragraph, text
+from pdfs import PROSE, fill, lines, one_page, paragraph, rectangle, text
 
 from edgelayout import Label, _core
 from edgelayout.models.glam import Glam
@@ -98,3 +98,39 @@ def test_names_in_the_margin_of_a_paragraph_make_no_table():
 def test_the_numbers_of_rows_are_not_taken_for_line_numbers():
     rows = [["No.", "Task"], *([str(n), f"prune the trees in row {n} of the old orchard"] for n in range(1, 13))]
     assert regions(set_rows(rows, (72, 110)), (Label.TABLE, 792)) == [(Label.TABLE, as_text(rows))]
+
+
+def frame(x0, y0, x1, y1):
+    return f"q 0.5 w {rectangle(x0, y0, x1, y1)} S Q\n"
+
+
+SETTINGS = [["Crop", "Oats"], ["Sown in", "March"], ["Field", "Upper slope"], ["Sold to", "The mill"]]
+
+
+def settings_with_frames(*sides):
+    rows = [(TOP + 20 * n, row) for n, row in enumerate(SETTINGS)]
+    frames = [frame(x0, y - 12, x1, y + 4) for y, _ in rows for x0, x1 in sides]
+    return "".join(frames + [text(72, y, label) + text(200, y, value) for y, (label, value) in rows])
+
+
+def test_framed_values_beside_bare_labels_are_a_form():
+    found = regions(settings_with_frames((198, 340)), (Label.TABLE, 792))
+    assert found == [(Label.TEXT, " ".join(row)) for row in SETTINGS]
+
+
+def test_cells_that_each_have_a_frame_stay_a_table():
+    found = regions(settings_with_frames((70, 194), (198, 340)), (Label.TABLE, 792))
+    assert found == [(Label.TABLE, as_text(SETTINGS))]
+
+
+def test_the_edge_of_a_backdrop_does_not_cut_a_sentence():
+    sentence = ["The growers have agreed to pick all of the", "apples on the upper slope in one week, and", "no later."]
+    content = fill(60, TOP + 3, 400, TOP + 120, "0.9 g") + set_rows([[line] for line in sentence], xs=[72])
+    assert regions(content, (Label.TEXT, 792)) == [(Label.TEXT, "\n".join(sentence))]
+
+
+def test_framed_words_stay_in_their_sentence():
+    words = [(72, "We have been looking for"), (210, "pears"), (260, "for a long while, so please ring"), (420, "Anna")]
+    frames = frame(205, TOP - 12, 240, TOP + 4) + frame(415, TOP - 12, 450, TOP + 4)
+    content = frames + "".join(text(x, TOP, word) for x, word in words)
+    assert regions(content, (Label.TEXT, 792)) == [(Label.TEXT, " ".join(word for _, word in words))]

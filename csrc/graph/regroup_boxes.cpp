@@ -27,6 +27,15 @@ bool are_cards(const Grouping& page, const std::map<int, Nodes>& parts) {
   return cards > 1 && 5 * single <= cards && loose < 0.15f * boxed;
 }
 
+// Whether a part begins in lower case, right under a line of the part before it.
+bool has_one_sentence(const Grouping& page, const Nodes& a, const Nodes& b) {
+  const auto goes_on = [&](const Nodes& upper, const Nodes& lower) {
+    return category(page.segments[lower[0]].glyphs[0].code) == Category::kLower &&
+           page.graph.neighbours[lower[0]][kAbove] == upper.back();
+  };
+  return goes_on(a, b) || goes_on(b, a);
+}
+
 // A paragraph can have one line marked in colour. It is parted only at a box of several lines, or two side by side.
 bool runs_across(const Grouping& page, const std::map<int, Nodes>& parts) {
   const auto box = [&](const auto& part) -> const Box& { return page.enclosures.panels[part.first - 1]; };
@@ -35,8 +44,11 @@ bool runs_across(const Grouping& page, const std::map<int, Nodes>& parts) {
   const Box& rest = page.segments[other.second[0]].box;
   if (!other.first && rest.y1 > box(last).y1 && rest.x0 > box(last).x0 && rest.x1 < box(last).x1) return false;
   if (other.first && (box(last) & box(other)).grown(0, 1).valid()) return false;
+  // The edge of a backdrop can lie between two lines, and single words of a sentence can be framed.
+  if (has_one_sentence(page, last.second, other.second)) return false;
+  const bool is_mostly_loose = parts.contains(0) && page.glyphs(parts.at(0)) > 2 * page.glyphs(last.second);
   return box(last).height() > 3 * page.segments[last.second[0]].size ||
-         (other.first && (box(last) & box(other)).width() < 0);
+         (other.first && !is_mostly_loose && (box(last) & box(other)).width() < 0);
 }
 
 // The top line of a card at the head of the page looks like a running header.
@@ -78,6 +90,8 @@ int find_label(const Grouping& page, int entry, const std::vector<bool>& is_entr
   const Segment& value = page.segments[entry];
   const auto can_be = [&](int i) {
     if (i == kNoNode || i >= std::ssize(is_entry) || is_entry[i] || page.owner(i) < 0) return false;
+    // Where the label has a frame like the value's, both are cells of a table.
+    if (!value.is_entry && page.enclosures.panel_of[i]) return false;
     const Node& label = page.graph.nodes[i];
     return !page.segments[i].angle && label.counts[kGlyphCount] < kMostLabelGlyphs &&
            label.counts[kUpperCount] + label.counts[kLowerCount] + label.counts[kCaselessCount] > 0;
