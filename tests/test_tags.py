@@ -220,6 +220,42 @@ def test_an_empty_cell_keeps_its_place_and_a_cell_its_paragraphs():
     assert rows == [["", "Use", "Crop"], ["Pippin", "Cider\nJuice", "12"], ["Russet", "Baking", "7"]]
 
 
+def statement(*rows):
+    """Each row has its label, then for each year a cell for a sign, one for the figure and one for another sign."""
+    xs = [80, 250, 270, 300, 400, 420, 450]
+    years = [
+        cell(0, 0, "Crop", "TH"),
+        *(cell(0, x, year, "TH", ColSpan=3) for x, year in ((1.2, "2023"), (2.2, "2024"))),
+    ]
+    body = (
+        [
+            ("TD", ("P", text(x, 212 + 32 * y, own, font="S"))) if own else ("TD",)
+            for x, own in zip(xs, row, strict=True)
+        ]
+        for y, row in enumerate(rows, 1)
+    )
+    return table_of(tagged(INTRODUCTION, table(years, *body))).to_rows()
+
+
+def test_signs_in_columns_of_their_own_go_with_their_figures():
+    assert statement(
+        ["Apples", "$", "120", "", "$", "140", ""],
+        ["Pears", "", "70", "", "", "90", ""],
+        ["Growth", "", "4", "%", "", "12", "%"],
+    ) == [["Crop", "2023", "2024"], ["Apples", "$ 120", "$ 140"], ["Pears", "70", "90"], ["Growth", "4 %", "12 %"]]
+
+
+def test_a_currency_sign_that_ends_the_row_goes_with_the_figure_before_it():
+    crops = ["Apples", "Pears", "Plums"]
+    rows = statement(*([crop, "", "120", "$", "", "140", "$"] for crop in crops))
+    assert rows[1:] == [[crop, "120 $", "140 $"] for crop in crops]
+
+
+def test_a_column_of_units_with_its_own_heading_stays():
+    printed = [["Measure", "Value", "Unit"], ["Sugar", "12", "%"], ["Water", "85", "%"]]
+    assert table_of(tagged(INTRODUCTION, table(*rows_of(*printed)))).to_rows() == printed
+
+
 def test_cells_that_are_not_where_their_tags_say_are_found_from_the_print():
     printed = [
         ["Variety", "Use", "Crop"],

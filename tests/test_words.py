@@ -50,6 +50,10 @@ def test_a_value_written_on_a_blank_follows_its_label():
     assert [word for word in words_of(data) if "_" not in word] == ["Name:", "Old", "Russet", "Date:", "May"]
 
 
+def test_the_hanging_bracket_of_a_negative_amount_is_part_of_it():
+    assert words_of(one_page(placed(72, 100, ["(2,882", ")"], 2) + paragraph(72, 130)))[0] == "(2,882)"
+
+
 def test_evenly_spaced_digits_stay_apart(backend):
     assert words_of(one_page(placed(72, 100, "123456", 4)), backend=backend) == list("123456")
 

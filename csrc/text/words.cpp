@@ -14,6 +14,8 @@ constexpr float kConfirmedGapEm = 0.04f;
 constexpr float kConfirmedItalicGapEm = -0.3f;
 // Justification and the join with Latin letters open up to half an em between ideographs.
 constexpr float kIdeographGapEm = 0.6f;
+// Accounts hang the closing bracket of a negative amount in a narrow column of its own.
+constexpr float kHangingBracketGapEm = 0.4f;
 constexpr size_t kLeastSpacedGlyphs = 4;
 
 // The extra space between the letters of glyphs [begin, end), in em. 0 for ordinary text.
@@ -87,6 +89,8 @@ void mark_words(const Content& content, GlyphChain& line) {
       } else if (spaced) {
         const bool leans = content.span(last).flags & (kItalic | kInvisible) || last.code == 'f';
         least = leans && !(last.flags & kSameCluster && gaps[i] < 0.01f) ? kConfirmedItalicGapEm : kConfirmedGapEm;
+      } else if (glyph.code == ')' && category(last.code) == Category::kDigit) {
+        least = kHangingBracketGapEm + extra;
       } else if (glyph.flags & kAfterGap && extra == 0) {
         least = content.span(last).flags & kItalic || last.code == 'f' ? 0 : 2 * kConfirmedGapEm;
       }

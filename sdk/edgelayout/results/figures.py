@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 Value = str | int | float | None
 
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪￥]|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|SGD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|円|元)"
-_UNIT = rf"(?:\s*(?:{_CURRENCY}|[%％]))?"
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪￥]|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|SGD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|円|元)"
+_UNIT = rf"(?:\s*(?:{CURRENCY}|[%％]))?"
 # Japanese accounts mark a negative amount with a triangle.
 _MINUS = "-−–－△▲"
 _FIGURE = re.compile(

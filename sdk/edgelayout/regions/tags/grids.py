@@ -33,6 +33,25 @@ class TaggedTable(NamedTuple):
         return max(slot.rows.stop for slot in self.slots.values()), max(s.columns.stop for s in self.slots.values())
 
 
+def _new_numbers(spans: Sequence[range]) -> list[int]:
+    """For each row or column and for their end, how many before it are needed to leave each span one."""
+    needed, last = set[int](), -1
+    for span in sorted(spans, key=lambda span: span.stop):
+        if last < span.start:
+            needed.add(last := span.stop - 1)
+    return [*accumulate((at in needed for at in range(max(span.stop for span in spans))), initial=0)]
+
+
+def without_spacing(table: TaggedTable) -> TaggedTable:
+    """A row or a column that is empty, or only widens the cells of others, is just space."""
+    numbers = [_new_numbers(spans) for spans in zip(*table.slots.values(), strict=True)]
+    slots = {
+        cell: Slot(*(range(new[span.start], new[span.stop]) for span, new in zip(slot, numbers, strict=True)))
+        for cell, slot in table.slots.items()
+    }
+    return table._replace(slots=slots)
+
+
 def _as_in_html(rows: Sequence[Sequence[int]], cells: Sequence[TagCell]) -> tuple[Slots, list[int]]:
     """Also how many positions each row then has."""
     slots: Slots = {}
@@ -74,18 +93,6 @@ def _by_place(
     return [range(width)] if len(members) == 1 and len(placed[0]) != 1 else placed
 
 
-def _without_blanks(slots: Slots) -> Slots:
-    """A row or a column in which no text begins is only space."""
-    numbers = []
-    for spans in zip(*slots.values(), strict=True):
-        starts = {span.start for span in spans}
-        numbers.append([*accumulate((at in starts for at in range(max(span.stop for span in spans))), initial=0)])
-    return {
-        cell: Slot(*(range(new[span.start], new[span.stop]) for span, new in zip(slot, numbers, strict=True)))
-        for cell, slot in slots.items()
-    }
-
-
 def find_slots(members: Sequence[int], cells: Sequence[TagCell], boxes: Mapping[int, Box]) -> Slots | None:
     """For those of a table's cells that have text, and so are in `boxes`. No two cover one position."""
     rows = [list(row) for _, row in groupby(members, lambda cell: cells[cell].row)]
@@ -109,4 +116,4 @@ def find_slots(members: Sequence[int], cells: Sequence[TagCell], boxes: Mapping[
         and _are_in_turn(columns)
         and _are_in_turn(_extents([(slot.rows, boxes[cell].y0, boxes[cell].y0) for cell, slot in slots.items()]))
     )
-    return _without_blanks(slots) if is_sound else None
+    return slots if is_sound else None

@@ -6,9 +6,10 @@ from itertools import groupby, islice, product
 
 from edgelayout.regions.lines import LineJoiner
 from edgelayout.regions.markers import split_marker
-from edgelayout.regions.tags.grids import MAX_OVERLAP, TaggedTable, find_slots
+from edgelayout.regions.tags.grids import MAX_OVERLAP, TaggedTable, find_slots, without_spacing
 from edgelayout.regions.tags.parts import Part, Typesetter
-from edgelayout.regions.tags.tree import UNTAGGED, Role, TaggedPage, around
+from edgelayout.regions.tags.signs import join_signs
+from edgelayout.regions.tags.tree import UNTAGGED, Role, TagBlock, TaggedPage, around, follows
 from edgelayout.results import HEADINGS, RUNNING_LABELS, Cell, Label, Styles, Table
 from edgelayout.results.markup import plain_text
 
@@ -45,8 +46,9 @@ def _tagged_tables(page: TaggedPage) -> Iterator[TaggedTable]:
             and not is_frame
             and (slots := find_slots(members, page.cells, {c: page.box(w) for c, w in own.items()}))
         ):
-            table = TaggedTable(own, slots)
-            if table.shape[1] > 1 and not _has_stacked_rows(page, table):
+            tagged = TaggedTable(own, slots)
+            table = without_spacing(join_signs(page, tagged))
+            if table.shape[1] > 1 and not _has_stacked_rows(page, tagged):
                 yield table
 
 
@@ -110,6 +112,18 @@ def _header_rows(page: TaggedPage, table: TaggedTable, seen: Table | None) -> in
     return count if count < table.shape[0] else 0
 
 
+def _paragraphs(page: TaggedPage, words: Sequence[int]) -> list[tuple[TagBlock, list[int]]]:
+    """A cell's words by their blocks. Blocks on one line, such as a sign and its figure, are one paragraph."""
+    paragraphs: list[tuple[TagBlock, list[int]]] = []
+    for at, run in groupby(words, page.block_of.__getitem__):
+        own = list(run)
+        if paragraphs and follows(page.boxes[paragraphs[-1][1][-1]], page.boxes[own[0]]):
+            paragraphs[-1][1].extend(own)
+        else:
+            paragraphs.append((page.blocks[at], own))
+    return paragraphs
+
+
 def find_cells(page: TaggedPage, table: TaggedTable, seen: Table | None, styles: Styles, index: int) -> list[Cell]:
     """Row by row, covering each position once. `styles` has the page's links."""
     typesetter, header_rows = Typesetter(page), _header_rows(page, table, seen)
@@ -119,7 +133,7 @@ def find_cells(page: TaggedPage, table: TaggedTable, seen: Table | None, styles:
         for row, column in product(*map(range, table.shape))
     }
     for cell, (rows, columns) in table.slots.items():
-        blocks = [(page.blocks[at], [*words]) for at, words in groupby(table.words[cell], page.block_of.__getitem__)]
+        blocks = _paragraphs(page, table.words[cell])
         texts, codes = zip(*(joiner.join(*typesetter.set(page.lines(words))) for _, words in blocks), strict=True)
         depths = [
             block.level * (block.role == Role.ITEM and bool(split_marker(text)[0]))
