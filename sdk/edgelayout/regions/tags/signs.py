@@ -1,4 +1,4 @@
-"""Financial statements line up their figures by giving `$`, `%` and `)` columns of their own. Here they are rejoined."""
+"""Financial statements line up their figures by giving `$`, `%` and `)` columns of their own. This undoes that."""
 
 import re
 
