@@ -22,6 +22,13 @@ def test_words_are_found_without_space_glyphs(gap, backend):
     assert words_of(one_page(placed(72, 100, words, gap)), backend=backend) == words
 
 
+@pytest.mark.parametrize(("width", "words"), [(0.9, ["Old", "trees"]), (0, ["Oldtrees"])])
+def test_a_narrow_space_that_is_drawn_by_itself_parts_words_if_it_has_any_width(width, words):
+    end = 72 + width_of("Old", 11, "R")
+    line = text(72, 100, "Old") + text(end, 100, " ") + text(end + width, 100, "trees")
+    assert words_of(one_page(line)) == words
+
+
 @pytest.mark.parametrize("spacing", [1, 2, 4, 6])
 def test_a_letter_spaced_heading_keeps_its_words(spacing, backend):
     data = one_page(text(72, 100, "NOTES FOR A NEW ORCHARD", 12, "B", f"{spacing} Tc") + paragraph(72, 130))

@@ -36,6 +36,15 @@ Box ink_box(const Page& page, Handle text, int index) {
       Box{static_cast<float>(left), static_cast<float>(bottom), static_cast<float>(right), static_cast<float>(top)});
 }
 
+// A space that is a text object by itself has no ink, so PDFium leaves it out of the text page. Word writes one
+// wherever the font or the letter spacing changes. If it is narrow, or stands beside italics, no gap shows that it was
+// there.
+bool is_space_before(const Object& object, Point origin, float size) {
+  constexpr float kLeastWidthEm = 0.06f, kSameBaselineEm = 0.1f;
+  return object.box.width() == 0 && origin.x - object.box.x0 > kLeastWidthEm * size &&
+         std::abs(origin.y - object.box.y0) < kSameBaselineEm * size;
+}
+
 // The span of a text object. PDFium mostly keeps to the order of painting, so an index is seldom needed.
 class SpanFinder {
  public:
@@ -120,9 +129,11 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     } else if (is_high_surrogate(code) && is_low_surrogate(FPDFText_GetUnicode(text, i + 1))) {
       code = join_surrogates(code, FPDFText_GetUnicode(text, i + 1)), ++i;
     }
+    const Object* passed_over = nullptr;
     if (const Handle object = FPDFText_GetTextObject(text, i); object != current) {
       const std::optional<uint32_t> found = span_finder.find(object, span);
       if (!found) continue;
+      if (*found > span + 1) passed_over = &objects[content.spans[*found - 1].order];
       current = object, span = *found;
       const Span& style = content.spans[span];
       const Handle font = FPDFTextObj_GetFont(object);
@@ -137,6 +148,7 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     if (!glyphs.empty() && glyphs.back().span == span && glyphs.back().origin.x == origin.x &&
         glyphs.back().origin.y == origin.y)
       flags |= kSameCluster;
+    if (passed_over && is_space_before(*passed_over, origin, content.spans[span].size)) pending |= kAfterSpace;
     // The loose box reaches to the font's tallest glyph. People, and labelled data, go by its ascent and descent.
     Box box = page.to_display(rect.box());
     if (has_metrics && !is_cjk(code)) box.y0 = origin.y - ascent, box.y1 = origin.y - descent;
