@@ -25,6 +25,12 @@ BODY = region(Label.TEXT, marked("Planted in 1998", 1, " and pruned since.", 2))
 BOTH = [("1", "With pears.", True), ("2", "In winter.", True)]
 
 
+def test_a_list_that_a_note_introduces_is_part_of_it_after_a_blank_line():
+    items = small(Label.LIST_ITEM, "• Conference", 721), small(Label.LIST_ITEM, "• Comice", 731)
+    ((_, note, _),) = notes([BODY, small(Label.FOOTNOTE, "1 With these pears:"), *items])
+    assert note.split() == ["With", "these", "pears:", "•", "Conference", "•", "Comice"]
+
+
 @pytest.mark.parametrize("label", [Label.FOOTNOTE, Label.LIST_ITEM, Label.TEXT])
 def test_small_texts_at_the_foot_that_answer_marks_are_notes_whatever_their_label(label):
     assert notes([BODY, small(label, "1 With pears."), small(label, "2 In winter.", 710)]) == BOTH

@@ -286,6 +286,13 @@ def test_a_large_artifact_at_the_top_of_each_page_heads_only_the_first():
     assert texts(document_of(*[[banner, BODY]] * 6)) == ["Orchard Guide", *[PROSE] * 6]
 
 
+@pytest.mark.parametrize(("start", "count"), [("and so it went on.", 1), ("A new case begins.", 6)])
+def test_a_large_title_on_each_page_is_kept_once_if_sentences_run_on_under_it(start, count):
+    title = region(Label.SECTION_HEADER, "Orchard Law", y=40, size=20)
+    page = [title, region(Label.TEXT, f"{start} {PROSE}", y=100, width=460, lines=48)]
+    assert document_of([title, BODY], *[page] * 5).to_text().count("Orchard Law") == count
+
+
 @pytest.mark.parametrize(
     "feet",
     [[f"Source: Survey of the {part} Slope" for part in ("North", "South", "West")], ["*Weighed after washing"] * 3],

@@ -106,7 +106,7 @@ class Notes:
         last = self._last
         if not last or not last.passage.block.marker or not _is_alike(last.last, region):
             return False
-        follows = last.last.id == (page.index, region.id.number - 1) and _is_close(last.last, region)
+        follows = last.last.id == (page.index, region.id.number - 1) and _leads_to(last.last, region)
         runs_on = last.last.id.page == page.index - 1 and not ends_sentence(last.last.text)
         return (follows or runs_on) and self._is_at_foot(region)
 
@@ -160,7 +160,7 @@ class Notes:
             # After a colon, say, it is a further paragraph or an item of the note, however far below.
             is_within = region.id.number == last.id.number + 1 and last.label == Label.FOOTNOTE == region.label
             is_next_column = is_open and region.bbox.y0 < last.bbox.y0
-            return bool(marker) and (_is_close(last, region) or is_next_column or (is_within and is_open))
+            return bool(marker) and (_leads_to(last, region) or is_next_column or (is_within and is_open))
         later = (other for other in page.regions if other.id > region.id and _is_alike(region, other))
         return bool(marker) and last.id.page == page.index - 1 and (is_open or any(split_mark(r)[0] for r in later))
 
@@ -213,6 +213,7 @@ class Notes:
             yield Passage(block._replace(note=note.name) if note.is_tied else block, region)
 
 
-def _is_close(above: Region, below: Region) -> bool:
-    """No blank line parts them."""
-    return abs(below.bbox.y0 - above.bbox.y1) < below.font_size
+def _leads_to(above: Region, below: Region) -> bool:
+    """No blank line parts them, or only one after a colon."""
+    most_gap_em = 2.5 if above.text.endswith(":") else 1
+    return abs(below.bbox.y0 - above.bbox.y1) < most_gap_em * below.font_size

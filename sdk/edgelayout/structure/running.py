@@ -7,6 +7,7 @@ name the evidence on which a line goes.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 
 from edgelayout import _core
@@ -66,9 +67,14 @@ def _is_content(text: str, is_small: bool, is_imprint: bool) -> bool:
     return (not is_small and is_sentence(text)) or (not is_imprint and bool(_VITAL.search(text)))
 
 
+def _goes_on(paragraph: Region) -> bool:
+    return paragraph.text[:1].islower() and bool(paragraph.words.line_starts)
+
+
 class _Candidate:
-    def __init__(self, line: MarginLine, page: UprightPage, odds: float) -> None:
-        self._line, self._page, self._odds = line, page, odds
+    def __init__(self, line: MarginLine, pages: Sequence[UprightPage], odds: float) -> None:
+        self._line, self._pages, self._odds = line, pages, odds
+        self._page = page = pages[line.page]
         self.region = region = page.regions[line.region]
         self._is_labelled = region.label in RUNNING_LABELS
         self._is_small = region.font_size < SMALL_RATIO * line.least_size
@@ -136,8 +142,19 @@ class _Candidate:
         return line.is_low and line.twins > 0 and ": " in region.text and not is_furniture
 
     def _is_banner(self) -> bool:
-        """The file calls it an artifact, and page after page has it in the margin. It may look like any heading."""
-        return bool(self.region.artifact) and self._is_near_edge and self._line.copies >= LEAST_BANNER_COPIES
+        """Page after page has it in the margin, and it heads nothing, though it may look like any heading."""
+        is_repeated = self._is_near_edge and self._line.copies >= LEAST_BANNER_COPIES
+        return is_repeated and (bool(self.region.artifact) or (self._is_large(self.region) and self._cuts_a_sentence()))
+
+    def _cuts_a_sentence(self) -> bool:
+        """Whether a paragraph goes on in lower case under it, here or nearby. None does under a slide's title."""
+        at, index = self._line.page, self._page.index
+        return any(
+            above.text == self.region.text and below.label == Label.TEXT and _goes_on(below)
+            for page in self._pages[max(at - REACH_PAGES, 0) : at + REACH_PAGES + 1]
+            if abs(page.index - index) <= REACH_PAGES
+            for above, below in pairwise(page.regions)
+        )
 
     def _is_large(self, region: Region) -> bool:
         return region.font_size > max(LARGE_RATIO * self._line.most_size, USUAL_SIZE + 1)
@@ -160,7 +177,7 @@ def find_left_out(pages: Sequence[UprightPage]) -> dict[RegionId, LeftOut]:
     printed = sorted([page for page in pages if page.regions], key=attrgetter("index"))
     lines, features = find_margin_lines(printed)
     odds = load_helper(FOLDER)({"lines": features})[0].tolist() if lines else []
-    candidates = (_Candidate(line, printed[line.page], own) for line, own in zip(lines, odds, strict=True))
+    candidates = (_Candidate(line, printed, own) for line, own in zip(lines, odds, strict=True))
     reasons = {candidate.region.id: candidate.reason() for candidate in candidates}
     left_out = {}
     for page in pages:
