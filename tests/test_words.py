@@ -29,6 +29,13 @@ def test_a_narrow_space_that_is_drawn_by_itself_parts_words_if_it_has_any_width(
     assert words_of(one_page(line)) == words
 
 
+def test_a_narrow_font_that_is_not_embedded_is_measured_by_its_advances():
+    maker = Maker()
+    maker.font("N", 300, Encoding=Name.WinAnsiEncoding)
+    (line,) = first_page(maker.page(text(72, 100, "WARM", 10, "N") + text(86, 100, "MOW", 10, "N")).save()).regions
+    assert [(word.text, word.bbox.x0, word.bbox.x1) for word in line.words] == [("WARM", 72, 84), ("MOW", 86, 95)]
+
+
 @pytest.mark.parametrize("spacing", [1, 2, 4, 6])
 def test_a_letter_spaced_heading_keeps_its_words(spacing, backend):
     data = one_page(text(72, 100, "NOTES FOR A NEW ORCHARD", 12, "B", f"{spacing} Tc") + paragraph(72, 130))

@@ -40,6 +40,7 @@ enum SpanFlag : uint32_t {
   kArtifact = 128,  // the file marks it as no part of the document's text
   kEmbedded = 256,  // the file holds its font, which so has metrics of its own
   kWingdings = 512,
+  kGenericFont = 1024,  // the file lacks its font, and the parser has none like it
 };
 
 // Glyphs drawn by one operator, which share a style.

@@ -36,6 +36,18 @@ Box ink_box(const Page& page, Handle text, int index) {
       Box{static_cast<float>(left), static_cast<float>(bottom), static_cast<float>(right), static_cast<float>(top)});
 }
 
+// The loose box takes in the glyph's ink. That of a generic font has whatever width PDFium last drew it with, even in
+// another file, and can cover the next space. So the box is cut to the advance that the file gives.
+void cut_to_advance(Handle text, int index, Handle object, float origin_x, Rect& box) {
+  Matrix matrix{};
+  float size = 0, advance = 0;
+  FPDFText_GetMatrix(text, index, &matrix);
+  FPDFTextObj_GetFontSize(object, &size);
+  FPDFFont_GetGlyphWidth(FPDFTextObj_GetFont(object), FPDFText_GetUnicode(text, index), size, &advance);
+  if (matrix.b != 0 || !(matrix.a * advance > 0)) return;
+  box.left = origin_x, box.right = std::min(box.right, origin_x + matrix.a * advance);
+}
+
 // A space that is a text object by itself has no ink, so PDFium leaves it out of the text page. Word writes one
 // wherever the font or the letter spacing changes. If it is narrow, or stands beside italics, no gap shows that it was
 // there.
@@ -148,6 +160,10 @@ void read_glyphs(const Page& page, const std::vector<Object>& objects, Content& 
     if (!glyphs.empty() && glyphs.back().span == span && glyphs.back().origin.x == origin.x &&
         glyphs.back().origin.y == origin.y)
       flags |= kSameCluster;
+    // The advance is looked up by the character, which a ligature lacks and a formula's glyphs can share.
+    const bool has_own_code = !(flags & (kSameCluster | kUnmapped)) && !(content.spans[span].flags & kMathFont);
+    if (content.spans[span].flags & kGenericFont && has_own_code && !is_cjk(code))
+      cut_to_advance(text, i, current, static_cast<float>(x), rect);
     if (passed_over && is_space_before(*passed_over, origin, content.spans[span].size)) pending |= kAfterSpace;
     // The loose box reaches to the font's tallest glyph. People, and labelled data, go by its ascent and descent.
     Box box = page.to_display(rect.box());

@@ -101,6 +101,8 @@ struct UnsupportedHandler {
   F(int, FPDFTextObj_GetTextRenderMode, (Handle))                                                         \
   F(Handle, FPDFTextObj_GetFont, (Handle))                                                                \
   F(size_t, FPDFFont_GetBaseFontName, (Handle, char*, size_t))                                            \
+  F(size_t, FPDFFont_GetFamilyName, (Handle, char*, size_t))                                              \
+  F(int, FPDFFont_GetGlyphWidth, (Handle, uint32_t, float, float*))                                       \
   F(int, FPDFFont_GetAscent, (Handle, float, float*))                                                     \
   F(int, FPDFFont_GetDescent, (Handle, float, float*))                                                    \
   F(int, FPDFFont_GetFlags, (Handle))                                                                     \
@@ -114,6 +116,7 @@ struct UnsupportedHandler {
   F(int, FPDFText_IsGenerated, (Handle, int))                                                             \
   F(int, FPDFText_IsHyphen, (Handle, int))                                                                \
   F(int, FPDFText_HasUnicodeMapError, (Handle, int))                                                      \
+  F(int, FPDFText_GetMatrix, (Handle, int, Matrix*))                                                      \
   F(int, FPDFText_GetLooseCharBox, (Handle, int, Rect*))                                                  \
   F(int, FPDFText_GetCharBox, (Handle, int, double*, double*, double*, double*))                          \
   F(int, FPDFText_GetCharOrigin, (Handle, int, double*, double*))                                         \

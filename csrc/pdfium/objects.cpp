@@ -162,6 +162,10 @@ class Walk {
     // Only a Type 3 font is embedded without a font program.
     if (FPDFFont_GetIsEmbedded(handle) == 1) font.flags |= bytes ? kEmbedded : kType3;
     if (!name[0]) font.id = static_cast<uint32_t>(fonts_.size());
+    // PDFium's two stand-ins for any font are "Chrome Sans MM" and "Chrome Serif MM".
+    if (!(font.flags & (kEmbedded | kType3)) && FPDFFont_GetFamilyName(handle, name, sizeof name - 1) &&
+        std::string_view(name).starts_with("Chrome S") && std::string_view(name).ends_with(" MM"))
+      font.flags |= kGenericFont;
     return font;
   }
 
