@@ -1,3 +1,4 @@
+import string
 import textwrap
 from importlib.resources import files
 
@@ -16,7 +17,7 @@ def placed(x, y, pieces, gap, size=11, font="R"):
     return "".join(operators)
 
 
-@pytest.mark.parametrize("gap", [2, 2.75, 7])
+@pytest.mark.parametrize("gap", [1.2, 2, 2.75, 7])
 def test_words_are_found_without_space_glyphs(gap, backend):
     words = PROSE.split()[:12]
     assert words_of(one_page(placed(72, 100, words, gap)), backend=backend) == words
@@ -34,6 +35,31 @@ def test_a_narrow_font_that_is_not_embedded_is_measured_by_its_advances():
     maker.font("N", 300, Encoding=Name.WinAnsiEncoding)
     (line,) = first_page(maker.page(text(72, 100, "WARM", 10, "N") + text(86, 100, "MOW", 10, "N")).save()).regions
     assert [(word.text, word.bbox.x0, word.bbox.x1) for word in line.words] == [("WARM", 72, 84), ("MOW", 86, 95)]
+
+
+def test_glyphs_that_all_claim_the_box_of_their_font_keep_their_words_and_lines():
+    maker = Maker()
+    glyph = maker.pdf.make_stream(b"0.5 0 -0.35 -0.9 1.2 1.1 d1 0.1 0 0.3 0.6 re f")
+    names = [Name(f"/{letter}") for letter in string.ascii_lowercase]
+    maker.resources.Font.T = Dictionary(
+        Type=Name.Font,
+        Subtype=Name.Type3,
+        FontMatrix=[1, 0, 0, 1, 0, 0],
+        FontBBox=[-0.35, -0.9, 1.2, 1.1],
+        FirstChar=ord("a"),
+        LastChar=ord("z"),
+        Widths=[0.5] * 26,
+        Encoding=Dictionary(Differences=[ord("a"), *names]),
+        CharProcs=Dictionary({str(name): glyph for name in names}),
+        ToUnicode=maker.pdf.make_stream(b"begincmap 1 beginbfrange <61> <7a> <0061> endbfrange endcmap"),
+    )
+    rows = [["apples", "and", "pears"], ["plums", "and", "sloes"]]
+    printed = (
+        text(x, y, word, 10, "T")
+        for y, row in zip((100, 112), rows, strict=True)
+        for x, word in zip((72, 105, 123), row, strict=True)
+    )
+    assert words_of(maker.page("".join(printed)).save()) == [*rows[0], *rows[1]]
 
 
 @pytest.mark.parametrize("spacing", [1, 2, 4, 6])

@@ -19,6 +19,8 @@ constexpr float kLeastSize = 0.1f;
 constexpr float kMaxAscentEm = 1.15f, kMaxDescentEm = 0.4f;
 // Some fonts give only the ink, so that a line of small letters would be thinner than its neighbours.
 constexpr float kMinAscentEm = 0.65f, kMinDescentEm = 0.1f;
+// A glyph's box that is this many times as wide as the step to the next glyph is not its own.
+constexpr float kLeastOverlap = 1.8f;
 
 void drop_nonsense(Content& content) {
   const Box page = content.page();
@@ -33,6 +35,37 @@ void drop_nonsense(Content& content) {
   std::erase_if(content.shapes, [&](const Shape& shape) { return !(shape.box & page).valid(); });
   for (Glyph& glyph : content.glyphs) glyph.box = glyph.box & page;
   for (Shape& shape : content.shapes) shape.box = shape.box & page;
+}
+
+// Ghostscript can give each glyph of a Type 3 font the box of the whole font, which covers its neighbours. Such a glyph
+// is as wide as the shortest step from it to the next one. `repair_boxes` then gives it a height.
+void repair_type3_boxes(Content& content) {
+  struct Measure {
+    std::vector<float> steps, overlaps;
+    std::map<char32_t, float> advances;
+  };
+  std::map<std::pair<uint32_t, float>, Measure> fonts;
+  for (size_t i = 0; i + 1 < content.glyphs.size(); ++i) {
+    const Glyph &glyph = content.glyphs[i], &next = content.glyphs[i + 1];
+    const Span& span = content.span(glyph);
+    const float step = next.origin.x - glyph.origin.x;
+    if (!(span.flags & kType3) || span.angle || next.origin.y != glyph.origin.y || step <= 0) continue;
+    Measure& font = fonts[{span.font, span.size}];
+    font.steps.push_back(step), font.overlaps.push_back(glyph.box.width() / step);
+    if (next.flags & (kAfterSpace | kAfterGap)) continue;
+    float& advance = font.advances.try_emplace(glyph.code, step).first->second;
+    advance = std::min(advance, step);
+  }
+  for (auto& [key, font] : fonts) font.steps = {median(font.steps)}, font.overlaps = {median(font.overlaps)};
+  std::erase_if(fonts, [](const auto& font) { return font.second.overlaps[0] < kLeastOverlap; });
+  if (fonts.empty()) return;
+  for (Glyph& glyph : content.glyphs) {
+    const Span& span = content.span(glyph);
+    const auto found = fonts.find({span.font, span.size});
+    if (found == fonts.end() || span.angle) continue;
+    const float advance = found->second.advances.try_emplace(glyph.code, found->second.steps[0]).first->second;
+    glyph.box = {glyph.origin.x, glyph.origin.y, glyph.origin.x + advance, glyph.origin.y};
+  }
 }
 
 // A Type 3 font has a scale of its own, so its nominal size can be anything. An average glyph is half an em wide.
@@ -112,6 +145,7 @@ void repair_boxes(Content& content) {
 void repair(Content& content) {
   drop_nonsense(content);
   drop_drawing_glyphs(content);
+  repair_type3_boxes(content);
   repair_type3_sizes(content);
   math::decode_fonts(content);
   repair_codes(content);

@@ -6,8 +6,11 @@
 namespace edgelayout {
 namespace {
 
-// The tightest justified space is about 0.17 em, and kerning opens a pair by less than 0.12.
-constexpr float kWordGapEm = 0.14f;
+// A justified space is seldom tighter than 0.17 em, and kerning opens a pair by less than 0.12.
+constexpr float kTightestSpaceEm = 0.17f, kWordGapEm = 0.14f;
+// Some publishers squeeze the spaces of a line further. So many gaps of this width show it.
+constexpr float kSqueezedGapEm = 0.09f;
+constexpr int kLeastSqueezedGaps = 4;
 // Where the file has a space, any visible gap confirms it. Some producers put one behind each ligature, with none.
 constexpr float kConfirmedGapEm = 0.04f;
 // An italic f leans over most of the space behind it, and the box of a slanted letter over all of it and more.
@@ -29,6 +32,19 @@ float tracking(const std::vector<Placed>& glyphs, const std::vector<float>& gaps
       between_letters.push_back(gaps[i]);
   // Digits and signs with even gaps are a row of numbers or a formula.
   return 3 * between_letters.size() >= count - 1 ? std::max(0.0f, median(between_letters)) : 0;
+}
+
+// The gap from which a word begins. A line that was squeezed to fit has several gaps that are too wide for kerning, and
+// none as wide as a space should be.
+float least_word_gap(const std::vector<Placed>& glyphs, const std::vector<float>& gaps) {
+  int squeezed = 0;
+  for (size_t i = 1; i < glyphs.size(); ++i) {
+    if (glyphs[i].flags & kAfterSpace) return kWordGapEm;
+    if (gaps[i] <= kSqueezedGapEm || !is_letter(glyphs[i - 1].code) || !is_letter(glyphs[i].code)) continue;
+    if (gaps[i] > kTightestSpaceEm) return kWordGapEm;
+    ++squeezed;
+  }
+  return squeezed >= kLeastSqueezedGaps ? kSqueezedGapEm : kWordGapEm;
 }
 
 // Some words of an ordinary line can be letter-spaced, for emphasis or by typing spaces. They show as a row of
@@ -68,6 +84,7 @@ void mark_words(const Content& content, GlyphChain& line) {
     reach = fills_blank ? glyphs[i].end : std::max(reach, glyphs[i].end);
   }
   glyphs[0].flags |= kWordStart;
+  const float word_gap = least_word_gap(glyphs, gaps);
   for (size_t begin = 0, end; begin < glyphs.size(); begin = end) {
     const Span& style = content.span(glyphs[begin]);
     for (end = begin + 1; end < glyphs.size() && content.span(glyphs[end]).font == style.font;) ++end;
@@ -77,7 +94,7 @@ void mark_words(const Content& content, GlyphChain& line) {
       Placed& glyph = glyphs[i];
       // Right-to-left text is read the other way, so there the space is noted on the glyph to its left.
       const bool spaced = (is_right_to_left(last.code) ? last.flags : glyph.flags) & kAfterSpace;
-      float least = kWordGapEm + extra;
+      float least = extra > 0 || style.flags & kMathFont ? kWordGapEm + extra : word_gap;
       if (glyph.flags & kSameCluster) {
         least = glyph.flags & kAfterSpace ? -kInfinity : kInfinity;
       } else if (is_cjk(glyph.code) || is_cjk(last.code)) {
