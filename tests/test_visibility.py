@@ -3,6 +3,7 @@ import textwrap
 
 import numpy as np
 import pikepdf
+import pypdfium2
 import pytest
 from pdfs import (
     PROSE,
@@ -159,6 +160,33 @@ def test_an_ocr_layer_is_read_once(content, backend):
 def test_text_under_a_large_image_is_kept_only_where_the_image_is_a_scan_of_it(under, over, expected):
     data = one_page(text(72, 500, under) + image(0, 0, 540, 792) + text(72, 300, over))
     assert words_of(data, ocr=False) == expected.split()
+
+
+SOWN = "Oats were sown in the upper field on the first dry day"
+
+
+def under_an_image_of(printed):
+    """Some words, and over them an image of that part of a page with `printed` on it."""
+    pixels = pypdfium2.PdfDocument(one_page(printed))[0].render(scale=4, grayscale=True).to_numpy()
+    part = pixels[4 * 280 : 4 * 320, 4 * 60 : 4 * 400]
+    maker = Maker()
+    maker.image("Part", part.tobytes(), part.shape[1])
+    content = paragraph(72, 100) + text(72, 300, SOWN) + image(60, 280, 400, 320, "Part")
+    return text_of(maker.page(content).save(), ocr=False).removeprefix(PROSE)
+
+
+def test_text_under_an_image_of_itself_is_kept():
+    assert SOWN in under_an_image_of(text(72, 300, SOWN))
+
+
+def test_text_under_an_image_of_other_words_stays_out():
+    assert "sown" not in under_an_image_of(text(72, 300, "Rye was cut in the lower field on the last wet day of it"))
+
+
+def test_a_word_that_is_blacked_out_in_an_image_of_its_line_stays_out():
+    start = 72 + width_of("Oats were sown in the ")
+    found = under_an_image_of(text(72, 300, SOWN) + fill(start - 1, 289, start + width_of("upper") + 1, 304, "0 g"))
+    assert "Oats were sown in the field on the first dry day" in found
 
 
 def test_a_drawing_in_a_scan_is_found_by_its_ink():

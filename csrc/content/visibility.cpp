@@ -204,7 +204,11 @@ Sights find_sights(const Content& content, const std::function<bool(const Shape&
   for (const auto& [i, image] : under_images) {
     if (!is_scan.contains(image))
       is_scan[image] = under_images.size() >= kScanGlyphs * count || is_large_scan(content, *image);
-    if (is_scan[image]) sights[i] = Sight::kSeen, all.is_pictured[i] = true;
+    if (is_scan[image]) {
+      sights[i] = Sight::kSeen, all.is_pictured[i] = true;
+    } else {
+      all.under_images.push_back(i);
+    }
   }
   if (has_inkless) check_inkless(content, surfaces, sights);
   if (has_inkless || !under_images.empty()) find_patches(content, surfaces, may_be_plain, all);

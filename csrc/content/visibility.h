@@ -30,6 +30,8 @@ struct Sights {
   // For each glyph, whether something that is painted later could hide it.
   std::vector<bool> is_covered;
   std::vector<Patch> patches;
+  // The glyphs that have an opaque image over them, other than a scan.
+  std::vector<size_t> under_images{};
 };
 
 // A back end that can render may settle the doubts. `may_be_plain` says whether an image could be all one colour.

@@ -5,6 +5,7 @@
 #include "common/collections.h"
 #include "common/unicode.h"
 #include "content/markup.h"
+#include "pdfium/flattened.h"
 
 namespace edgelayout::pdfium {
 namespace {
@@ -117,6 +118,17 @@ bool stands_out(const Glyph& glyph, const Span& span, const Bitmap& backdrop) {
   return alpha(span.color) == 255 && least >= kStrongContrast;
 }
 
+// Brings back the glyphs under an image that shows them. `shown` is a rendering of an area that holds them all.
+void restore_flattened(const Scene& scene, const Content& content, const Bitmap& shown, Sights& all) {
+  std::vector<size_t> covered = all.under_images;
+  std::erase_if(covered, [&](size_t i) { return all.of_glyph[i] != Sight::kHidden; });
+  if (covered.size() < kLeastFlattenedGlyphs) return;
+  std::vector<bool> is_covered(scene.objects.size());
+  for (const size_t i : covered) is_covered[content.span(content.glyphs[i]).order] = true;
+  const Bitmap ink = render(scene, shown.area, 0, scene.shown.size(), [&](size_t i) -> bool { return is_covered[i]; });
+  for (const size_t i : find_flattened(content, covered, ink, shown)) all.of_glyph[i] = Sight::kSeen;
+}
+
 // Settles the doubts about glyphs with ink of their own, by whether the page looks different without them.
 void settle_inked(const Scene& scene, const Content& content, size_t first_annotation, Sights& all) {
   std::vector<Sight>& sights = all.of_glyph;
@@ -171,6 +183,7 @@ void settle_inked(const Scene& scene, const Content& content, size_t first_annot
         (beside < kFaintContrast || !is_alphanumeric(content.glyphs[i].code)))
       sights[i] = Sight::kSeen;
   }
+  restore_flattened(scene, content, with, all);
 }
 
 // A patch hides a part of a scan if it is opaque. It may also be where the words are shown: an image that is a piece
