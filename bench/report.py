@@ -240,6 +240,34 @@ def outline() -> Rows:
 
 
 @table
+def outline_of_manuals() -> Rows:
+    figures = run("outline", "manuals glam")
+    yield [f"{figures['files']} manuals with {figures['bookmarks']:,} bookmarks", "%"]
+    measures = {
+        "found": "Bookmarks that are found as headings, when they are hidden",
+        "found_with_bookmarks": "The same, when they are not hidden",
+        "junk": "Headings in the top two levels that no bookmark names",
+        "steps": "Headings at the right level relative to the one before",
+    }
+    yield from ([name, figures[key]] for key, name in measures.items())
+
+
+@table
+def tags() -> Rows:
+    figures = run("tags", "labelled-held")
+    yield ["", "With tags", "Without"]
+    measures = {
+        "whole": "Regions that are in one block, %",
+        "apart": "Regions that are not merged with another, %",
+        "kind": "Regions in the right kind of block, %",
+        "left_out": "Headers and footers left out, and nothing else, %",
+    }
+    yield from ([name, figures[f"{key}_tagged"], figures[f"{key}_stripped"]] for key, name in measures.items())
+    files = sum(figures[f"files_{outcome}"] for outcome in ("better", "same", "worse"))
+    yield [f"Of {files} files, those with fewer faults this way", figures["files_better"], figures["files_worse"]]
+
+
+@table
 def dropped() -> Rows:
     yield ["Set", "Body words", "Lost", "Lost in 10,000", "Words of headers and footers", "Kept"]
     for data in ("doclaynet-dev", "doclaynet-train"):
