@@ -1,8 +1,9 @@
 """Program text, which keeps its lines and its indentation."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from edgelayout.regions.markers import split_marker
 from edgelayout.results import Label, Words
@@ -21,7 +22,7 @@ LEAST_SIGN_SHARE = 0.02
 # The rest of a listing's letters can be placeholders in italics.
 LEAST_TYPED_SHARE = 0.35
 # Chinese, Japanese and Korean have the same font in a listing as in prose.
-FIRST_IDEOGRAPH = "\u2e80"
+_IDEOGRAPHS = re.compile("[\u2e80-\U0010ffff]")
 MAX_INDENT, MAX_BLANK_LINES = 120, 2
 
 
@@ -44,27 +45,28 @@ def _statements(text: str, styles: str) -> list[tuple[str, str]]:
     return [(line[1], styles[line.start(1) : line.end(1)]) for line in pattern.finditer(text)]
 
 
-def _is_mixed_listing(text: str, styles: str) -> bool:
+def _is_mixed_listing(text: str, statements: Sequence[tuple[str, str]]) -> bool:
     """Manuals set a listing's comments in roman and its placeholders in italics. Prose has other words among them."""
-    statements = _statements(text, styles)
     starts = sum(bool(ord(codes[0]) & CODE) for _, codes in statements)
     if not starts or 2 * starts < len(statements) or ("://" in text and not _PROMPT.match(text)):
         return False
-    signs = (pair for line, codes in statements for pair in zip(line, codes, strict=True))
-    letters = [ord(code) for sign, code in signs if sign.isalnum() and sign < FIRST_IDEOGRAPH]
-    typed, roman = sum(bool(code & CODE) for code in letters), sum(not code & (CODE | ITALIC) for code in letters)
-    return typed > LEAST_TYPED_SHARE * len(letters) and roman <= (1 - LEAST_MONOSPACE_SHARE) * len(letters)
+    signs, codes = map("".join, zip(*statements, strict=True))
+    letters = Counter(compress(codes, map(str.isalnum, _IDEOGRAPHS.sub(" ", signs))))  # by their style
+    typed = sum(count for code, count in letters.items() if ord(code) & CODE)
+    roman = sum(count for code, count in letters.items() if not ord(code) & (CODE | ITALIC))
+    return typed > LEAST_TYPED_SHARE * letters.total() and roman <= (1 - LEAST_MONOSPACE_SHARE) * letters.total()
 
 
 def is_code(text: str, styles: str, typewritten: bool) -> bool:
     if not _has_monospace(styles[:: 1 + len(styles) // 12]):
         return False
     # A listing has no styles, so it could not show what is deleted or raised, nor a link.
-    kept = "".join([codes for _, codes in _statements(text, styles)])
+    statements = _statements(text, styles)
+    kept = "".join([codes for _, codes in statements])
     if any(ord(style) & (STRUCK | SUPERSCRIPT) for style in set(kept)):
         return False
     if _monospace_share(styles) < LEAST_MONOSPACE_SHARE and not (
-        ("\n" in text or _PROMPT.match(text)) and _is_mixed_listing(text, styles)
+        ("\n" in text or _PROMPT.match(text)) and _is_mixed_listing(text, statements)
     ):
         return False
     is_plain = not typewritten and ord(max(styles)) < FIRST_LINK
