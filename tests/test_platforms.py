@@ -8,6 +8,7 @@ import os
 import pkgutil
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,7 @@ from edgelayout.models import WEIGHTS
 from edgelayout.pdf import libraries, source
 from edgelayout.runtime import Engine
 from wheels.cross.results import compare
+from wheels.cross.target import run_through_pipes
 
 PLAIN, THREE_PAGES = CASES / "plain.pdf", CASES / "running_headers.pdf"
 MAX_PATH = 260
@@ -280,3 +282,11 @@ def test_platforms_agree_if_they_have_the_same_markdown_and_nearly_the_same_regi
         return {"x": {"regions": [{"page": 0, "label": label, "bbox": [0, 0, 50, 50 + shift]}], "markdown": markdown}}
 
     assert compare(result("text", 0, "a"), result(label, shift, markdown)).is_within_tolerance == is_within
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="emulators are run from Linux")
+def test_an_emulated_program_is_done_though_it_leaves_a_process_behind(capsys):
+    status = run_through_pipes(["sh", "-c", "(sleep 60; echo late) & echo $!; exit 3"], Path(), os.environ)
+    (left_behind,) = capsys.readouterr().out.split()
+    os.kill(int(left_behind), signal.SIGTERM)
+    assert status == 3

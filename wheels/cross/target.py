@@ -2,11 +2,12 @@
 
 import io
 import os
+import select
 import shutil
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
@@ -16,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 PYTHON_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 BUILD_TOOLS = ["cmake", "ninja-build"]
+POLL_SECONDS = 0.1
 
 Command = Sequence[str | Path]
 
@@ -37,6 +39,24 @@ def install_from_conda_forge(folder: Path, *arguments: str) -> None:
     environment = os.environ | {"MAMBA_ADD_PIP_AS_PYTHON_DEPENDENCY": "false"}
     create = ["micromamba", "create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]
     subprocess.run([*create, "--prefix", folder, *arguments], check=True, env=environment)
+
+
+def run_through_pipes(command: Command, cwd: Path, environment: Mapping[str, str]) -> int:
+    """Python does not start under Wine if a standard stream is one of Linux's files.
+
+    This ends with the program and not with its output, since a process that it leaves behind keeps the pipe open.
+    """
+    pipe, same = subprocess.PIPE, subprocess.STDOUT
+    with subprocess.Popen(command, 0, cwd=cwd, env=environment, stdin=pipe, stdout=pipe, stderr=same) as child:
+        while child.stdout:
+            has_ended = child.poll() is not None
+            if select.select([child.stdout], [], [], POLL_SECONDS)[0]:
+                if not (output := child.stdout.read(io.DEFAULT_BUFFER_SIZE)):
+                    break
+                print(output.decode(errors="replace"), end="", flush=True)
+            elif has_ended:
+                break
+    return child.returncode
 
 
 class Target(ABC):
@@ -87,14 +107,7 @@ class Target(ABC):
         yield
 
     def run(self, *command: str | Path, cwd: Path = ROOT) -> int:
-        """Through pipes, since Python does not start under Wine if a standard stream is one of Linux's files."""
-        pipe, same = subprocess.PIPE, subprocess.STDOUT
-        with subprocess.Popen(
-            command, 0, cwd=cwd, env=self.environment(), stdin=pipe, stdout=pipe, stderr=same
-        ) as child:
-            while child.stdout and (output := child.stdout.read(io.DEFAULT_BUFFER_SIZE)):
-                print(output.decode(errors="replace"), end="", flush=True)
-        return child.returncode
+        return run_through_pipes(command, cwd, self.environment())
 
     def once(self, step: str, inputs: object, make: Callable[[], object]) -> None:
         """Leaves out a step that an earlier run has finished with the same inputs."""
