@@ -165,18 +165,34 @@ def test_text_under_a_large_image_is_kept_only_where_the_image_is_a_scan_of_it(u
 SOWN = "Oats were sown in the upper field on the first dry day"
 
 
-def under_an_image_of(printed):
-    """Some words, and over them an image of that part of a page with `printed` on it."""
+def under_an_image_of(printed, covered=SOWN):
+    """The `covered` words, and over them an image of that part of a page with `printed` on it."""
     pixels = pypdfium2.PdfDocument(one_page(printed))[0].render(scale=4, grayscale=True).to_numpy()
     part = pixels[4 * 280 : 4 * 320, 4 * 60 : 4 * 400]
     maker = Maker()
     maker.image("Part", part.tobytes(), part.shape[1])
-    content = paragraph(72, 100) + text(72, 300, SOWN) + image(60, 280, 400, 320, "Part")
+    content = paragraph(72, 100) + text(72, 300, covered) + image(60, 280, 400, 320, "Part")
     return text_of(maker.page(content).save(), ocr=False).removeprefix(PROSE)
 
 
-def test_text_under_an_image_of_itself_is_kept():
-    assert SOWN in under_an_image_of(text(72, 300, SOWN))
+@pytest.mark.parametrize(
+    "printed",
+    [
+        text(72, 300, SOWN),
+        text(72.4, 299.2, SOWN),
+        fill(60, 280, 400, 320, "0.2 g") + text(72, 300, SOWN, before="1 g"),
+        text(72, 300, SOWN) + fill(60, 301, 400, 301.5, "0 g"),
+    ],
+    ids=["exactly", "shifted", "light on dark", "underlined"],
+)
+def test_text_under_an_image_of_itself_is_kept(printed):
+    assert SOWN in under_an_image_of(printed)
+
+
+@pytest.mark.parametrize(("old", "new"), ["06", "14", "41", "27", "35", "38", "56", "68", "83", "90"])
+def test_a_digit_that_is_changed_in_an_image_of_its_line_stays_out(old, new):
+    line = "The sum for plot 1{}7 was paid on the first dry day"
+    assert line.format(" ") in under_an_image_of(text(72, 300, line.format(new)), line.format(old))
 
 
 def test_text_under_an_image_of_other_words_stays_out():

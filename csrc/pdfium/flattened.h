@@ -10,8 +10,14 @@ namespace edgelayout::pdfium {
 // Fewer glyphs could match an image by chance, or be an amount that someone has pasted another over.
 constexpr size_t kLeastFlattenedGlyphs = 16;
 
-// Those of the `covered` glyphs that the page shows all the same. `ink` has only their spans, on a clear background,
-// and `shown` has the same area as the reader sees it.
+// In both functions, `ink` has only the spans of the `covered` glyphs, on a clear background, and `shown` has the same
+// area as the reader sees it.
+
+// A quick check on coarse renderings, in which a 6 still looks like an 8.
+bool may_be_flattened(const Content& content, const std::vector<size_t>& covered, const Bitmap& ink,
+                      const Bitmap& shown);
+
+// The covered glyphs that the page shows all the same. The renderings need about 4 pixels a point.
 std::vector<size_t> find_flattened(const Content& content, const std::vector<size_t>& covered, const Bitmap& ink,
                                    const Bitmap& shown);
 

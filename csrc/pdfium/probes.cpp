@@ -15,9 +15,13 @@ constexpr int kMaxLayerProbes = 2000;
 constexpr int kProbesPerLayer = 4;
 constexpr float kLayerProbePixels = 128;
 
+struct Resolution {
+  float pixels_per_point, most_pixels_a_side;
+};
 // Enough for a full stop of 6-point type to leave a trace.
-constexpr float kPixelsPerPoint = 1.5f;
-constexpr float kMaxProbePixels = 4e6f;
+constexpr Resolution kCoarse{1.5f, 2000};
+// Enough to tell one digit of 7-point type from another.
+constexpr Resolution kFine{4, 3000};
 constexpr int kProbeCells = 48;
 // Type smaller than this may vanish in the rendering although it is there.
 constexpr float kLeastPixelsPerEm = 4;
@@ -55,8 +59,10 @@ bool may_be_plain(const Object& image) {
 
 // Draws the objects whose order passes `test`, and the annotations from the one at `first_annotation` on.
 template <class Test>
-Bitmap render(const Scene& scene, const Box& area, uint32_t background, size_t first_annotation, Test test) {
-  const float scale = std::min(kPixelsPerPoint, std::sqrt(kMaxProbePixels) / std::max(area.width(), area.height()));
+Bitmap render(const Scene& scene, const Box& area, uint32_t background, size_t first_annotation, Test test,
+              Resolution resolution = kCoarse) {
+  const float side = std::max(area.width(), area.height());
+  const float scale = std::min(resolution.pixels_per_point, resolution.most_pixels_a_side / side);
   for (size_t i = 0; i < scene.objects.size(); ++i) activate(scene.objects[i], test(i));
   Bitmap bitmap = scene.annotations.render(scene.page, scene.shown, area, scale, background, first_annotation);
   for (const Object& object : scene.objects) activate(object, true);
@@ -118,15 +124,27 @@ bool stands_out(const Glyph& glyph, const Span& span, const Bitmap& backdrop) {
   return alpha(span.color) == 255 && least >= kStrongContrast;
 }
 
-// Brings back the glyphs under an image that shows them. `shown` is a rendering of an area that holds them all.
-void restore_flattened(const Scene& scene, const Content& content, const Bitmap& shown, Sights& all) {
+// Brings back the glyphs under an image that shows them. `shown` is a coarse rendering of an area that holds them all.
+void restore_flattened(const Scene& scene, const Content& content, const Bitmap& shown, size_t first_annotation,
+                       Sights& all) {
   std::vector<size_t> covered = all.under_images;
   std::erase_if(covered, [&](size_t i) { return all.of_glyph[i] != Sight::kHidden; });
   if (covered.size() < kLeastFlattenedGlyphs) return;
   std::vector<bool> is_covered(scene.objects.size());
-  for (const size_t i : covered) is_covered[content.span(content.glyphs[i]).order] = true;
-  const Bitmap ink = render(scene, shown.area, 0, scene.shown.size(), [&](size_t i) -> bool { return is_covered[i]; });
-  for (const size_t i : find_flattened(content, covered, ink, shown)) all.of_glyph[i] = Sight::kSeen;
+  Box area = Box::none();
+  for (const size_t i : covered) {
+    is_covered[content.span(content.glyphs[i]).order] = true;
+    area |= content.glyphs[i].box;
+  }
+  const auto ink_of = [&](const Box& part, Resolution resolution) {
+    return render(scene, part, 0, scene.shown.size(), [&](size_t i) -> bool { return is_covered[i]; }, resolution);
+  };
+  if (!may_be_flattened(content, covered, ink_of(shown.area, kCoarse), shown)) return;
+  area = area.grown(1, 1) & scene.page.box;
+  const auto is_drawn = [&](size_t i) { return !scene.objects[i].is_text || is_covered[i]; };
+  const Bitmap in_detail = render(scene, area, kWhite, first_annotation, is_drawn, kFine);
+  for (const size_t i : find_flattened(content, covered, ink_of(area, kFine), in_detail))
+    all.of_glyph[i] = Sight::kSeen;
 }
 
 // Settles the doubts about glyphs with ink of their own, by whether the page looks different without them.
@@ -183,7 +201,7 @@ void settle_inked(const Scene& scene, const Content& content, size_t first_annot
         (beside < kFaintContrast || !is_alphanumeric(content.glyphs[i].code)))
       sights[i] = Sight::kSeen;
   }
-  restore_flattened(scene, content, with, all);
+  restore_flattened(scene, content, with, first_annotation, all);
 }
 
 // A patch hides a part of a scan if it is opaque. It may also be where the words are shown: an image that is a piece
