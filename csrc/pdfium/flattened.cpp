@@ -62,7 +62,7 @@ Box inked_part(const Bitmap& ink, const Box& box, const Span& span) {
   ink.each_pixel(box, [&](size_t i) {
     const size_t column = i % ink.width, row = i / ink.width;
     const float x = ink.area.x0 + (column + 0.5f) * pixel, y = ink.area.y0 + (row + 0.5f) * pixel;
-    if (alpha(ink.pixels[i]) > kLeastAlpha) part |= Box{x, y, x, y};
+    if (alpha(ink.pixels[i]) > kLeastAlpha) part |= Box::around({x, y});
   });
   if (!part.valid()) return box;
   return span.angle % 180 == 0 ? Box{box.x0, part.y0 - pixel, box.x1, part.y1 + pixel}
